@@ -1,0 +1,137 @@
+import asyncio
+import os
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.scripted import Brain, Pupil, ScriptedRoute
+from tutor.agents.team import Team
+from tutor.core.log.log import Log
+from tutor.core.phrases import Mode, Request
+from tutor.flows import start
+from tutor.flows.desk import Desk
+from tutor.models.model import Model
+from tutor.store.workspace import Workspace
+
+settings.register_profile("quick", derandomize=True, max_examples=120, deadline=None, database=None)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parents[1]
+TODAY = date(2026, 3, 10)
+KNOTS = """\
+# learn log: Knots
+
+## Learner
+Goal: moor a boat for the night · Level: beginner
+Background: climbing · Session length: ~15 min
+Freshness: stable
+
+## Syllabus
+1. ✓ Cleat hitch
+   pass: How does a cleat hitch begin and end? · rubric: it begins with a turn; it ends with a lock
+2. ✓ Bowline
+   pass: What does a bowline make, and how is it undone? · rubric: a fixed loop; by breaking its back
+3. ☐ Spring lines
+   pass: Which way do springs run, and what for? · rubric: they run diagonally; they stop surging
+4. ☐ Tides
+   pass: What do lines need overnight, and why? · rubric: they need slack; the water falls
+
+## Review queue
+
+## Sources
+
+## Sessions
+| # | Date | Unit | Warm-up | Check | Notes |
+|---|------|------|---------|-------|-------|
+| 1 | 2026-03-01 | 1. Cleat hitch | — | 2/2 | |
+| 2 | 2026-03-05 | 2. Bowline | 2/2 | 2/2 | |
+"""
+WARMED_UP = ["loop back (sure)", "turn lock (sure)"]
+
+
+def with_queue(*rows, text=KNOTS):
+    return text.replace("## Review queue\n", "## Review queue\n" + "".join(f"{r}\n" for r in rows))
+
+
+def item(name, due="2026-03-10", passes=0, tag="half"):
+    return (
+        f"- {name} — missed 2026-02-01 (conf: {tag}) · due {due} · passes {passes}/3\n"
+        f"  ask: What about {name}? · rubric: first alpha; then beta"
+    )
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, monkeypatch):
+    """No test sees the user's settings, cache or keys."""
+    for name in list(os.environ):
+        if name.startswith("TUTOR_") or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+    for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home" / name.lower()))
+    monkeypatch.setenv("TUTOR_NO_WEB", "1")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def shared():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs ../shared/data")
+    return folder
+
+
+class Room:
+    """A workspace with one topic, in which each `run` is a new process as far as state goes."""
+
+    def __init__(self, root):
+        self.workspace = Workspace(root)
+        self.path = self.workspace.logs / "knots.md"
+        self.brain = Brain()
+        self.local = False
+
+    def write(self, text=KNOTS):
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.write_bytes(text.encode())
+
+    @property
+    def text(self):
+        return self.path.read_bytes().decode()
+
+    @property
+    def log(self):
+        return Log(self.text)
+
+    def edit(self, old, new, then):
+        """A reply that first edits the log, as the learner might in another window."""
+
+        def reply(_):
+            assert old in self.text
+            self.write(self.text.replace(old, new, 1))
+            return then
+
+        return reply
+
+    def run(
+        self,
+        *replies,
+        mode=Mode.LEARN,
+        today=TODAY,
+        strict=False,
+        flow=None,
+        topic="knots",
+        **details,
+    ):
+        self.pupil = Pupil(replies)
+        model = Model(ScriptedRoute(self.brain, self.local))
+        desk = Desk(self.pupil, self.workspace, today, Team(model, model), strict)
+        request = Request(mode, topic, **details)
+        asyncio.run(start.converse(desk, flow or (lambda desk: start.serve(desk, request))))
+        return self.pupil
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Room(tmp_path)

@@ -1,0 +1,1 @@
+"""Sub-agents: one job each, a fresh and short context, typed output."""

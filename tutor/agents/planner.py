@@ -1,0 +1,99 @@
+"""The planner: a topic's language and pace, and the titles of its units."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Annotated, Literal
+
+import orjson
+from pydantic import BaseModel, Field
+from pydantic_core import from_json
+
+from tutor.core import outline
+from tutor.core.course import Freshness, Profile
+from tutor.core.text import one_line, words
+from tutor.core.vetting import distinct_titles
+from tutor.models import repair
+from tutor.models.model import Model
+from tutor.models.prompt import render
+
+LEAST_UNITS, MOST_UNITS = 5, 12
+_ONLY_ENGLISH = {"the", "and", "with", "without", "how", "my", "of", "to", "what", "understand"}
+Title = Annotated[str, Field(max_length=outline.MAX_TITLE)]
+
+
+class Language(BaseModel):
+    language: str = Field(min_length=2, max_length=24)
+
+
+class Pace(BaseModel):
+    freshness: Literal["stable", "fast-moving"]
+
+
+class Syllabus(BaseModel):
+    units: list[Title] = Field(min_length=LEAST_UNITS, max_length=MOST_UNITS)
+
+
+class Changed(BaseModel):
+    units: list[Title] = Field(min_length=1, max_length=outline.MAX_UNITS)
+
+
+def language_of(profile: Profile) -> str:
+    """Other tools' logs name no language, so there the goal's own stands for it."""
+    if profile.language:
+        return profile.language
+    if _is_english(profile.goal) or not profile.goal:
+        return "English"
+    return f'the language of the words "{profile.goal[:80]}"'
+
+
+def _is_english(text: str) -> bool:
+    return text.isascii() and bool(_ONLY_ENGLISH & set(words(text)))
+
+
+class Planner:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    async def language(self, own_words: str) -> str:
+        if _is_english(own_words):
+            return "English"
+        reply = await self._model.typed(render("language", text=own_words), Language, tokens=20)
+        return one_line(reply.language).capitalize()
+
+    async def freshness(self, topic: str) -> Freshness:
+        reply = await self._model.typed(render("freshness", topic=topic), Pace, tokens=24)
+        return Freshness(reply.freshness)
+
+    async def draft(
+        self,
+        topic: str,
+        profile: Profile,
+        on_titles: Callable[[list[str]], None],
+        known: Sequence[str] = (),
+    ) -> list[str]:
+        """Titles for a course, or for what follows the `known` ones, reported as they come."""
+
+        def fresh(titles: list[str]) -> list[str]:
+            return [t for t in distinct_titles([*known, *map(one_line, titles)]) if t not in known]
+
+        def so_far(raw: str) -> None:
+            with suppress(ValueError, KeyError, TypeError, AttributeError):  # not yet a list
+                on_titles(fresh(from_json(repair.json_object(raw), allow_partial=True)["units"]))
+
+        def fault(syllabus: Syllabus) -> str | None:
+            too_few = len(fresh(syllabus.units)) < (1 if known else LEAST_UNITS)
+            return "Some units repeat others. Give each its own idea." if too_few else None
+
+        prompt = render(
+            "syllabus", topic=topic, profile=profile, known=known, language=language_of(profile)
+        )
+        reply = await self._model.typed(
+            prompt, Syllabus, tokens=400, temperature=0.3, fault=fault, on_text=so_far
+        )
+        return fresh(reply.units)
+
+    async def change(self, topic: str, titles: Sequence[str], wish: str) -> list[str]:
+        units = orjson.dumps({"units": titles}).decode()
+        prompt = render("syllabus_change", topic=topic, units=units, wish=wish)
+        reply = await self._model.typed(prompt, Changed, tokens=600)
+        return list(dict.fromkeys(map(one_line, reply.units)))

@@ -1,0 +1,130 @@
+"""The teacher: lessons, replies in chat, hints and hands-on tasks."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from pydantic import BaseModel
+
+from tutor.agents.planner import language_of
+from tutor.core.caveats import caveated
+from tutor.core.course import Mark, Profile, Unit
+from tutor.core.text import one_line
+from tutor.models.model import Model
+from tutor.models.prompt import Prompt, render
+
+OnText = Callable[[str], None]
+HEADINGS = {
+    "English": ("The idea", "An example", "A common misconception"),
+    "Spanish": ("La idea", "Un ejemplo", "Un error frecuente"),
+    "French": ("L'idée", "Un exemple", "Une idée fausse courante"),
+    "German": ("Die Idee", "Ein Beispiel", "Ein häufiger Irrtum"),
+    "Italian": ("L'idea", "Un esempio", "Un errore comune"),
+    "Portuguese": ("A ideia", "Um exemplo", "Um erro comum"),
+    "Russian": ("Идея", "Пример", "Частое заблуждение"),
+    "Chinese": ("概念", "例子", "常见误解"),
+    "Japanese": ("考え方", "例", "よくある誤解"),
+}
+
+
+class Task(BaseModel):
+    task: str
+
+
+def _depth(minutes: int) -> tuple[str, int]:
+    """How long the concept runs, and the most words in the example."""
+    if minutes <= 15:
+        return "one short paragraph", 80
+    return ("two short paragraphs", 120) if minutes <= 30 else ("three paragraphs", 180)
+
+
+def _shown(text: str, *, finished: bool) -> str:
+    """The model's own headings are demoted, since code sets a lesson's structure."""
+    pieces = re.split(r"(```.*?(?:```|\Z))", caveated(text, finished=finished), flags=re.S)
+    return "".join(
+        p if p.startswith("```") else re.sub(r"(?m)^#{1,3} ", "#### ", p) for p in pieces
+    )
+
+
+def lesson_parts(note: str) -> list[str]:
+    """The concept, example and misconception of the last lesson in a note."""
+    prose = re.sub(r"(?s)```.*?```", lambda code: code[0].replace("\n###", "\n ###"), note)
+    return [part.strip() for part in re.split(r"(?m)^### .*$", prose)[1:]][-3:]
+
+
+class Teacher:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def _opening(self, topic: str, profile: Profile, unit: Unit, failed: str) -> Prompt:
+        return render(
+            "lesson",
+            topic=topic,
+            profile=profile,
+            unit=unit,
+            again=unit.mark is Mark.TAUGHT,
+            failed=failed,
+            paragraphs=_depth(profile.minutes)[0],
+            language=language_of(profile),
+        )
+
+    async def prime(self, topic: str, profile: Profile, unit: Unit, failed: str) -> None:
+        await self._model.prime(self._opening(topic, profile, unit, failed))
+
+    async def lesson(
+        self, topic: str, profile: Profile, unit: Unit, failed: str, on_text: OnText
+    ) -> str:
+        """Three turns of one conversation, so that a small model can't leave a part out."""
+        words, language = _depth(profile.minutes)[1], language_of(profile)
+        prompt = self._opening(topic, profile, unit, failed)
+        following = [
+            render("lesson_example", profile=profile, words=words, language=language),
+            render("lesson_misconception", language=language),
+        ]
+        text = ""
+        for heading, tokens in zip(
+            HEADINGS.get(language, "123"), (words * 3, words * 4, 220), strict=True
+        ):
+            text += f"### {heading}\n\n"
+
+            def show(part: str, before: str = text) -> None:
+                on_text(before + _shown(part, finished=False))
+
+            part = await self._model.write(prompt, tokens=tokens, on_text=show)
+            text += _shown(part, finished=True) + "\n\n"
+            if following:
+                prompt = prompt.then(part[-3000:], following.pop(0))
+        return text.rstrip()
+
+    async def reply(
+        self,
+        topic: str,
+        profile: Profile,
+        message: str,
+        *,
+        lesson: str = "",
+        earlier: Sequence[tuple[str, str]] = (),
+        open_question: str = "",
+        on_text: OnText = lambda _: None,
+    ) -> str:
+        prompt = render(
+            "chat",
+            topic=topic,
+            message=message,
+            lesson=lesson,
+            earlier=earlier,
+            open_question=open_question,
+            language=language_of(profile),
+        )
+        text = await self._model.write(
+            prompt, tokens=260, on_text=lambda part: on_text(_shown(part, finished=False))
+        )
+        return _shown(text, finished=True)
+
+    async def hint(self, question: str, profile: Profile) -> str:
+        prompt = render("hint", question=question, language=language_of(profile))
+        return caveated(await self._model.write(prompt, tokens=60))
+
+    async def task(self, topic: str, profile: Profile, unit: str) -> str:
+        prompt = render("task", topic=topic, unit=unit, language=language_of(profile))
+        reply = await self._model.typed(prompt, Task, tokens=160, temperature=0.4)
+        return caveated(one_line(reply.task))

@@ -1,0 +1,64 @@
+"""The sub-agents of one run, and the models behind them."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from tutor.agents.examiner import Examiner
+from tutor.agents.grader import Grader
+from tutor.agents.planner import Planner
+from tutor.agents.router import Router
+from tutor.agents.teacher import Teacher
+from tutor.core.events import Event
+from tutor.models.cache import Cache
+from tutor.models.choice import route_to
+from tutor.models.entailment import EmbeddedEntailment, Entailment
+from tutor.models.model import Model
+
+
+class Team:
+    """Building one loads nothing: each model is opened by its first use."""
+
+    def __init__(self, model: Model, grading: Model, entailment: Entailment | None = None) -> None:
+        self.model, self.grading_model = model, grading
+        self.planner = Planner(model)
+        self.examiner = Examiner(model)
+        self.teacher = Teacher(model)
+        self.router = Router(model)
+        self.grader = Grader(grading, entailment)
+
+    @classmethod
+    def named(
+        cls,
+        name: str,
+        *,
+        grader: str,
+        api_base: str,
+        timeout: float,
+        cache_dir: Path,
+        tell: Callable[[Event], None],
+        consent: Callable[[], Awaitable[bool]] | None,
+    ) -> "Team":
+        cache = Cache(cache_dir, tell, consent)
+        model = Model(route_to(name, cache, api_base, timeout))
+        grading = model
+        if grader not in ("", name):
+            # One provider's address is not where another provider's key should go.
+            shares = model.route.local or grader.split("/")[0] == name.split("/")[0]
+            grading = Model(route_to(grader, cache, api_base if shares else "", timeout))
+        embedded = grading.route.name == "embedded"
+        return cls(model, grading, EmbeddedEntailment(cache) if embedded else None)
+
+    @property
+    def works_ahead(self) -> bool:
+        """Work that may go unused is only done where it is free and needs no download."""
+        return all(m.route.local and m.route.at_hand for m in (self.model, self.grading_model))
+
+    async def load(self) -> None:
+        """Open the models now, unless that takes a download."""
+        for model in (self.grading_model, self.model):
+            if model.route.at_hand:
+                await model.load()
+
+    async def close(self) -> None:
+        for model in {self.model, self.grading_model}:
+            await model.close()

@@ -1,0 +1,51 @@
+"""The functions behind the public Python API."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from tutor.core.errors import TutorError
+from tutor.core.grading import Criterion, Grade, Verdict
+from tutor.core.standing import Status
+from tutor.core.submissions import submission
+from tutor.flows.status import overview
+from tutor.store import settings
+
+__all__ = ["Criterion", "Grade", "Status", "TutorError", "Verdict", "grade", "status"]
+
+
+def status(
+    workspace: str | os.PathLike[str] | None = None, *, today: date | None = None
+) -> list[Status]:
+    """Each topic's standing, as `tutor status` shows it. An unreadable log is left out."""
+    chosen = settings.load({"dir": workspace, "today": today}, os.environ, datetime.now())
+    return overview(chosen.workspace, chosen.today).topics
+
+
+def grade(
+    question: str,
+    answer: str,
+    *,
+    rubric: Sequence[str] = (),
+    reference: str = "",
+    model: str | None = None,
+    api_base: str | None = None,
+) -> Grade:
+    """Grade one answer blind. The model is loaded for each call: `tutor grade` suits many."""
+    from tutor.flows.staffing import team_for
+
+    listed = rubric if isinstance(rubric, str) else list(rubric)
+    work = submission(
+        {"question": question, "answer": answer, "rubric": listed, "reference": reference}
+    )
+    flags = {"model": model, "grader_model": model, "api_base": api_base}
+    team = team_for(settings.load(flags, os.environ, datetime.now()), lambda _: None)
+
+    async def run() -> Grade:
+        try:
+            return await team.grader.grade(work)
+        finally:
+            await team.close()
+
+    return asyncio.run(run())

@@ -1,0 +1,1 @@
+"""The command line. It translates events and holds no rules."""

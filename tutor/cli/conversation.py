@@ -1,0 +1,59 @@
+"""Running a conversation on the face that suits this terminal."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from tutor.cli.options import Options, exit_status
+from tutor.core.errors import TutorError
+from tutor.core.events import Error
+from tutor.flows import start
+from tutor.flows.desk import Desk
+from tutor.flows.port import Learner
+from tutor.flows.staffing import team_for
+from tutor.store.settings import remember_workspace
+
+
+class Face(Learner, Protocol):
+    def close(self) -> None: ...
+
+
+def _in_terminal(options: Options) -> bool:
+    attached = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return attached and not options.json and os.environ.get("TERM") != "dumb"
+
+
+def _face(options: Options) -> Face:
+    if _in_terminal(options):
+        from tutor.cli.terminal import Terminal
+
+        return Terminal()
+    from tutor.cli.jsonlines import JsonLines
+    from tutor.cli.piped import Piped
+
+    return JsonLines() if options.json else Piped()
+
+
+def hold(options: Options, conversation: Callable[[Desk], Awaitable[str]]) -> int:
+    settings, face = options.settings, _face(options)
+
+    async def consent() -> bool:
+        return await desk.choose("Download it now?", ("Yes, download", "No, not now")) == 0
+
+    team = team_for(settings, face.tell, consent if _in_terminal(options) else None)
+    desk = Desk(face, settings.workspace, settings.today, team, settings.strict)
+    try:
+        asyncio.run(start.converse(desk, conversation))
+    except TutorError as error:
+        face.tell(Error(str(error)))
+        return exit_status(error)
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        face.tell(Error("Interrupted. Every answer you gave is kept; run again to pick up here."))
+        return 130
+    finally:
+        face.close()
+        if settings.workspace.topics():
+            remember_workspace(settings.dir)
+    return 0

@@ -1,0 +1,34 @@
+"""The `--json` face: one event a line out, one reply a line in."""
+
+from contextlib import suppress
+from dataclasses import asdict
+
+import orjson
+
+from tutor.cli.lines import Lines
+from tutor.cli.output import print_json
+from tutor.core.events import Ask, Event
+
+
+class JsonLines:
+    def __init__(self) -> None:
+        self._seq = 0
+        self._lines = Lines()
+
+    def tell(self, event: Event) -> None:
+        self._seq += 1
+        fields = {key: value for key, value in asdict(event).items() if value is not None}
+        if isinstance(event, Ask) and not event.choices:
+            del fields["choices"]
+        print_json({"event": type(event).__name__.lower(), "seq": self._seq, **fields})
+
+    async def ask(self, ask: Ask) -> str:
+        self.tell(ask)
+        line = await self._lines.read()
+        if line.lstrip().startswith('"'):
+            with suppress(orjson.JSONDecodeError):  # plain text may start with a quote too
+                return str(orjson.loads(line))
+        return line
+
+    def close(self) -> None:
+        """Nothing is buffered."""

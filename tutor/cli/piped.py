@@ -1,0 +1,53 @@
+"""The face for a pipe or a dumb terminal: plain text out, one reply a line in."""
+
+import sys
+
+from tutor.cli import wording
+from tutor.cli.lines import Lines
+from tutor.cli.output import print_error, print_text
+from tutor.core.events import Ask, Checklist, Delta, Done, Error, Event, Graded, Progress, Say
+from tutor.core.text import printable
+
+
+def report_progress(event: Progress) -> None:
+    """On standard error, and only each tenth of a long wait."""
+    if not event.total or (event.done or 0) * 100 // event.total % 10 == 0:
+        print(printable(wording.progress(event)), file=sys.stderr, flush=True)
+
+
+class Piped:
+    def __init__(self) -> None:
+        self._lines = Lines()
+        self._streamed = ""
+
+    def tell(self, event: Event) -> None:
+        if isinstance(event, Delta):
+            self._streamed += event.text
+            print(printable(event.text), end="", flush=True)
+            return
+        if isinstance(event, Say) and event.text.startswith(self._streamed.rstrip()):
+            event, self._streamed = Say(event.text[len(self._streamed) :]), ""
+        self.close()
+        match event:
+            case Say(text) | Done(text):
+                print_text(f"{text}\n")
+            case Ask():
+                print_text(event.text + (f"\n{wording.choices(event)}" if event.choices else ""))
+            case Graded():
+                print_text("\n".join([event.verdict.capitalize(), *wording.criteria(event), ""]))
+            case Checklist():
+                print_text(f"{wording.checklist(event)}\n")
+            case Progress():
+                report_progress(event)
+            case Error(text):
+                print_error(text)
+
+    async def ask(self, ask: Ask) -> str:
+        self.tell(ask)
+        return await self._lines.read()
+
+    def close(self) -> None:
+        """End a stream that was cut short."""
+        if self._streamed:
+            self._streamed = ""
+            print_text("\n")

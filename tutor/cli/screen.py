@@ -1,0 +1,113 @@
+"""Events drawn in a terminal: Markdown, highlighted code, a spinner on every wait."""
+
+import time
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.live import Live
+from rich.markdown import Markdown
+from rich.segment import SegmentLines
+from rich.spinner import Spinner
+from rich.text import Text
+
+from tutor.cli import wording
+from tutor.core.events import (
+    Ask,
+    Checklist,
+    Delta,
+    Done,
+    Error,
+    Event,
+    Graded,
+    Progress,
+    Saved,
+    Say,
+)
+from tutor.core.text import printable
+
+_COLOURS = {"right": "green", "partial": "yellow", "wrong": "red", "ungraded": "magenta"}
+
+
+def markdown(text: str, style: str = "none") -> Markdown:
+    """With HTML off, or `Vec<T>` would vanish as a tag, and no entity decoded to an escape code."""
+    from markdown_it import MarkdownIt
+
+    rendered = Markdown("", code_theme="ansi_dark", hyperlinks=False, style=style)
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    rendered.parsed = parser.disable("entity").parse(printable(text))
+    return rendered
+
+
+class _Waiting:
+    """What has streamed so far (as much as fits), above a spinner and the seconds gone."""
+
+    def __init__(self) -> None:
+        self.doing, self.text = "", ""
+        self._since = time.monotonic()
+        self._spinner = Spinner("dots")
+        self._drawn = ("", markdown(""))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if text := self.text:
+            if self._drawn[0] != text:
+                self._drawn = text, markdown(text)
+            lines = console.render_lines(self._drawn[1], options.update(height=None), pad=False)
+            yield SegmentLines(lines[-max(console.height - 3, 1) :], new_lines=True)
+        self._spinner.update(
+            text=Text(f"{self.doing} {time.monotonic() - self._since:.0f} s", "dim")
+        )
+        yield self._spinner
+
+
+class Screen:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self._live: Live | None = None
+        self._waiting = _Waiting()
+
+    def tell(self, event: Event) -> None:
+        if isinstance(event, Progress | Delta):
+            self._wait(event)
+            return
+        if isinstance(event, Saved):
+            return
+        self.close()
+        match event:
+            case Say(text):
+                self.console.print(markdown(text))
+            case Ask():
+                self.console.print(markdown(event.text, "bold"))
+                if event.choices:
+                    self._line(wording.choices(event), "cyan")
+                return
+            case Graded():
+                self._line(event.verdict.capitalize(), f"bold {_COLOURS[event.verdict]}")
+                for line, criterion in zip(wording.criteria(event), event.criteria, strict=True):
+                    self._line(line, "green" if criterion.met else "red")
+            case Checklist():
+                self._line(wording.checklist(event), "dim")
+            case Error(text):
+                self._line(text, "red")
+            case Done(text):
+                self._line(text, "dim")
+        self.console.print()
+
+    def _line(self, text: str, style: str) -> None:
+        self.console.print(Text(printable(text), style), soft_wrap=True)
+
+    def _wait(self, event: Progress | Delta) -> None:
+        if self._live is None:
+            self._waiting = _Waiting()
+            self._live = Live(
+                self._waiting, console=self.console, transient=True, refresh_per_second=3
+            )
+            self._live.start(refresh=True)
+        if isinstance(event, Delta):
+            self._waiting.text += event.text
+            self._waiting.doing = "Writing…"
+        else:
+            self._waiting.doing = printable(wording.progress(event))
+
+    def close(self) -> None:
+        if self._live:
+            self._live.stop()
+            self._live = None

@@ -1,0 +1,120 @@
+"""`tutor model` and `tutor doctor`, and running any other job that needs a model but no learner."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TypeVar
+
+from tutor.agents import checkup
+from tutor.agents.checkup import Finding
+from tutor.agents.team import Team
+from tutor.cli.options import Options
+from tutor.cli.output import print_json, print_text
+from tutor.cli.piped import report_progress
+from tutor.cli.reports import log_problems
+from tutor.core.events import Event, Progress, Say
+from tutor.flows.staffing import team_for
+from tutor.store import settings as stored
+from tutor.store.settings import Settings
+
+T = TypeVar("T")
+
+
+def _to_stderr(event: Event) -> None:
+    if isinstance(event, Progress):
+        report_progress(event)
+    elif isinstance(event, Say):
+        print(event.text, file=sys.stderr, flush=True)
+
+
+def with_team(settings: Settings, job: Callable[[Team], Awaitable[T]]) -> T:
+    """Downloads are reported on standard error, which leaves standard output to the job."""
+    screen = None
+    if sys.stderr.isatty():
+        from rich.console import Console
+
+        from tutor.cli.screen import Screen
+
+        screen = Screen(Console(stderr=True))
+    team = team_for(settings, screen.tell if screen else _to_stderr)
+
+    async def run() -> T:
+        try:
+            return await job(team)
+        finally:
+            await team.close()
+            if screen:
+                screen.close()
+
+    return asyncio.run(run())
+
+
+def model(options: Options, action: str, name: str) -> None:
+    settings = options.settings
+    if action == "use":
+        is_file = Path(name).expanduser().is_file()
+        name = str(Path(name).expanduser().absolute()) if is_file else name
+        settings = replace(settings, model=name)
+
+    async def run(team: Team) -> dict[str, object]:
+        if action == "fetch" or (action == "use" and name != stored.EMBEDDED):
+            await checkup.fetch(team)
+        return checkup.describe(team)
+
+    about = with_team(settings, run)
+    lines = [f"Model: {about['model']}" + (f" ({about['path']})" if about["path"] else "")]
+    if about["grader_model"] != about["model"]:
+        lines.append(f"Grader: {about['grader_model']}")
+    if not about["fetched"]:
+        lines.append(
+            "Not downloaded yet: the first use fetches about 2.8 GB, as does `tutor model fetch`."
+        )
+    if action == "use":
+        address = str(options.flags["api_base"] or "")
+        grader = {"grader_model": settings.grader_model} if options.flags["grader_model"] else {}
+        lines.append(f"Saved in {stored.save({'model': name, 'api_base': address, **grader})}")
+    if options.json:
+        print_json(about)
+    else:
+        print_text("\n".join(lines))
+
+
+def _own_files(settings: Settings) -> list[Finding]:
+    workspace = settings.workspace
+    nearest = next(path for path in (workspace.logs, *workspace.logs.parents) if path.exists())
+    writable = nearest.is_dir() and os.access(nearest, os.W_OK)
+    advice = "" if writable else " can't be written to. Mend its permissions, or pass --dir"
+    problems = log_problems([topic.path for topic in workspace.topics()])
+    return [
+        Finding(writable, f"workspace: {workspace.logs}{advice}"),
+        *(Finding(False, problem) for _, found in problems for problem in found),
+        *(
+            Finding(False, f"{stored.config_path()}: unknown key `{k}`")
+            for k in stored.unknown_keys()
+        ),
+    ]
+
+
+def doctor(options: Options) -> int:
+    findings: list[Finding] = []
+
+    def report(finding: Finding) -> None:
+        findings.append(finding)
+        if not options.json:
+            print_text(f"{'✓' if finding.ok else '✗'} {finding.text}")
+
+    async def run(team: Team) -> None:
+        if all(m.route.at_hand for m in (team.model, team.grading_model)):
+            _to_stderr(Progress("Trying the model, which can take a minute"))
+        async for finding in checkup.examine(team, options.settings.cache_dir):
+            report(finding)
+
+    for finding in _own_files(options.settings):
+        report(finding)
+    with_team(options.settings, run)
+    if options.json:
+        print_json({"findings": [asdict(finding) for finding in findings]})
+    return int(not all(finding.ok for finding in findings))

@@ -1,0 +1,75 @@
+"""Questions, and how judged criteria become a verdict."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+MAX_ANSWER_BYTES = 6000  # with its question, this fits the embedded model's context
+
+
+class Verdict(StrEnum):
+    RIGHT = "right"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+    UNGRADED = "ungraded"
+
+
+class Confidence(StrEnum):
+    SURE = "sure"
+    MOSTLY = "mostly"
+    HALF = "half"
+    GUESSING = "guessing"
+    UNTAGGED = "untagged"
+
+
+@dataclass(frozen=True)
+class Question:
+    """Each criterion is a statement; together they are the model answer."""
+
+    text: str
+    rubric: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Submission:
+    """All that the blind grader may see: no lesson, history, background or confidence."""
+
+    question: Question
+    answer: str
+    reference: str = ""
+
+
+@dataclass(frozen=True)
+class Criterion:
+    text: str
+    met: bool
+
+
+@dataclass(frozen=True)
+class Grade:
+    """With no criteria it is `ungraded`, and `remark` says why."""
+
+    criteria: tuple[Criterion, ...] = ()
+    false_claim: bool = False
+    unsure: bool = False
+    remark: str = ""
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.criteria:
+            return Verdict.UNGRADED
+        met = [criterion.met for criterion in self.criteria]
+        if self.false_claim or not any(met):
+            return Verdict.WRONG
+        return Verdict.RIGHT if all(met) else Verdict.PARTIAL
+
+    @property
+    def failed(self) -> tuple[str, ...]:
+        return tuple(criterion.text for criterion in self.criteria if not criterion.met)
+
+    @classmethod
+    def uniform(cls, rubric: tuple[str, ...], *, met: bool, remark: str = "") -> "Grade":
+        return cls(tuple(Criterion(text, met) for text in rubric), remark=remark)
+
+
+def too_long(answer: str) -> bool:
+    return len(answer.encode(errors="replace")) > MAX_ANSWER_BYTES

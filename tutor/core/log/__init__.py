@@ -1,0 +1,1 @@
+"""The learning log as a document: read leniently, changed line by line."""

@@ -1,0 +1,120 @@
+"""Requests in plain words that code can read without a model."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from tutor.core.text import words
+
+
+class Mode(StrEnum):
+    LEARN = "learn"
+    CONTINUE = "continue"
+    QUIZ = "quiz"
+    STATUS = "status"
+    NOTES = "notes"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the learner asked for, with whatever that already says about them."""
+
+    mode: Mode
+    topic: str = ""
+    goal: str = ""
+    level: str = ""
+    background: str = ""
+    minutes: int | None = None
+    language: str = ""
+    skip_check: bool = False
+
+    def told(self, minutes: int | None, **details: str) -> "Request":
+        """With what flags say, which beats what the sentence said."""
+        given: dict[str, Any] = {key: value for key, value in details.items() if value}
+        return replace(self, minutes=minutes or self.minutes, **given)
+
+
+_OPENINGS = (
+    (
+        Mode.STATUS,
+        r"(show( me)? |what'?s |what is )?(my )?(learning )?(status|progress)$|where am i$",
+    ),
+    (Mode.STATUS, r"what('?s| is) due.*|how am i doing.*|what am i (learning|studying).*"),
+    (Mode.QUIZ, r"(quiz|test|drill) me( on| about)?|give me a quiz( on| about)?|review"),
+    (Mode.CONTINUE, r"(continue|resume|go on|carry on|keep going|pick up)( with| learning)?"),
+    (Mode.NOTES, r"(show( me)? |reread )?(my |the )?notes( on| for)?"),
+    (
+        Mode.LEARN,
+        r"(teach|tutor) me( about| on| in)?|(i want to|i'?d like to|help me) (learn|understand)( about)?",
+    ),
+    (Mode.LEARN, r"learn( about)?|enséñame|quiero aprender|apprends-moi|научи меня"),
+)
+_CLAUSE = r"[^,;.\0]*(?:\.\w[^,;.\0]*)*"
+_LEVELS = r"(?:(?:complete|total|absolute) )?(?:beginner|novice|intermediate|advanced|expert)"
+_DETAILS = {
+    "minutes": r"\b(?:(?:i have|i've got|for|in) )?(?P<it>15|30|45)[- ]min(?:ute)?s?\b(?: (?:a day|each|sittings?|sessions?))?",
+    "level": rf"(?:\b(?:i'?m|i am|as) (?:an? )?|[,;] )(?P<it>{_LEVELS})\b",
+    "language": r"\bin (?P<it>English|Spanish|French|German|Italian|Portuguese|Russian|Chinese|Japanese|Arabic)(?=\s*[,;.\0]|$)",
+    "background": rf"\b(?:my background is|i (?:already )?know|i work (?:as|in|with)|coming from|i'?m an?|i am an?) (?P<it>{_CLAUSE})",
+    "goal": rf"\b(?:so (?:that )?i can|in order to|my goal is to|to be able to) (?P<it>{_CLAUSE})",
+}
+_SKIP = r"(?:just tell me\W*)?(?:skip the (?:quiz|check|test)|no quiz(?:zes)?)|just tell me"
+
+
+def request(sentence: str) -> Request | None:
+    text = re.sub(
+        r"^((please|can you|could you|let'?s),? )+",
+        "",
+        " ".join(sentence.replace("’", "'").split()),
+        flags=re.I,
+    )
+    text = re.sub(r",? please$", "", text.rstrip(".!? "), flags=re.I)
+    for mode, opening in _OPENINGS:
+        if found := re.match(rf"(?:{opening})(?:\s|$)", text, re.I):
+            return _with_details(mode, text[found.end() :])
+    return Request(Mode.LEARN, text[2:].strip()) if text.startswith("教我") else None
+
+
+def learn_request(text: str) -> Request:
+    """What follows `tutor learn`: a topic, perhaps with details, or a whole sentence."""
+    whole = request(text) if re.match(r"(teach|quiz|test) me |continue ", text, re.I) else None
+    return whole or _with_details(Mode.LEARN, text)
+
+
+def _with_details(mode: Mode, text: str) -> Request:
+    text, skips = re.subn(rf"\b(?:{_SKIP})\b", "\0,", text, flags=re.I)
+    said = {}
+    for key, pattern in _DETAILS.items():
+        if found := re.search(pattern, text, re.I):
+            said[key] = found["it"].strip().removesuffix(" and")
+            text = f"{text[: found.start()]}\0,{text[found.end() :]}"
+    topic = re.sub(r"(\s+and)?\s*[,;.]*\0.*", "", text).strip()
+    if mode is not Mode.LEARN:
+        topic = re.sub(
+            r"^(the|my|our) |(^| )(lessons?|course|where (i|we) left off)$", "", topic, flags=re.I
+        )
+    minutes = int(said.pop("minutes")) if "minutes" in said else None
+    return Request(mode, topic.strip(), skip_check=bool(skips)).told(minutes, **said)
+
+
+class Wish(StrEnum):
+    """Something said in a sitting that code acts on."""
+
+    GO_ON = r"(ok(ay)?|y|yes|yep|go( on| ahead)?|next|continue|ready|save|done|(looks|sounds) good|fine|s[ií]|oui|ja)"
+    NO_MORE = r"(n|no|nope|none|no questions|(no )?thanks|thank you)"
+    QUIT = r"(quit|exit|bye|stop)"
+    SKIP_CHECK = (
+        r"(just tell me( the answer)?|(just tell me )?(and )?(skip|no) (the )?(quiz|check|test))"
+    )
+    STRICT = r"(grade me (strictly|blind(ly)?)|(grade )?(me |my answers )(strictly|blind(ly)?|in strict mode))"
+    # These could be answers, as in JavaScript, so they only count in chat.
+    STRICT_IN_CHAT = r"((use|enable|turn on|switch to|switch on|i want) )?(strict|blind) (mode|grading)( on)?|be strict(er)?( with me)?"
+    WHY_AGAIN = (
+        r"(why (\w+ ){0,8}(again|come back|coming back|keep asking|keeps? returning)\b.*"
+        r"|.*\bi (ve |have )?already (know|knew|mastered|passed|learned|got) (this|that|it)\b.*)"
+    )
+
+    def said(self, reply: str) -> bool:
+        plain = " ".join(word for word in words(reply[:300]) if word != "please")
+        return bool(re.fullmatch(rf"((can|could) you )?(?:{self.value})", plain))

@@ -1,0 +1,60 @@
+"""Faults in a model's question or reply that code can see."""
+
+import re
+from itertools import combinations
+
+from tutor.core.grading import Question
+from tutor.core.text import likeness, sentences, stems, words
+
+_VAGUE = re.compile(
+    r"(the (student|learner|answer) )?(should |must |can |correctly |clearly )*"
+    r"(understand|explain|describe|demonstrate|mention|identif(y|ie)|discuss|know)s? ",
+    re.I,
+)
+_REFERS_OUT = re.compile(
+    r"\b(the|this|that) (lesson|passage|text|unit|notes?|(example|code|snippet) (above|below|given))\b"
+    r"|\b(above|previous|given|provided) (code|example|question|snippet|scenario)"
+    r"|\b(as|mentioned|described|shown) (above|below|earlier)|\bin the example\b",
+    re.I,
+)
+_NEEDS_CODE = re.compile(r"\b(following|this) (code|snippet|program|query)\b", re.I)
+NEAR_DUPLICATE = 0.75
+
+
+def gives_away(text: str, question: Question) -> bool:
+    """Whether a text holds most of what some criterion adds to the question's own words."""
+    asked = stems(question.text)
+    for criterion in question.rubric:
+        secret = stems(criterion) - asked
+        if secret and any(len(secret & stems(s)) >= 0.6 * len(secret) for s in sentences(text)):
+            return True
+    return False
+
+
+def question_fault(question: Question, others: tuple[str, ...] = ()) -> str | None:
+    """What to tell the model that wrote it, if the question can't be asked."""
+    if len(words(question.text)) < 3 or not all(words(text) for text in question.rubric):
+        return "Write a whole question, and whole sentences as its answer."
+    if _REFERS_OUT.search(question.text) or (
+        _NEEDS_CODE.search(question.text) and not re.search(r"[`={(]", question.text)
+    ):
+        return "The question must stand alone: the learner sees no lesson, example or code."
+    if any(_VAGUE.match(criterion) for criterion in question.rubric):
+        return "State each answer as a fact, not as something to explain or understand."
+    if any(likeness(a, b) >= NEAR_DUPLICATE for a, b in combinations(question.rubric, 2)):
+        return "The answers repeat each other. Ask about two different things."
+    if any(not stems(criterion) - stems(question.text) for criterion in question.rubric):
+        return "The question contains its own answer. Ask what or why, without saying it."
+    if any(likeness(question.text, other) >= NEAR_DUPLICATE for other in others):
+        return "That was asked already. Ask about something else."
+    return None
+
+
+def distinct_titles(titles: list[str]) -> list[str]:
+    """Titles without their numbering, and without any that repeats an earlier one."""
+    kept: list[str] = []
+    for raw in titles:
+        title = re.sub(r"^\W*((unit|lesson|unidad|module) \d+\W*|\d+[.):] +)", "", raw, flags=re.I)
+        if words(title) and all(likeness(title, other) < 0.85 for other in kept):
+            kept.append(title.strip().rstrip("."))
+    return kept

@@ -1,0 +1,1 @@
+"""Conversations. Each talks to the learner through `port.Learner` and keeps its state on disk."""

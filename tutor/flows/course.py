@@ -1,0 +1,64 @@
+"""One topic, open at the desk. The log is read afresh each time, so an edit takes effect at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from tutor.core.course import Step
+from tutor.core.events import Saved
+from tutor.core.log.log import Log
+from tutor.core.picking import Pick
+from tutor.flows.desk import Desk
+from tutor.store.topic import Topic
+
+PROBLEMS_SHOWN = 5
+
+
+@dataclass
+class Course:
+    desk: Desk
+    topic: Topic
+    skip_check: bool = False
+    chat: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def log(self) -> Log:
+        return self.topic.read()
+
+    @property
+    def title(self) -> str:
+        return self.log.title or self.topic.slug
+
+    def save(self, change: Callable[[Log], Log]) -> bool:
+        if written := self.topic.update(change):
+            self.announce()
+        return written
+
+    def announce(self) -> None:
+        self.desk.learner.tell(Saved(str(self.topic.path)))
+
+    def open(self) -> None:
+        """Say what in the log can't be read, and bring it up to date."""
+        log = self.log
+        if problems := log.problems:
+            lines = [f"- line {p.line}: {p.cause}" for p in problems[:PROBLEMS_SHOWN]]
+            more = ["- `tutor check` lists the rest"] if len(problems) > PROBLEMS_SHOWN else []
+            self.desk.say("\n".join([f"In `{self.topic.path.name}`:", "", *lines, *more]))
+        self.save(lambda log: log.upgraded(self.desk.today))
+        if self.desk.strict and not log.profile.strict:
+            self.set_strict(True)
+        if log.profile.paused:
+            self.save(lambda log: log.with_setting("Status", "active"))
+            self.desk.say("This topic was paused; it is active again.")
+
+    def set_strict(self, on: bool) -> None:
+        self.save(lambda log: log.with_setting("Strict", "on" if on else "off"))
+        self.desk.say(
+            "Strict mode is on: the grader sees only the question, the rubric and your answer."
+            if on
+            else "Strict mode is off: the grader may also see the lesson."
+        )
+
+    def planned(self, log: Log, picks: Sequence[Pick], sitting: int, step: Step) -> Log:
+        for pick in picks:
+            log = log.with_turn(pick.turn(self.desk.new_id(), sitting, step))
+        return log

@@ -1,0 +1,103 @@
+"""What every conversation has to hand: the learner, the workspace, the date and the agents."""
+
+import re
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from tutor.agents.team import Team
+from tutor.core.events import Ask, AskKind, Delta, Progress, Say
+from tutor.core.phrases import Wish
+from tutor.core.replies import pick
+from tutor.flows.ahead import Ahead, Job
+from tutor.flows.port import Learner, Stopped
+from tutor.store.workspace import Workspace
+
+T = TypeVar("T")
+COMMANDS = {
+    "hint": "a hint; a hinted answer earns no pass",
+    "skip": "skip this question or step",
+    "ask": "`/ask QUESTION` asks the tutor something, also while a question is open",
+    "strict": "blind grading for this topic from now on; `/strict off` ends it",
+    "plan": "change the units that are still to come (after a lesson)",
+    "help": "this list",
+    "quit": "stop; the next run picks up here",
+}
+
+
+def command(reply: str) -> tuple[str, str]:
+    """A reply's command and argument; no command if it has none. `/etc` can be an answer."""
+    found = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", reply.strip(), re.I | re.S)
+    name = found[1].casefold() if found else ""
+    if found and name in COMMANDS:
+        return name, found[2] or ""
+    mistyped = found and not found[2] and get_close_matches(name, COMMANDS, cutoff=0.75)
+    return ("help" if mistyped else ""), ""
+
+
+@dataclass
+class Desk:
+    learner: Learner
+    workspace: Workspace
+    today: date
+    team: Team
+    strict: bool = False
+    new_id: Callable[[], str] = lambda: secrets.token_hex(4)
+    ahead: Ahead = field(default_factory=Ahead)
+
+    def say(self, text: str) -> None:
+        self.learner.tell(Say(text))
+
+    def stream(self) -> Callable[[str], None]:
+        """A callback for text as it grows. The caller ends the stream by saying the whole."""
+        sent = ""
+
+        def show(text: str) -> None:
+            nonlocal sent
+            if text.startswith(sent) and text != sent:
+                self.learner.tell(Delta(text[len(sent) :]))
+                sent = text
+
+        return show
+
+    async def ask(
+        self, kind: AskKind, text: str, choices: Sequence[str] = (), ask_id: str = ""
+    ) -> str:
+        """The learner's reply. `/help` and `/quit` work at every question, so they end here."""
+        ask = Ask(ask_id or self.new_id(), kind, text, tuple(choices))
+        while True:
+            reply = await self.learner.ask(ask)
+            name, _ = command(reply)
+            if name == "quit" or (kind in ("chat", "choice", "syllabus") and Wish.QUIT.said(reply)):
+                raise Stopped
+            if name != "help":
+                return reply
+            self.say("\n".join(f"- `/{name}`: {meaning}" for name, meaning in COMMANDS.items()))
+
+    async def choose(self, text: str, choices: Sequence[str]) -> int:
+        """The index chosen; an empty reply takes the first."""
+        while True:
+            reply = await self.ask("choice", text, choices)
+            if (index := chosen(reply, choices)) is not None:
+                return index
+            self.say(f"Reply with a number from 1 to {len(choices)}.")
+
+    async def meanwhile(self, *jobs: Job[Any]) -> None:
+        if self.team.works_ahead:
+            await self.ahead.prepare(jobs)
+
+    async def wait(self, doing: str, work: Job[T] | Callable[[], Awaitable[T]]) -> T:
+        """Model work that the learner is waiting for, perhaps already done ahead."""
+        self.learner.tell(Progress(doing))
+        return await self.ahead.result(work if isinstance(work, Job) else Job(object(), work))
+
+
+def chosen(reply: str, choices: Sequence[str]) -> int | None:
+    if not reply.strip() or command(reply)[0] == "skip":
+        return 0
+    if Wish.GO_ON.said(reply):
+        reply = "yes" if any(choice.startswith("Yes") for choice in choices) else "1"
+    return pick("no" if Wish.NO_MORE.said(reply) else reply, choices)

@@ -1,0 +1,107 @@
+"""NEW: a short interview, a syllabus agreed, then unit 1."""
+
+from dataclasses import replace
+from typing import Any
+
+from tutor.core.course import Profile, Unit
+from tutor.core.log.learner import read_minutes
+from tutor.core.log.log import Log
+from tutor.core.phrases import Request
+from tutor.core.replies import pick
+from tutor.core.text import one_line
+from tutor.flows import planning, sitting
+from tutor.flows.course import Course
+from tutor.flows.desk import Desk, command
+from tutor.store.topic import Topic
+
+DRAFT = "interview"
+MAX_REPLY = 500
+LEVELS = ("beginner", "intermediate", "advanced")
+MINUTES = ("15 minutes", "30 minutes", "45 minutes")
+
+
+async def start(desk: Desk, topic: Topic, request: Request) -> str:
+    draft = _draft(topic, request)
+    title = draft["title"]
+    profile = await _interview(desk, topic, draft)
+    titles = await planning.agree(
+        desk,
+        title,
+        profile,
+        draft.get("units") or await planning.draft(desk, title, profile),
+        keep=lambda units: topic.keep_scratch(DRAFT, draft | {"units": units}),
+    )
+    course = Course(desk, topic, request.skip_check)
+    pace = await desk.wait(
+        "Judging how fast this subject moves", planning.freshness_job(desk, title)
+    )
+    units = (Unit(number, unit) for number, unit in enumerate(titles, 1))
+    topic.create(Log.new(title, replace(profile, freshness=pace, strict=desk.strict), units))
+    course.announce()
+    topic.keep_scratch(DRAFT, {})
+    await planning.write_pass_questions(course)
+    if await desk.choose(
+        "The syllabus is saved. Start unit 1 now?", ("Yes, start", "No, stop here")
+    ):
+        return f"Your syllabus is in {topic.path}. Go on with `tutor learn {topic.slug}`."
+    return await sitting.sit(course)
+
+
+def _draft(topic: Topic, request: Request) -> dict[str, Any]:
+    """What an interrupted interview had gathered, under what this request says."""
+    saved = topic.scratch(DRAFT)
+    draft: dict[str, Any] = {key: value for key, value in saved.items() if isinstance(value, str)}
+    said = {
+        key: getattr(request, key) for key in ("goal", "level", "background", "minutes", "language")
+    }
+    said = {key: one_line(str(value))[:MAX_REPLY] for key, value in said.items() if value}
+    units = saved.get("units")
+    if isinstance(units, list) and all(draft.get(key) == value for key, value in said.items()):
+        draft["units"] = [one_line(str(unit)) for unit in units]
+    name = one_line(request.topic)
+    return {"title": name.replace("-", " ") if name == topic.slug else name} | draft | said
+
+
+async def _interview(desk: Desk, topic: Topic, draft: dict[str, Any]) -> Profile:
+    """Each reply is kept as it comes, so an interrupted interview goes on where it was."""
+    title = draft["title"]
+    asks = {
+        "goal": (f"What do you want to be able to do with {title}?", (), ""),
+        "level": ("How much of it do you know already?", LEVELS, LEVELS[0]),
+        "background": (
+            "What do you know well, from work or a hobby? Examples will come from it.",
+            (),
+            "",
+        ),
+        "minutes": ("How long is a sitting? Enter takes 30 minutes.", MINUTES, MINUTES[1]),
+    }
+    for key, (text, choices, default) in asks.items():
+        while key not in draft:
+            reply = one_line(await desk.ask("interview", text, choices))
+            index = pick(reply, choices)
+            value = (
+                default
+                if not reply or command(reply)[0]
+                else reply
+                if index is None
+                else choices[index]
+            )
+            if len(value) > MAX_REPLY:
+                desk.say(f"Please keep that under {MAX_REPLY} characters.")
+            elif key == "minutes" and read_minutes(value) not in (15, 30, 45):
+                desk.say("A sitting takes 15, 30 or 45 minutes.")
+            else:
+                draft[key] = value
+                topic.keep_scratch(DRAFT, draft)
+    if "language" not in draft:
+        own_words = f"{draft['goal']}. {draft['background']}".strip(". ") or title
+        draft["language"] = await desk.wait(
+            "Getting ready", lambda: desk.team.planner.language(own_words)
+        )
+    return Profile(
+        goal=draft["goal"] or title,
+        level=draft["level"],
+        background=draft["background"],
+        minutes=read_minutes(draft["minutes"]) or Profile.minutes,
+        language=draft["language"].capitalize(),
+    )

@@ -1,0 +1,16 @@
+"""The one way that a conversation reaches its learner. Each face implements it."""
+
+from typing import Protocol
+
+from tutor.core.events import Ask, Event
+
+
+class Stopped(Exception):
+    """The learner quit, or their input ended. It is a clean stop."""
+
+
+class Learner(Protocol):
+    def tell(self, event: Event) -> None: ...
+
+    async def ask(self, ask: Ask) -> str:
+        """Show the question and wait for the reply; raises `Stopped` at the end of input."""

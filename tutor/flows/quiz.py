@@ -1,0 +1,46 @@
+"""QUIZ: recall only, from the review queue and the units covered."""
+
+from tutor.core import picking, recording, standing
+from tutor.core.course import Step
+from tutor.core.log.log import Log
+from tutor.core.text import counted
+from tutor.flows import asking
+from tutor.flows.course import Course
+
+
+async def quiz(course: Course) -> str:
+    desk = course.desk
+    course.open()
+    await asking.grade_leftovers(course)
+    forgiven = grant_amnesty(course)
+
+    def plan(log: Log) -> Log:
+        if _open_quiz(log):
+            return log
+        picks = picking.due(log, desk.today, 3) if forgiven else picking.quiz(log, desk.today)
+        return course.planned(log, picks, log.next_sitting, Step.QUIZ)
+
+    course.save(plan)
+    if not (number := _open_quiz(course.log)):
+        return f"There is nothing to quiz you on yet. Start with `tutor learn {course.topic.slug}`."
+    await asking.ask_step(course, number, Step.QUIZ)
+    course.save(lambda log: recording.step_ended(log, number, Step.QUIZ))
+    log = course.log
+    desk.say(f"**Next time:** {standing.preview(log, desk.today)}")
+    score = recording.row(log, number, desk.today).check
+    waiting = sum(turn.awaits_grade for turn in log.turns)
+    ungraded = f"; {counted(waiting, 'answer')} to grade next time" if waiting else ""
+    return f"Quiz: {score}{ungraded}. Your log: {course.topic.path}"
+
+
+def _open_quiz(log: Log) -> int | None:
+    return next((t.sitting for t in log.turns if t.step is Step.QUIZ and t.answer is None), None)
+
+
+def grant_amnesty(course: Course) -> bool:
+    if granted := course.save(lambda log: picking.with_amnesty(log, course.desk.today)):
+        course.desk.say(
+            "Welcome back. Reviews pile up for everyone, so today has only the three that matter "
+            "most. The others are spread over the coming days, and keep their progress."
+        )
+    return granted

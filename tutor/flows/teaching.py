@@ -1,0 +1,106 @@
+"""The lesson, and the conversation after it."""
+
+from dataclasses import replace
+from typing import Any
+
+from tutor.core import picking, recording, standing
+from tutor.core.caveats import LABEL
+from tutor.core.course import Freshness, Mark, Sitting, Step
+from tutor.core.log.log import Log
+from tutor.core.phrases import Wish
+from tutor.flows import chat, marking, planning, questions
+from tutor.flows.ahead import Job
+from tutor.flows.course import Course
+from tutor.flows.desk import command
+
+
+def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
+    """What can be done for the lesson during the warm-up."""
+    log, title = course.log, course.title
+    if not (unit := standing.next_unit(log)):
+        return []
+    if not unit.question:
+        return [questions.owner_job(course, unit)]
+    failed = standing.what_failed(log, unit, sitting.number)
+    teacher = course.desk.team.teacher
+    return [Job(("lesson", unit), lambda: teacher.prime(title, log.profile, unit, failed))]
+
+
+def task_job(course: Course, unit: str) -> Job[str]:
+    title, profile = course.title, course.log.profile
+    return Job(("task", unit), lambda: course.desk.team.teacher.task(title, profile, unit))
+
+
+async def teach(course: Course, sitting: Sitting) -> bool:
+    """Teach the next unit and plan its check; False if there is none left."""
+    desk = course.desk
+    if unit := standing.next_unit(course.log):
+        await planning.judge_freshness(course)
+        await questions.write_pass_question(course, unit, "Writing the unit's pass question")
+    log = course.log
+    if not (unit := standing.next_unit(log)):
+        return False
+
+    heading = f"## Unit {unit}\n\n"
+    if log.profile.freshness is Freshness.FAST_MOVING:
+        heading += f"*This subject moves fast: its versions, prices and APIs are {LABEL}.*\n\n"
+    failed, show = standing.what_failed(log, unit, sitting.number), desk.stream()
+    lesson = heading + await desk.wait(
+        "Preparing the lesson",
+        lambda: desk.team.teacher.lesson(
+            course.title, log.profile, unit, failed, lambda t: show(heading + t)
+        ),
+    )
+    desk.say(lesson)
+    course.topic.add_note(unit.title, lesson)
+
+    def taught(log: Log) -> Log:
+        if log.sitting and log.sitting.step is Step.CHECK:  # another window got there first
+            return log
+        current = log.unit(unit.title, unit.question) or unit
+        if current in log.units and current.mark is Mark.NEW:
+            log = log.marked(current, Mark.TAUGHT)
+        row = replace(recording.row(log, sitting.number, sitting.day), unit=str(current))
+        log = log.with_session(row).with_sitting(
+            replace(sitting, step=Step.CHECK, unit=current.title)
+        )
+        return course.planned(
+            log, picking.check(current, log.profile.minutes), sitting.number, Step.CHECK
+        )
+
+    course.save(taught)
+    return True
+
+
+async def follow_up(course: Course, sitting: Sitting) -> None:
+    """Take questions on the lesson, while the check is written."""
+    if course.skip_check:
+        return
+    turns = [
+        turn for turn in course.log.turns if turn.sitting == sitting.number and turn.answer is None
+    ]
+    jobs: list[Job[Any]] = [marking.priming(course, turn) for turn in turns[:1] if turn.question]
+    jobs += filter(None, (questions.turn_job(course, turn) for turn in turns))
+    await converse(course, sitting.unit, "Any questions on that? Enter starts the check.", jobs)
+
+
+async def converse(
+    course: Course, unit: str, prompt: str, jobs: list[Job[Any]] | None = None
+) -> None:
+    while True:
+        await course.desk.meanwhile(*jobs or [])
+        reply = await course.desk.ask("chat", prompt)
+        name, argument = command(reply)
+        if not reply.strip() or Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply):
+            return
+        if name == "skip" or Wish.SKIP_CHECK.said(reply):
+            course.skip_check = True
+            return
+        if name == "strict" or Wish.STRICT.said(reply) or Wish.STRICT_IN_CHAT.said(reply):
+            course.set_strict(argument.casefold() != "off")
+        elif name == "plan":
+            await planning.revise(course)
+        elif name and not (name == "ask" and argument):
+            course.desk.say("No question is open. Ask me anything, or press Enter.")
+        else:
+            await chat.answer(course, argument or reply, unit)

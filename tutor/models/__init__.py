@@ -1,0 +1,1 @@
+"""Reaching a model: the embedded engine, litellm, retries and budgets."""

@@ -1,0 +1,254 @@
+"""pydantic-ai over an endpoint: one fresh agent a call, bounded retries, errors as sentences."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import httpx2
+import openai
+import tenacity
+from pydantic_ai import Agent, ModelRetry, NativeOutput
+from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    SystemPromptPart,
+    TextPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.models.openai import OpenAIChatModel, OpenAIChatModelSettings
+from pydantic_ai.models.wrapper import WrapperModel
+from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer, OpenAIModelProfile
+from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+from pydantic_ai.settings import ModelSettings
+
+from tutor.core.errors import ModelDownError, ModelError
+from tutor.core.text import shorten
+from tutor.models import repair
+from tutor.models.prompt import Prompt
+from tutor.models.route import Endpoint, Route
+
+T = TypeVar("T")
+ATTEMPTS = 3  # for a request that fails, and again for output that is invalid
+LONGEST_PAUSE = 30
+_TRANSPORT_ERRORS = (ModelAPIError, openai.APIError, httpx2.HTTPError, TimeoutError)
+
+
+class _RejectedError(ModelError):
+    """The provider understood the request and won't serve it as it is."""
+
+
+class Client:
+    def __init__(self, route: Route, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self._route = route
+        self._http = httpx2.AsyncClient(transport=endpoint.transport, trust_env=False)
+        sdk = openai.AsyncOpenAI(
+            base_url=endpoint.base_url,
+            api_key=endpoint.key,
+            http_client=self._http,
+            max_retries=0,
+            timeout=route.timeout,
+        )
+        profile = OpenAIModelProfile(
+            supports_json_schema_output=True,
+            openai_chat_supports_max_completion_tokens=False,
+            # OpenAI's strict dialect drops the length limits that llama.cpp can enforce.
+            json_schema_transformer=None if route.local else OpenAIJsonSchemaTransformer,
+        )
+        provider = OpenAICompatibleProvider("tutor", openai_client=sdk)
+        self._model = OpenAIChatModel("model", provider=provider, profile=profile)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def typed(
+        self,
+        prompt: Prompt,
+        output: type[T],
+        tokens: int,
+        temperature: float,
+        fault: Callable[[T], str | None],
+        on_text: Callable[[str], None] | None,
+    ) -> T:
+        agent = Agent(
+            _Guarded(self._model, self._route, on_text, repair.json_object),
+            output_type=NativeOutput(output, strict=True, template=False),
+            retries=ATTEMPTS - 1,
+        )
+
+        @agent.output_validator
+        async def vet(value: T) -> T:
+            if problem := fault(value):
+                raise ModelRetry(problem)
+            return value
+
+        result: T = (await self._run(agent, prompt, self._settings(tokens, temperature))).output
+        return result
+
+    async def write(
+        self, prompt: Prompt, tokens: int, temperature: float, on_text: Callable[[str], None]
+    ) -> tuple[str, bool]:
+        """The text, and whether the token limit cut it off."""
+        agent = Agent(_Guarded(self._model, self._route, on_text), retries=1)
+        result = await self._run(agent, prompt, self._settings(tokens, temperature))
+        return result.output, result.response.finish_reason == "length"
+
+    async def first_token(self, prompt: Prompt) -> list[tuple[str, float]]:
+        """The likeliest first tokens with their log-probabilities, where the provider gives them."""
+        settings = self._settings(1, 0)
+        settings.update({"openai_logprobs": True, "openai_top_logprobs": 12})
+        model = _Guarded(self._model, self._route)
+        try:
+            response = await model.request(
+                self._history(prompt), settings, ModelRequestParameters()
+            )
+        except _RejectedError:
+            if self._route.local:
+                raise
+            return []
+        tokens = (response.provider_details or {}).get("logprobs") or [{"top_logprobs": []}]
+        return [(top["token"], top["logprob"]) for top in tokens[0]["top_logprobs"]]
+
+    def _settings(self, tokens: int, temperature: float) -> OpenAIChatModelSettings:
+        return OpenAIChatModelSettings(
+            max_tokens=tokens, temperature=temperature, extra_body=self.endpoint.extra_body
+        )
+
+    def _history(self, prompt: Prompt) -> list[ModelMessage]:
+        return [
+            ModelResponse([TextPart(text)])
+            if role == "assistant"
+            else ModelRequest([UserPromptPart(text)])
+            if role == "user"
+            else ModelRequest([SystemPromptPart(self.endpoint.system_prefix + text)])
+            for role, text in prompt.messages
+        ]
+
+    async def _run(self, agent: Agent[Any, Any], prompt: Prompt, settings: ModelSettings) -> Any:
+        history = self._history(prompt)[:-1]
+        try:
+            return await agent.run(
+                prompt.messages[-1].text, message_history=history, model_settings=settings
+            )
+        except AgentRunError as error:
+            raise _nonsense(self._route) from error
+
+
+class _Guarded(WrapperModel):
+    """Retries a failed request, streams to `on_text`, and mends the reply before it is parsed."""
+
+    def __init__(
+        self,
+        wrapped: OpenAIChatModel,
+        route: Route,
+        on_text: Callable[[str], None] | None = None,
+        mend: Callable[[str], str] = str,
+    ) -> None:
+        super().__init__(wrapped)
+        self._route, self._on_text, self._mend = route, on_text, mend
+
+    async def request(
+        self,
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+    ) -> ModelResponse:
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(_may_pass),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            wait=_pause,
+            reraise=True,
+        )
+        try:
+            response: ModelResponse = await retrying(
+                self._once, messages, model_settings, model_request_parameters
+            )
+        except _TRANSPORT_ERRORS as error:
+            raise _explained(error, self._route) from error
+        except (AgentRunError, ValueError, LookupError) as error:  # not the API's shape at all
+            raise _nonsense(self._route) from error
+        return replace(response, parts=[TextPart(self._mend(_text(response)))])
+
+    async def _once(
+        self,
+        messages: list[ModelMessage],
+        settings: ModelSettings | None,
+        parameters: ModelRequestParameters,
+    ) -> ModelResponse:
+        async with asyncio.timeout(self._route.timeout * 5):  # ends a stream that only trickles
+            if self._on_text is None:
+                return await self.wrapped.request(messages, settings, parameters)
+            async with self.wrapped.request_stream(messages, settings, parameters) as stream:
+                async for _ in stream:
+                    self._on_text(_text(stream.get()))
+                return stream.get()
+
+
+def _text(response: ModelResponse) -> str:
+    return "".join(part.content for part in response.parts if isinstance(part, TextPart))
+
+
+def _status(error: BaseException) -> int | None:
+    return error.status_code if isinstance(error, ModelHTTPError) else None
+
+
+def _timed_out(error: BaseException) -> bool:
+    timeouts = (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException)
+    return (
+        _status(error) == 408
+        or isinstance(error, timeouts)
+        or isinstance(error.__cause__, timeouts)
+    )
+
+
+def _may_pass(error: BaseException) -> bool:
+    """A timeout is not retried: the learner has waited long enough."""
+    status = _status(error) or 500
+    transient = status in (409, 429) or status >= 500
+    return isinstance(error, _TRANSPORT_ERRORS) and transient and not _timed_out(error)
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    cause = error.__cause__ if error else None
+    asked = (
+        cause.response.headers.get("retry-after", "")
+        if isinstance(cause, openai.APIStatusError)
+        else ""
+    )
+    if re.fullmatch(r"\d+(\.\d+)?", asked):
+        return min(float(asked), LONGEST_PAUSE)
+    return float(0.25 * 2**state.attempt_number)
+
+
+def _nonsense(route: Route) -> ModelError:
+    return ModelError(
+        f"The model ({route.name}) gave no usable reply. Run again, or try another --model."
+    )
+
+
+def _explained(error: Exception, route: Route) -> ModelError:
+    body = error.body if isinstance(error, ModelHTTPError) else None
+    said = str(body.get("message", body)) if isinstance(body, dict) else str(error)
+    detail = shorten(re.sub(r"^(litellm\.\w+: |\w+(Error|Exception)(:| -) )+", "", said), 200)
+    status, model = _status(error), f"The model ({route.name})"
+    if _timed_out(error):
+        return ModelDownError(f"{model} timed out. Run again, or raise TUTOR_TIMEOUT.")
+    if status in (401, 403) or "api_key" in detail.casefold():
+        return ModelDownError(
+            f"{model} needs a valid key in its provider's environment variable: {detail}"
+        )
+    if status == 404:
+        return ModelDownError(f"{model} was not found. Check --model and --api-base: {detail}")
+    if status == 429:
+        return ModelDownError(f"{model} is limiting requests. Wait a little, then run again.")
+    if status and status < 500:
+        return _RejectedError(f"{model} refused the request. Try another --model: {detail}")
+    return ModelDownError(
+        f"{model} can't be reached ({detail}). Check that it is running, or run `tutor doctor`."
+    )

@@ -1,0 +1,52 @@
+"""The embedded entailment model: does one text follow from another?"""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from tutor.core.errors import ModelDownError
+from tutor.models.cache import ENTAILMENT_MODEL, Cache
+
+if TYPE_CHECKING:
+    from tutor.models.deberta import Deberta
+
+
+@dataclass(frozen=True)
+class Inference:
+    """Log-odds that the hypothesis follows from the premise, and that it contradicts it."""
+
+    follows: float
+    contradicts: float
+
+
+class Entailment(Protocol):
+    async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]: ...
+
+
+class EmbeddedEntailment:
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._network: Deberta | None = None
+
+    async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+        await self._cache.ensure([ENTAILMENT_MODEL])
+        rows = await asyncio.to_thread(self._classify, pairs)
+        return [Inference(_odds(row, "entailment"), _odds(row, "contradiction")) for row in rows]
+
+    def _classify(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+        from tutor.models.deberta import Deberta
+
+        folder = self._cache.path(ENTAILMENT_MODEL)
+        try:
+            self._network = self._network or Deberta(folder)
+            return self._network.classify(pairs)
+        except Exception as error:  # the tokenizer raises nothing narrower
+            raise ModelDownError(
+                f"The model in {folder} is damaged ({error}). Delete it and run `tutor model fetch`."
+            ) from error
+
+
+def _odds(row: dict[str, float], label: str) -> float:
+    return row[label] - math.log(sum(math.exp(p) for name, p in row.items() if name != label))

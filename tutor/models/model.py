@@ -1,0 +1,112 @@
+"""What a sub-agent can ask of a model. Every failure comes out as a `ModelError`."""
+
+import asyncio
+import importlib
+import math
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from tutor.core.errors import ModelError
+from tutor.core.text import printable
+from tutor.models import repair
+from tutor.models.prompt import MAX_PROMPT_BYTES, Prompt
+from tutor.models.route import Route
+
+if TYPE_CHECKING:
+    from tutor.models.client import Client
+
+T = TypeVar("T")
+OnText = Callable[[str], None]  # called with all the text so far
+HELD_BACK = 400  # characters of a provider's stream, in case a lone `</think>` follows them
+
+
+class Model:
+    def __init__(self, route: Route) -> None:
+        self.route = route
+        self._client: Client | None = None
+        self._gives_odds = True
+
+    async def _open(self, prompt: Prompt | None = None) -> "Client":
+        if prompt and prompt.size > MAX_PROMPT_BYTES:
+            raise ModelError(f"That is too much text for the model: over {MAX_PROMPT_BYTES} bytes.")
+        os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
+        os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
+        endpoint = await self.route.open()
+        if self._client is None or self._client.endpoint is not endpoint:
+            # pydantic-ai takes over a second to import; the learner may be typing.
+            module = await asyncio.to_thread(importlib.import_module, "tutor.models.client")
+            self._client = module.Client(self.route, endpoint)
+        assert self._client
+        return self._client
+
+    async def load(self) -> None:
+        await self._open()
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+        await self.route.close()
+
+    async def typed(
+        self,
+        prompt: Prompt,
+        output: type[T],
+        *,
+        tokens: int,
+        temperature: float = 0,
+        fault: Callable[[T], str | None] = lambda _: None,
+        on_text: OnText | None = None,
+    ) -> T:
+        """Structured output. If it is invalid or has a `fault`, the model is told and tries again."""
+        client = await self._open(prompt)
+        return await client.typed(prompt, output, self._room(tokens), temperature, fault, on_text)
+
+    async def write(
+        self,
+        prompt: Prompt,
+        *,
+        tokens: int,
+        temperature: float = 0.4,
+        on_text: OnText | None = None,
+    ) -> str:
+        """Prose for a person to read."""
+
+        def show(raw: str) -> None:
+            if repair.loops(raw):
+                raise ModelError(
+                    "The model kept repeating itself. Run again, or try another --model."
+                )
+            if on_text and (self.route.local or len(raw) > HELD_BACK):
+                on_text(printable(repair.without_reasoning(raw, finished=False)))
+
+        client = await self._open(prompt)
+        raw, cut = await client.write(prompt, self._room(tokens), temperature, show)
+        text = printable(repair.without_reasoning(raw))
+        if not any(character.isalnum() for character in text):
+            raise ModelError("The model wrote nothing. Run again, or try another --model.")
+        return repair.whole_sentences(text) if cut else text
+
+    async def odds(self, prompt: Prompt) -> dict[str, float] | None:
+        """How likely each first word of the reply is; None if the provider won't say."""
+        if not self._gives_odds:
+            return None
+        client = await self._open(prompt)
+        candidates = await client.first_token(prompt)
+        if not candidates:
+            self._gives_odds = False
+            return None
+        chances: dict[str, float] = {}
+        for token, logprob in candidates:
+            word = token.strip().casefold()
+            chances[word] = chances.get(word, 0) + math.exp(min(logprob, 0))
+        return chances
+
+    async def prime(self, prompt: Prompt) -> None:
+        """Have a local engine read a prompt now, so that one that starts the same is quick."""
+        if self.route.local:
+            await self.odds(prompt)
+
+    def _room(self, tokens: int) -> int:
+        """Hosted models may spend thousands of tokens reasoning before they answer."""
+        return tokens if self.route.local else tokens + 3000

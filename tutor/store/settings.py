@@ -1,0 +1,161 @@
+"""The user's settings: a flag beats the environment, which beats the config file."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from tutor.core.errors import UsageError
+from tutor.core.schedule import ROLLOVER_HOUR, study_day
+from tutor.store import files
+from tutor.store.workspace import Workspace, nearest
+
+EMBEDDED = "embedded"
+
+
+@dataclass(frozen=True)
+class Settings:
+    dir: Path
+    today: date
+    cache_dir: Path
+    model: str = EMBEDDED
+    api_base: str = ""
+    grader_model: str = ""
+    strict: bool = False
+    no_web: bool = False
+    search_url: str = ""
+    timeout: int = 120
+    rollover_hour: int = ROLLOVER_HOUR
+
+    @property
+    def workspace(self) -> Workspace:
+        return Workspace(self.dir)
+
+
+def _switch(text: str) -> bool:
+    return ["0", "false", "no", "off", "1", "true", "yes", "on"].index(text.casefold()) >= 4
+
+
+def _day(text: str) -> date:
+    day = datetime.strptime(text, "%Y-%m-%d").date()
+    if not 1900 < day.year < 9000:
+        raise ValueError(text)
+    return day
+
+
+def _within(low: int, high: int) -> Callable[[str], int]:
+    return lambda text: low + range(low, high + 1).index(int(text))
+
+
+def _folder(text: str) -> Path:
+    path = Path(text).expanduser().absolute()
+    if path.exists() and not path.is_dir():
+        raise ValueError(text)
+    return path
+
+
+def _address(text: str) -> str:
+    if not text.startswith(("http://", "https://")):
+        raise ValueError(text)
+    return text
+
+
+_READERS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "dir": (_folder, "a folder"),
+    "cache_dir": (_folder, "a folder"),
+    "today": (_day, "a date written as YYYY-MM-DD"),
+    "model": (str, "a model's name"),
+    "grader_model": (str, "a model's name"),
+    "api_base": (_address, "an http:// or https:// address"),
+    "search_url": (_address, "an http:// or https:// address"),
+    "strict": (_switch, "true or false"),
+    "no_web": (_switch, "true or false"),
+    "timeout": (_within(1, 3600), "1 to 3600 seconds"),
+    "rollover_hour": (_within(0, 23), "an hour from 0 to 23"),
+}
+
+
+def config_path() -> Path:
+    return platformdirs.user_config_path("tutor", appauthor=False) / "config.toml"
+
+
+def _config(text: str | None) -> dict[str, Any]:
+    try:
+        table = tomllib.loads((text or "").removeprefix("\ufeff"))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise files.StoreError(f"{config_path()} is not valid TOML: {error}.") from None
+    return {key.casefold().replace("-", "_"): value for key, value in table.items()}
+
+
+def unknown_keys() -> list[str]:
+    return [key for key in _config(files.read(config_path())) if key not in _READERS]
+
+
+def load(flags: Mapping[str, object], environment: Mapping[str, str], now: datetime) -> Settings:
+    config = _config(files.read(config_path()))
+    here = nearest(Path.cwd())
+    values: dict[str, Any] = {}
+    for key, (read, expected) in _READERS.items():
+        places = {
+            f"--{key.replace('_', '-')}": flags.get(key),
+            f"TUTOR_{key.upper()}": environment.get(f"TUTOR_{key.upper()}"),
+            "the nearest workspace": here if key == "dir" else None,
+            f"`{key}` in {config_path()}": config.get(key),
+        }
+        for place, value in places.items():
+            if value is not None and (text := str(value).strip()):
+                try:
+                    values[key] = read(text)
+                except (ValueError, RuntimeError):
+                    raise UsageError(f"{place} should be {expected}, not “{text}”.") from None
+                break
+    # A saved address belongs to the saved model: another provider's key must not be sent there.
+    saved_address = not (flags.get("api_base") or environment.get("TUTOR_API_BASE"))
+    if saved_address and config.get("model") not in (None, values.get("model")):
+        values.pop("api_base", None)
+    values.setdefault("dir", Path.cwd())
+    values.setdefault("cache_dir", platformdirs.user_cache_path("tutor", appauthor=False))
+    values.setdefault("today", study_day(now, values.get("rollover_hour", ROLLOVER_HOUR)))
+    return Settings(**values)
+
+
+def save(values: Mapping[str, str]) -> Path:
+    """Set keys in the config file, keeping its comments; an empty value removes its key."""
+    import tomlkit
+
+    def change(text: str | None) -> str:
+        _config(text)
+        document = tomlkit.parse((text or "").removeprefix("\ufeff"))
+        for key, value in values.items():
+            for spelling in [k for k in document if k.casefold().replace("-", "_") == key]:
+                if spelling != key or not value:
+                    del document[spelling]
+            if value:
+                document[key] = value
+        return tomlkit.dumps(document)
+
+    path = config_path()
+    files.update(path, path.with_suffix(".lock"), change)
+    return path
+
+
+def _last_used_path() -> Path:
+    return platformdirs.user_state_path("tutor", appauthor=False) / "last-workspace"
+
+
+def last_workspace() -> Path | None:
+    with suppress(files.StoreError):
+        if text := files.read(_last_used_path()):
+            return Path(text)
+    return None
+
+
+def remember_workspace(root: Path) -> None:
+    with suppress(files.StoreError, UnicodeError):  # only a convenience
+        path = _last_used_path()
+        files.update(path, path.with_suffix(".lock"), lambda _: str(root))

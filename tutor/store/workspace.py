@@ -1,0 +1,99 @@
+"""The folder that holds `out/learn/`, and finding a topic in it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tutor.core.errors import UsageError
+from tutor.core.log.log import Log
+from tutor.core.slugs import near, plain_slug, slug
+from tutor.store import files
+from tutor.store.files import StoreError
+from tutor.store.topic import Topic
+
+LOGS = Path("out", "learn")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @property
+    def logs(self) -> Path:
+        return self.root / LOGS
+
+    def _topic(self, path: Path) -> Topic:
+        return Topic(path, self.root / ".tutor" / "locks")
+
+    def topics(self) -> list[Topic]:
+        return [self._topic(path) for path in logs_in(self.logs)]
+
+    def unfinished(self) -> list[Topic]:
+        """Topics whose interview was left before a syllabus was agreed."""
+        folders = sorted(path.parent for path in self.logs.glob("*/interview.json"))
+        topics = (self._topic(self.logs / f"{folder.name}.md") for folder in folders)
+        return [topic for topic in topics if not topic.exists]
+
+    def topic(self, name: str) -> Topic:
+        """The topic of that name, or else where its log would go."""
+        wanted = slug(name)
+        own = self._topic(self.logs / f"{wanted}.md")
+        if own.exists and not _is_another(own, wanted):
+            return own
+        for topic in self.topics():
+            if topic != own and wanted in (_title_slug(topic), plain_slug(topic.slug)):
+                return topic
+        number = 2
+        while own.exists:
+            own, number = self._topic(self.logs / f"{wanted}-{number}.md"), number + 1
+        return own
+
+    def similar(self, name: str) -> list[Topic]:
+        """Existing topics that the name may mean, the one with that very file name first."""
+        wanted = slug(name)
+        close = [t for t in self.topics() if near(wanted, t.slug) or near(wanted, _title_slug(t))]
+        return sorted(close, key=lambda topic: topic.slug != wanted)
+
+    def archived(self, name: str) -> Topic:
+        return self._topic(self.logs / "archive" / f"{slug(name)}.md")
+
+    def move(self, topic: Topic, target: Topic) -> None:
+        """Move a log and its folder, over nothing."""
+        for path in (target.path, target.folder):
+            if path.exists():
+                raise StoreError(f"{path} already exists. Choose another name, or move it away.")
+        with files.locked(topic.lock, topic.path):
+            target.path.parent.mkdir(parents=True, exist_ok=True)
+            if topic.path.is_symlink():  # a relative link would dangle in another folder
+                target.path.symlink_to(topic.path.resolve())
+                topic.path.unlink()
+            else:
+                topic.path.rename(target.path)
+            if topic.folder.is_dir():
+                topic.folder.rename(target.folder)
+
+
+def logs_in(folder: Path) -> list[Path]:
+    paths = sorted(folder.glob("*.md"))
+    return [path for path in paths if path.name != "README.md" and not path.name.startswith(".")]
+
+
+def _title(topic: Topic) -> str:
+    with suppress(StoreError):
+        return Log(files.read(topic.path) or "").title
+    return ""
+
+
+def _title_slug(topic: Topic) -> str:
+    with suppress(UsageError):
+        return slug(_title(topic))
+    return topic.slug
+
+
+def _is_another(topic: Topic, wanted: str) -> bool:
+    """Whether the file only has this name by the plain rule, as `c.md` does for "C++"."""
+    return plain_slug(_title(topic)) == wanted and _title_slug(topic) != wanted
+
+
+def nearest(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if (folder / LOGS).is_dir()), None)
