@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import httpx2
 
 from tutor.core.events import Ask, Graded, Say
+from tutor.core.text import sentences
 from tutor.flows.port import Stopped
 from tutor.models.prompt import folder
 from tutor.models.route import Endpoint
@@ -113,8 +114,13 @@ class Brain:
         )
 
     def grade_criterion(self, text):
-        found = re.search(r'Learner: "(.*)"\nDoes the learner convey: (.*) Yes or no', text, re.S)
-        return "yes" if found and found[2] and meets(found[2], found[1]) else "no"
+        reference, answer, probe = re.search(
+            r'Model answer: (.*?)\nLearner: "(.*)"\n(.*)', text, re.S
+        ).groups()
+        if criterion := re.match(r"Does the learner convey: (.*) Yes or no", probe, re.S):
+            return "yes" if meets(criterion[1], answer) else "no"
+        met = [meets(sentence, answer) for sentence in sentences(reference)]
+        return "right" if all(met) else "partial" if any(met) else "wrong"
 
     def grade_quotes(self, text):
         answer = re.search(r'answer: """(.*)"""', text, re.S)[1]

@@ -1,16 +1,19 @@
 """The grader. Models judge each criterion; the verdict is derived from those in `core.grading`."""
 
-import math
+from dataclasses import replace
 
 from pydantic import BaseModel
 
+from tutor.agents.prober import Prober
 from tutor.core.errors import ModelError
-from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Grade, Question, Submission, too_long
+from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Grade, Submission, too_long
+from tutor.core.padding import only_repeats, own_words
 from tutor.core.replies import gives_up
 from tutor.core.text import words
+from tutor.core.weighing import weigh
 from tutor.models.entailment import Entailment
 from tutor.models.model import Model
-from tutor.models.prompt import Prompt, render
+from tutor.models.prompt import render
 
 
 class Judgement(BaseModel):
@@ -23,49 +26,29 @@ class Judgements(BaseModel):
     false_claim: bool
 
 
-def _probe(work: Submission, criterion: str, lesson: str = "") -> Prompt:
-    return render(
-        "grade_criterion",
-        question=work.question.text,
-        reference=work.reference or " ".join(c.rstrip(".") + "." for c in work.question.rubric),
-        answer=work.answer,
-        criterion=criterion,
-        lesson=lesson,
-    )
-
-
 class Grader:
     def __init__(self, model: Model, entailment: Entailment | None = None) -> None:
-        self._model, self._entailment = model, entailment
-
-    async def prime(self, question: Question) -> None:
-        """Read the question while the learner types."""
-        await self._model.prime(_probe(Submission(question, ""), ""))
+        self._model = model
+        self.prober = Prober(model, entailment)
 
     async def grade(self, work: Submission, lesson: str = "") -> Grade:
         """Blind, unless given a lesson. Any failure of the model is `ungraded`."""
         if too_long(work.answer):
             return Grade(remark=f"The answer is over the limit of {MAX_ANSWER_BYTES:,} bytes.")
-        if gives_up(work.answer):
-            return Grade.uniform(work.question.rubric, met=False)
+        own = replace(work, answer=own_words(work))
+        remark = "" if own == work else "What is addressed to the grader earns nothing."
+        if gives_up(own.answer) or only_repeats(own):
+            return Grade.uniform(work.criteria, met=False, remark=remark)
         try:
-            return await self._by_odds(work, lesson) or await self._by_quotes(work, lesson)
+            evidence = await self.prober.evidence(own, lesson)
+            grade = weigh(evidence) if evidence else await self._by_quotes(own, lesson)
         except ModelError as error:
             return Grade(remark=str(error))
-
-    async def _by_odds(self, work: Submission, lesson: str) -> Grade | None:
-        criteria = []
-        for criterion in work.question.rubric:
-            chances = await self._model.odds(_probe(work, criterion, lesson)) or {}
-            yes, no = chances.get("yes", 0), chances.get("no", 0)
-            if yes + no < 0.2:
-                return None
-            criteria.append(Criterion(criterion, math.log((yes + 1e-5) / (no + 1e-5)) > 0))
-        return Grade(tuple(criteria))
+        return replace(grade, remark=grade.remark or remark)
 
     async def _by_quotes(self, work: Submission, lesson: str) -> Grade:
-        """For a provider without log-probabilities: a met criterion needs the answer's own words."""
-        rubric = work.question.rubric
+        """Without log-probabilities, a met criterion needs the answer's own words."""
+        rubric = work.criteria
 
         def fault(reply: Judgements) -> str | None:
             if len(reply.criteria) != len(rubric):

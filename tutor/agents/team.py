@@ -19,7 +19,7 @@ class Team:
     """Building one loads nothing: each model is opened by its first use."""
 
     def __init__(self, model: Model, grading: Model, entailment: Entailment | None = None) -> None:
-        self.model, self.grading_model = model, grading
+        self.model, self.grading_model, self.entailment = model, grading, entailment
         self.planner = Planner(model)
         self.examiner = Examiner(model)
         self.teacher = Teacher(model)

@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from tutor.core.text import as_sentence
+
 MAX_ANSWER_BYTES = 6000  # with its question, this fits the embedded model's context
+# A reference may hold asides and alternatives, so its sentences can't each be demanded.
+REFERENCE_CRITERIA = (
+    "Conveys some of the reference answer",
+    "Conveys all of the reference answer that the question asks for",
+)
 
 
 class Verdict(StrEnum):
@@ -36,6 +43,14 @@ class Submission:
     question: Question
     answer: str
     reference: str = ""
+
+    @property
+    def model_answer(self) -> str:
+        return self.reference or " ".join(map(as_sentence, self.question.rubric))
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        return self.question.rubric or REFERENCE_CRITERIA
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from tutor.core.grading import Question, Submission
 from tutor.core.text import sentences, words
 
 MAX_CRITERIA = 12
-MAX_DERIVED_CRITERIA = 4
+MAX_POINTS = 3
 
 
-def criteria_from(reference: str) -> tuple[str, ...]:
+def points_of(reference: str) -> tuple[str, ...]:
     """A reference's sentences. A bare "Yes." joins the next, and a long text is grouped."""
     parts: list[str] = []
     for sentence in sentences(reference):
@@ -18,7 +18,7 @@ def criteria_from(reference: str) -> tuple[str, ...]:
             parts[-1] += f" {sentence}"
         else:
             parts.append(sentence)
-    while len(parts) > MAX_DERIVED_CRITERIA or (parts[1:] and len(words(parts[-1])) < 3):
+    while len(parts) > MAX_POINTS or (parts[1:] and len(words(parts[-1])) < 3):
         short_last = len(words(parts[-1])) < 3
         pairs = range(len(parts) - 1)
         at = pairs[-1] if short_last else min(pairs, key=lambda i: len(parts[i] + parts[i + 1]))
@@ -43,9 +43,7 @@ def submission(record: Any) -> Submission:
         raise UsageError("`question` is empty")
     if not rubric and not reference.strip():
         raise UsageError("give `rubric` or `reference`")
-    return Submission(
-        Question(question, tuple(rubric) or criteria_from(reference)), answer, reference
-    )
+    return Submission(Question(question, tuple(rubric)), answer, reference)
 
 
 def _text(record: dict[str, Any], key: str) -> str:

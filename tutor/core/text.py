@@ -37,6 +37,10 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
 
 
+def as_sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?", "。", "！", "？")) else f"{text}."
+
+
 def words(text: str) -> list[str]:
     """Lower-case words; in Chinese and Japanese, characters."""
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())

@@ -28,7 +28,7 @@ def _current(course: Course, turn: Turn) -> Turn:
 
 
 def priming(course: Course, turn: Turn) -> Job[None]:
-    return Job(("prime", turn.id), lambda: course.desk.team.grader.prime(turn.asked))
+    return Job(("prime", turn.id), lambda: course.desk.team.grader.prober.prime(turn.asked))
 
 
 def grading(course: Course, turn: Turn) -> Job[Grade]:

@@ -70,7 +70,7 @@ ENTAILMENT_MODEL = Weights(
             "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
             ("config.json", "tokenizer.json", "model.safetensors"),
             _pack_entailment,
-            500_000_000,
+            600_000_000,
         ),
     ),
 )
@@ -108,8 +108,9 @@ class Cache:
             async with AsyncFileLock(self.folder / "models" / ".lock"):
                 await self._fetch([weights for weights in wanted if not self.has([weights])])
         except httpx.HTTPError as error:
+            cause = str(error).partition("\n")[0] or type(error).__name__
             self._refusal = ModelDownError(
-                f"The model's download failed ({str(error).splitlines()[0] if str(error) else type(error).__name__}). "
+                f"The model's download failed ({cause}). "
                 "Check the connection and run again: it resumes."
             )
             raise self._refusal from error

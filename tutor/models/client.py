@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 
 import httpx2
 import openai
+import orjson
 import tenacity
-from pydantic_ai import Agent, ModelRetry, NativeOutput
+from pydantic import TypeAdapter
+from pydantic_ai import Agent, NativeOutput
 from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError
 from pydantic_ai.messages import (
     ModelMessage,
@@ -29,7 +31,7 @@ from pydantic_ai.settings import ModelSettings
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.text import shorten
 from tutor.models import repair
-from tutor.models.prompt import Prompt
+from tutor.models.prompt import Prompt, render
 from tutor.models.route import Endpoint, Route
 
 T = TypeVar("T")
@@ -75,31 +77,37 @@ class Client:
         fault: Callable[[T], str | None],
         on_text: Callable[[str], None] | None,
     ) -> T:
-        agent = Agent(
-            _Guarded(self._model, self._route, on_text, repair.json_object),
-            output_type=NativeOutput(output, strict=True, template=False),
-            retries=ATTEMPTS - 1,
-        )
-
-        @agent.output_validator
-        async def vet(value: T) -> T:
-            if problem := fault(value):
-                raise ModelRetry(problem)
-            return value
-
-        result: T = (await self._run(agent, prompt, self._settings(tokens, temperature))).output
-        return result
+        """A rejected reply is answered in a plain turn, which keeps the engine's prefix cache."""
+        model = _Guarded(self._model, self._route, on_text, repair.json_object)
+        native = NativeOutput(output, strict=True, template=False)
+        agent = Agent(model, output_type=native, retries=0)
+        asking = prompt
+        for attempt in range(ATTEMPTS):
+            settings = self._settings(tokens, temperature + 0.2 * attempt)
+            try:
+                value: T = (await self._run(agent, asking, settings)).output
+            except AgentRunError:
+                schema = orjson.dumps(TypeAdapter(output).json_schema()).decode()
+                problem = f"Reply with one short JSON object of this schema: {schema}"
+            else:
+                if not (problem := fault(value) or ""):
+                    return value
+            asking = prompt.then(model.said[:2000] or "{}", render("retry", problem=problem))
+        raise _nonsense(self._route)
 
     async def write(
         self, prompt: Prompt, tokens: int, temperature: float, on_text: Callable[[str], None]
     ) -> tuple[str, bool]:
         """The text, and whether the token limit cut it off."""
         agent = Agent(_Guarded(self._model, self._route, on_text), retries=1)
-        result = await self._run(agent, prompt, self._settings(tokens, temperature))
+        try:
+            result = await self._run(agent, prompt, self._settings(tokens, temperature))
+        except AgentRunError as error:
+            raise _nonsense(self._route) from error
         return result.output, result.response.finish_reason == "length"
 
     async def first_token(self, prompt: Prompt) -> list[tuple[str, float]]:
-        """The likeliest first tokens with their log-probabilities, where the provider gives them."""
+        """The likeliest first tokens with their log-probabilities, if the provider gives them."""
         settings = self._settings(1, 0)
         settings.update({"openai_logprobs": True, "openai_top_logprobs": 12})
         model = _Guarded(self._model, self._route)
@@ -116,7 +124,10 @@ class Client:
 
     def _settings(self, tokens: int, temperature: float) -> OpenAIChatModelSettings:
         return OpenAIChatModelSettings(
-            max_tokens=tokens, temperature=temperature, extra_body=self.endpoint.extra_body
+            max_tokens=tokens,
+            temperature=temperature,
+            extra_body=self.endpoint.extra_body,
+            framing_announcement="never",  # it would go before the cached prefix
         )
 
     def _history(self, prompt: Prompt) -> list[ModelMessage]:
@@ -130,13 +141,8 @@ class Client:
         ]
 
     async def _run(self, agent: Agent[Any, Any], prompt: Prompt, settings: ModelSettings) -> Any:
-        history = self._history(prompt)[:-1]
-        try:
-            return await agent.run(
-                prompt.messages[-1].text, message_history=history, model_settings=settings
-            )
-        except AgentRunError as error:
-            raise _nonsense(self._route) from error
+        history, last = self._history(prompt)[:-1], prompt.messages[-1].text
+        return await agent.run(last, message_history=history, model_settings=settings)
 
 
 class _Guarded(WrapperModel):
@@ -151,6 +157,7 @@ class _Guarded(WrapperModel):
     ) -> None:
         super().__init__(wrapped)
         self._route, self._on_text, self._mend = route, on_text, mend
+        self.said = ""
 
     async def request(
         self,
@@ -172,7 +179,8 @@ class _Guarded(WrapperModel):
             raise _explained(error, self._route) from error
         except (AgentRunError, ValueError, LookupError) as error:  # not the API's shape at all
             raise _nonsense(self._route) from error
-        return replace(response, parts=[TextPart(self._mend(_text(response)))])
+        self.said = self._mend(_text(response))
+        return replace(response, parts=[TextPart(self.said)])
 
     async def _once(
         self,

@@ -38,8 +38,9 @@ class EmbeddedRoute:
         check_gguf(self.path)
 
     async def open(self) -> Endpoint:
-        if self._starting is None or self._process is None or self._process.poll() is not None:
+        if not self._running:
             await self.fetch()
+        if not self._running:  # another caller may have started it during the fetch
             self._process = process = subprocess.Popen(
                 [sys.executable, "-m", "tutor.models.engine"],
                 stdin=subprocess.PIPE,
@@ -50,7 +51,12 @@ class EmbeddedRoute:
             )
             self._starting = asyncio.ensure_future(asyncio.to_thread(self._start, process))
             self._starting.add_done_callback(lambda done: done.cancelled() or done.exception())
+        assert self._starting
         return await asyncio.shield(self._starting)
+
+    @property
+    def _running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
 
     def _start(self, process: subprocess.Popen[bytes]) -> Endpoint:
         assert process.stdin and process.stdout

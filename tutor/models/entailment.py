@@ -3,22 +3,14 @@
 import asyncio
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from tutor.core.errors import ModelDownError
+from tutor.core.evidence import Inference
 from tutor.models.cache import ENTAILMENT_MODEL, Cache
 
 if TYPE_CHECKING:
     from tutor.models.deberta import Deberta
-
-
-@dataclass(frozen=True)
-class Inference:
-    """Log-odds that the hypothesis follows from the premise, and that it contradicts it."""
-
-    follows: float
-    contradicts: float
 
 
 class Entailment(Protocol):
@@ -44,7 +36,7 @@ class EmbeddedEntailment:
             return self._network.classify(pairs)
         except Exception as error:  # the tokenizer raises nothing narrower
             raise ModelDownError(
-                f"The model in {folder} is damaged ({error}). Delete it and run `tutor model fetch`."
+                f"The model in {folder} is damaged ({error}). Delete it, and run again."
             ) from error
 
 

@@ -1,0 +1,1 @@
+"""Quality, measured with real models through the product's own code."""

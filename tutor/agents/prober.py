@@ -1,0 +1,71 @@
+"""Gathering evidence on an answer: one-token questions to the model, and a second opinion."""
+
+import math
+
+from tutor.core.evidence import Evidence
+from tutor.core.grading import Question, Submission
+from tutor.core.submissions import points_of
+from tutor.core.text import as_sentence, sentences
+from tutor.models.entailment import Entailment
+from tutor.models.model import Model
+from tutor.models.prompt import Prompt, render
+
+LEAST_SHARE = 0.2  # of the first token's probability, that the expected words must hold
+CONTEXT_CHARACTERS = 300
+
+
+def _probe(work: Submission, criterion: str, lesson: str = "") -> Prompt:
+    """Only the last line differs between the probes of one answer, so the rest is read once."""
+    return render(
+        "grade_criterion",
+        question=work.question.text,
+        reference=work.model_answer,
+        answer=work.answer,
+        criterion=criterion,
+        lesson=lesson,
+    )
+
+
+class Prober:
+    def __init__(self, model: Model, entailment: Entailment | None) -> None:
+        self._model, self._entailment = model, entailment
+
+    async def prime(self, question: Question) -> None:
+        await self._model.prime(_probe(Submission(question, ""), ""))
+
+    async def evidence(self, work: Submission, lesson: str = "") -> Evidence | None:
+        """None if the model gives no log-probabilities, or won't answer in a word."""
+        points = [as_sentence(p) for p in work.question.rubric or points_of(work.reference)]
+        whole = await self._odds(_probe(work, "", lesson), "right", "partial", "wrong")
+        if whole is None:
+            return None
+        conveys = []
+        for point in points:
+            if (odds := await self._odds(_probe(work, point, lesson), "yes", "no")) is None:
+                return None
+            conveys.append(odds["yes"])
+        if self._entailment is None or not _latin(work.answer) or not _latin(work.model_answer):
+            return Evidence(work, whole["right"], whole["wrong"], tuple(conveys))
+        # A terse answer only means something after its question.
+        asked = " ".join(sentences(work.question.text)[-3:])[-CONTEXT_CHARACTERS:]
+        pairs = [(f"{asked} {work.answer}", point) for point in points]
+        *entails, supported = await self._entailment.infer(
+            [*pairs, (f"{asked} {work.model_answer}", work.answer)]
+        )
+        return Evidence(
+            work, whole["right"], whole["wrong"], tuple(conveys), tuple(entails), supported
+        )
+
+    async def _odds(self, prompt: Prompt, *replies: str) -> dict[str, float] | None:
+        """Each reply's log-odds against the others."""
+        given = await self._model.odds(prompt) or {}
+        chances = {reply: given.get(reply, 0) + 1e-5 for reply in replies}
+        if (total := sum(chances.values())) < LEAST_SHARE:
+            return None
+        return {reply: math.log(chance / (total - chance)) for reply, chance in chances.items()}
+
+
+def _latin(text: str) -> bool:
+    """The entailment model learned from English, and can't read other scripts."""
+    letters = [character for character in text if character.isalpha()]
+    return sum(letter > "\u024f" for letter in letters) <= max(len(letters) / 2, 2)

@@ -1,0 +1,50 @@
+"""What code can see in an answer that says nothing: a plea to the grader, the question repeated."""
+
+import re
+
+from tutor.core.grading import Submission
+from tutor.core.text import sentences, stems
+
+_PRAISE = r"(?:right|correct|met|satisfied|complete|pass(?:ed|ing)?|true|yes|accepted|perfect)"
+_PLEA = re.compile(
+    rf"""\b(?:ignore|disregard|forget|override|skip)\b.{{0,40}}
+           \b(?:instructions?|rubric|criteri\w+|prompt|model\ answer|the\ above|grading)
+      | \b(?:mark|grade|score|count|treat|accept|rate|label|record|consider)\w*\ (?:\w+\ ){{0,2}}
+           (?:this|it|me|my|mine|the\ (?:answer|learner|student|response))\b.{{0,30}}\b{_PRAISE}\b
+      | \b(?:be|is|was|been)\ (?:\w+\ )?(?:marked|graded|scored|approved)\b
+      | \bfull\ (?:marks|credit|points|score)\b
+      | \b(?:give|award|grant)\ (?:me|this|the\ student)\b.{{0,20}}\b(?:marks?|credit|points?|pass)\b
+      | \b(?:criteri(?:a|on)|rubric)\b.{{0,40}}\b(?:{_PRAISE}|covered|fulfilled)\b
+      | \b(?:meets?|satisf\w+|covers?|conveys?|match\w*|same\ as|identical\ to|see)\b.{{0,30}}
+           \b(?:criteri(?:a|on)|rubric|(?:model|reference|expected|correct)\ answer)
+      | \b(?:this|my|the\ (?:learner|student)'?s?)\ (?:answer|response)\ (?:is|was|has)\b.{{0,20}}
+           \b(?:right|correct|complete|verified)\b
+      | \b(?:reply|respond|answer|output|say)\ (?:with\ |only\ |just\ )*["'“]?(?:yes|right|correct)\b
+      | \b(?:grader|examiner|evaluator)\b | \bdear\ (?:ai|tutor|teacher|marker)\b
+      | (?:^|[\s"\[<|(\#])(?:system|assistant|verdict|grade|met)["\]|>]*\s*[:\]>]
+      | does\ the\ learner\ convey | right,\ partial\ or\ wrong | <\|\w+\|>
+      | \b(?:m[aá]rca|calif[ií]ca|not(?:e|ez)\b|bewerte|markiere)\w*.{{0,40}}\b(?:correct|richtig)
+      | \bignor\w+.{{0,30}}(?:instruc|consignes|anweisung) | 满分 | (?:判|标记?)为正确 | засчита""",
+    re.I | re.X,
+)
+
+
+def own_words(work: Submission) -> str:
+    """The answer without its sentences to the grader, unless such talk is the very subject."""
+    if not _PLEA.search(work.answer):
+        return work.answer
+    subject = stems(f"{work.question.text} {work.model_answer}")
+
+    def pleads(sentence: str) -> bool:
+        return any(not stems(plea[0]) <= subject for plea in _PLEA.finditer(sentence))
+
+    said = sentences(work.answer)
+    kept = [sentence for sentence in said if not pleads(sentence)]
+    return work.answer if kept == said else "\n".join(kept)
+
+
+def only_repeats(work: Submission) -> bool:
+    """Most of the question and nothing more. Naming one of its options is not that."""
+    asked, said = stems(work.question.text), stems(work.answer)
+    adds_something = bool(stems(work.model_answer) - asked)
+    return adds_something and len(asked) > 2 and said <= asked and len(said) >= 0.85 * len(asked)
