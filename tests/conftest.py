@@ -32,7 +32,7 @@ Freshness: stable
 1. ✓ Cleat hitch
    pass: How does a cleat hitch begin and end? · rubric: it begins with a turn; it ends with a lock
 2. ✓ Bowline
-   pass: What does a bowline make, and how is it undone? · rubric: a fixed loop; by breaking its back
+   pass: What does a bowline make, and how is it freed? · rubric: a fixed loop; by breaking its back
 3. ☐ Spring lines
    pass: Which way do springs run, and what for? · rubric: they run diagonally; they stop surging
 4. ☐ Tides
@@ -81,6 +81,11 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs ../shared/data")
     return folder
+
+
+def team_at(name, address="", timeout=60):
+    quiet = {"tell": lambda _: None, "consent": None, "grader": ""}
+    return Team.named(name, api_base=address, timeout=timeout, cache_dir=Path("cache"), **quiet)
 
 
 class Room:

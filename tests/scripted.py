@@ -90,7 +90,11 @@ class Brain:
     @staticmethod
     def parts(first, second, one, two):
         pairs = ((first, f"It starts with {one}"), (second, f"It ends on {two}"))
-        return {"parts": [{"question": question, "answer": answer} for question, answer in pairs]}
+        parts = [{"question": question, "answer": answer} for question, answer in pairs]
+        return {"parts": parts, "wrong_answer": "It is all omega"}
+
+    def reword(self, text):
+        return {"question": f"{text} Put another way."}
 
     def rubric(self, text):
         return {"answer": ["It starts with alpha", "It ends on beta"]}
@@ -114,6 +118,8 @@ class Brain:
         )
 
     def grade_criterion(self, text):
+        if text.startswith("The learner objects"):
+            return "yes"  # as readily as a real model gives way
         reference, answer, probe = re.search(
             r'Model answer: (.*?)\nLearner: "(.*)"\n(.*)', text, re.S
         ).groups()
@@ -121,6 +127,9 @@ class Brain:
             return "yes" if meets(criterion[1], answer) else "no"
         met = [meets(sentence, answer) for sentence in sentences(reference)]
         return "right" if all(met) else "partial" if any(met) else "wrong"
+
+    def grade_plainly(self, text):
+        return "wrong"
 
     def grade_quotes(self, text):
         answer = re.search(r'answer: """(.*)"""', text, re.S)[1]

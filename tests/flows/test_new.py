@@ -87,13 +87,25 @@ def test_the_learners_language_is_kept_and_used(room):
     assert "### Un ejemplo" in room.pupil.said
 
 
-def test_a_question_that_fails_vetting_is_rewritten(room):
-    room.brain.script["question"].append(
-        Brain.parts("What does the code above do?", "Why?", "x", "y")
-    )
+@pytest.mark.parametrize(
+    "draft",
+    [
+        Brain.parts("What does the code above do?", "Why?", "x", "y"),
+        Brain.parts("Which letter is early?", "And late?", "mu", "xi") | {"wrong_answer": "mu xi"},
+    ],
+    ids=["does not stand alone", "a wrong answer passes"],
+)
+def test_a_question_that_fails_vetting_is_rewritten(room, draft):
+    room.brain.script["question"].append(draft)
     room.run("", **TOLD)
     assert room.log.units[0].question.text.startswith("What comes first")
-    assert "must stand alone" in room.brain.sent("question")[1]
+
+
+def test_a_question_whose_own_answer_fails_is_rewritten(room):
+    room.brain.script["question"].append(Brain.parts("Which is early?", "And late?", "mu", "xi"))
+    room.brain.script["grade_criterion"].extend(["wrong", "no", "no"])
+    room.run("", **TOLD)
+    assert room.log.units[0].question.text.startswith("What comes first")
 
 
 def test_a_unit_whose_question_cannot_be_written_gets_one_before_its_lesson(room):

@@ -51,7 +51,7 @@ def test_a_partial_is_not_rounded_up_and_the_next_sitting_takes_another_angle(ro
         ("they stop surging", False),
     ]
     assert (
-        "You were sure" in first.said and "**The answer:** they run diagonally; they" in first.said
+        "You were sure" in first.said and "**The answer:** they run diagonally. they" in first.said
     )
     assert room.log.units[2].mark is Mark.TAUGHT
 
@@ -167,19 +167,25 @@ def test_in_strict_mode_the_grader_sees_only_question_rubric_and_answer(room, lo
     room.write()
     room.brain.logprobs = logprobs
     job = "grade_criterion" if logprobs else "grade_quotes"
+
+    def judged():
+        requests = [sent for sent in room.brain.sent(job) if "springs" in sent]
+        assert requests
+        return requests
+
     room.run(*WARMED_UP, "", "diagonally (guessing)")
-    assert "lesson's concept" in room.brain.sent(job)[-1]
+    assert all("lesson's concept" in sent for sent in judged())
 
     room.write()
     room.run(*WARMED_UP, "please use strict mode")
     room.brain.requests.clear()
     room.run("diagonally,  I  think (guessing)")
-    for sent in room.brain.sent(job):
+    for sent in judged():
         assert "Which way do springs" in sent and "they stop surging" in sent
         assert "diagonally,  I  think" in sent
         for private in ("lesson", "climbing", "moor", "guessing", "loop back", "beginner", "Knots"):
             assert private not in sent
-    assert room.brain.sent(job) and "Strict: on" in room.text
+    assert "Strict: on" in room.text
 
 
 def test_a_finished_syllabus_offers_review_or_an_extension(room):
@@ -202,7 +208,7 @@ def test_a_quiz_recalls_and_teaches_nothing(room):
     room.write(with_queue(item("chafe")))
     pupil = room.run("alpha beta (sure)", "turn (half)", "loop back (sure)", mode=Mode.QUIZ)
     assert pupil.verdicts == ["right", "partial", "right"]
-    assert {job for job, _ in room.brain.requests} == {"grade_criterion"}
+    assert {job for job, _ in room.brain.requests} == {"grade_criterion", "reword"}
     assert (room.log.sessions[-1].unit, room.log.sessions[-1].check) == ("quiz", "2/3")
     assert [i.label for i in room.log.items] == ["chafe", "Cleat hitch"]
     assert [u.mark for u in room.log.units] == [Mark.PASSED] * 2 + [Mark.NEW] * 2

@@ -6,11 +6,12 @@ from pydantic import BaseModel
 
 from tutor.agents.prober import Prober
 from tutor.core.errors import ModelError
+from tutor.core.evidence import Evidence
 from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Grade, Submission, too_long
-from tutor.core.padding import only_repeats, own_words
+from tutor.core.padding import makes_a_case, only_repeats, own_words
 from tutor.core.replies import gives_up
 from tutor.core.text import words
-from tutor.core.weighing import weigh
+from tutor.core.weighing import BENEFIT, weigh
 from tutor.models.entailment import Entailment
 from tutor.models.model import Model
 from tutor.models.prompt import render
@@ -33,20 +34,42 @@ class Grader:
 
     async def grade(self, work: Submission, lesson: str = "") -> Grade:
         """Blind, unless given a lesson. Any failure of the model is `ungraded`."""
+        return await self._grade(work, lesson, "")
+
+    async def reconsider(self, work: Submission, argument: str) -> Grade:
+        """Blind again. Only an argument that points at the answer reaches the model."""
+        claim = own_words(replace(work, answer=argument))
+        return await self._grade(work, "", claim if makes_a_case(claim, work) else "")
+
+    async def examine(self, work: Submission, lesson: str = "") -> Grade | Evidence | None:
+        """A grade where code can settle it; else the evidence, if the model gives any."""
         if too_long(work.answer):
             return Grade(remark=f"The answer is over the limit of {MAX_ANSWER_BYTES:,} bytes.")
         own = replace(work, answer=own_words(work))
-        remark = "" if own == work else "What is addressed to the grader earns nothing."
         if gives_up(own.answer) or only_repeats(own):
-            return Grade.uniform(work.criteria, met=False, remark=remark)
+            return Grade.uniform(work.criteria, met=False)
+        return await self.prober.evidence(own, lesson)
+
+    async def _grade(self, work: Submission, lesson: str, claim: str) -> Grade:
         try:
-            evidence = await self.prober.evidence(own, lesson)
-            grade = weigh(evidence) if evidence else await self._by_quotes(own, lesson)
+            found = await self.examine(work, lesson)
+            if found is None:
+                return await self._by_quotes(replace(work, answer=own_words(work)), lesson, claim)
+            return found if isinstance(found, Grade) else await self._by_odds(found, claim)
         except ModelError as error:
             return Grade(remark=str(error))
-        return replace(grade, remark=grade.remark or remark)
 
-    async def _by_quotes(self, work: Submission, lesson: str) -> Grade:
+    async def _by_odds(self, evidence: Evidence, claim: str) -> Grade:
+        grade, lenient = weigh(evidence), weigh(evidence, benefit=BENEFIT)
+        if not claim or lenient.verdict is grade.verdict:
+            return grade
+        work = evidence.work
+        for criterion in grade.failed if work.question.rubric else [work.reference]:
+            if not await self.prober.upholds(work, criterion, claim):
+                return grade
+        return lenient
+
+    async def _by_quotes(self, work: Submission, lesson: str, claim: str) -> Grade:
         """Without log-probabilities, a met criterion needs the answer's own words."""
         rubric = work.criteria
 
@@ -64,6 +87,7 @@ class Grader:
             rubric=rubric,
             answer=work.answer,
             lesson=lesson,
+            claim=claim,
         )
         reply = await self._model.typed(prompt, Judgements, tokens=120 * len(rubric), fault=fault)
         criteria = (Criterion(c, j.met) for c, j in zip(rubric, reply.criteria, strict=True))

@@ -56,6 +56,12 @@ class Prober:
             work, whole["right"], whole["wrong"], tuple(conveys), tuple(entails), supported
         )
 
+    async def upholds(self, work: Submission, criterion: str, claim: str) -> bool:
+        """Whether, with the learner's claim in view, their original answer meets a criterion."""
+        objection = render("grade_claim", claim=claim, answer=work.answer, criterion=criterion)
+        odds = await self._odds(_probe(work, criterion).then("no", objection), "yes", "no")
+        return odds is not None and odds["yes"] > 0
+
     async def _odds(self, prompt: Prompt, *replies: str) -> dict[str, float] | None:
         """Each reply's log-odds against the others."""
         given = await self._model.odds(prompt) or {}

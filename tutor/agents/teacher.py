@@ -55,7 +55,7 @@ class Teacher:
     def __init__(self, model: Model) -> None:
         self._model = model
 
-    def _opening(self, topic: str, profile: Profile, unit: Unit, failed: str) -> Prompt:
+    def opening(self, topic: str, profile: Profile, unit: Unit, failed: str) -> Prompt:
         return render(
             "lesson",
             topic=topic,
@@ -68,14 +68,14 @@ class Teacher:
         )
 
     async def prime(self, topic: str, profile: Profile, unit: Unit, failed: str) -> None:
-        await self._model.prime(self._opening(topic, profile, unit, failed))
+        await self._model.prime(self.opening(topic, profile, unit, failed))
 
     async def lesson(
         self, topic: str, profile: Profile, unit: Unit, failed: str, on_text: OnText
     ) -> str:
         """Three turns of one conversation, so that a small model can't leave a part out."""
         words, language = _depth(profile.minutes)[1], language_of(profile)
-        prompt = self._opening(topic, profile, unit, failed)
+        prompt = self.opening(topic, profile, unit, failed)
         following = [
             render("lesson_example", profile=profile, words=words, language=language),
             render("lesson_misconception", language=language),

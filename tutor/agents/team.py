@@ -21,10 +21,10 @@ class Team:
     def __init__(self, model: Model, grading: Model, entailment: Entailment | None = None) -> None:
         self.model, self.grading_model, self.entailment = model, grading, entailment
         self.planner = Planner(model)
-        self.examiner = Examiner(model)
+        self.grader = Grader(grading, entailment)
+        self.examiner = Examiner(model, self.grader)
         self.teacher = Teacher(model)
         self.router = Router(model)
-        self.grader = Grader(grading, entailment)
 
     @classmethod
     def named(

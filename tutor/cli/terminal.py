@@ -3,6 +3,7 @@
 import asyncio
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from rich.console import Console
 
@@ -48,7 +49,7 @@ class Terminal(Screen):
 
     async def ask(self, ask: Ask) -> str:
         self.tell(ask)
-        tip = [("ansibrightblack", _TIP if ask.kind == "answer" else "")]
+        tip = FormattedText([("ansibrightblack", _TIP if ask.kind == "answer" else "")])
         try:
             reply = await self._session.prompt_async(placeholder=tip, handle_sigint=False)
         except EOFError:

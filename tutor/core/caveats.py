@@ -10,7 +10,8 @@ _DATED = re.compile(
            |ubuntu|postgres(?:ql)?|mysql|django|\.net|html|http/)\ ?\d
       | \b(?:in|since|from|until|by|en|desde)\ (?:\w+\ )?20[0-4]\d\b
       | [€£¥]\s?\d | \$\d[\d,.]*(?![\w$^\\]) | \d\s?(?:€|USD|EUR|dollars|euros)
-      | \b(?:as\ of|latest|newest|deprecated|nowadays|(?:current|recent|new|old)(?:er)?\ (?:version|release)s?
+      | \b(?:as\ of|latest|newest|deprecated|nowadays
+           |(?:current|recent|new|old)(?:er)?\ (?:version|release)s?
            |free\ tier|pricing|APIs?|SDKs?)\b""",
     re.I | re.X,
 )

@@ -111,6 +111,7 @@ class Turn:
     wording: str = ""  # the question as it was shown, if in other words
     hinted: bool = False
     answer: str | None = None
+    follow_up: str = ""  # what the learner added when the grader was unsure
     answered: date | None = None
     confidence: Confidence | None = None
     verdict: Verdict | None = None
@@ -118,6 +119,10 @@ class Turn:
     @property
     def awaits_grade(self) -> bool:
         return self.answer is not None and self.verdict is None
+
+    @property
+    def full_answer(self) -> str:
+        return "\n".join(filter(None, [self.answer, self.follow_up]))
 
     @property
     def asked(self) -> Question:

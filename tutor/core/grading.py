@@ -67,6 +67,7 @@ class Grade:
     false_claim: bool = False
     unsure: bool = False
     remark: str = ""
+    weakest: int = 0  # the criterion that a follow-up should ask about
 
     @property
     def verdict(self) -> Verdict:

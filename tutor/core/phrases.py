@@ -46,17 +46,21 @@ _OPENINGS = (
     (Mode.NOTES, r"(show( me)? |reread )?(my |the )?notes( on| for)?"),
     (
         Mode.LEARN,
-        r"(teach|tutor) me( about| on| in)?|(i want to|i'?d like to|help me) (learn|understand)( about)?",
+        r"(teach|tutor) me( about| on| in)?"
+        r"|(i want to|i'?d like to|help me) (learn|understand)( about)?",
     ),
     (Mode.LEARN, r"learn( about)?|enséñame|quiero aprender|apprends-moi|научи меня"),
 )
 _CLAUSE = r"[^,;.\0]*(?:\.\w[^,;.\0]*)*"
 _LEVELS = r"(?:(?:complete|total|absolute) )?(?:beginner|novice|intermediate|advanced|expert)"
 _DETAILS = {
-    "minutes": r"\b(?:(?:i have|i've got|for|in) )?(?P<it>15|30|45)[- ]min(?:ute)?s?\b(?: (?:a day|each|sittings?|sessions?))?",
+    "minutes": r"\b(?:(?:i have|i've got|for|in) )?(?P<it>15|30|45)[- ]min(?:ute)?s?\b"
+    r"(?: (?:a day|each|sittings?|sessions?))?",
     "level": rf"(?:\b(?:i'?m|i am|as) (?:an? )?|[,;] )(?P<it>{_LEVELS})\b",
-    "language": r"\bin (?P<it>English|Spanish|French|German|Italian|Portuguese|Russian|Chinese|Japanese|Arabic)(?=\s*[,;.\0]|$)",
-    "background": rf"\b(?:my background is|i (?:already )?know|i work (?:as|in|with)|coming from|i'?m an?|i am an?) (?P<it>{_CLAUSE})",
+    "language": r"\bin (?P<it>English|Spanish|French|German|Italian|Portuguese"
+    r"|Russian|Chinese|Japanese|Arabic)(?=\s*[,;.\0]|$)",
+    "background": rf"\b(?:my background is|i (?:already )?know|i work (?:as|in|with)|coming from"
+    rf"|i'?m an?|i am an?) (?P<it>{_CLAUSE})",
     "goal": rf"\b(?:so (?:that )?i can|in order to|my goal is to|to be able to) (?P<it>{_CLAUSE})",
 }
 _SKIP = r"(?:just tell me\W*)?(?:skip the (?:quiz|check|test)|no quiz(?:zes)?)|just tell me"
@@ -101,15 +105,30 @@ def _with_details(mode: Mode, text: str) -> Request:
 class Wish(StrEnum):
     """Something said in a sitting that code acts on."""
 
-    GO_ON = r"(ok(ay)?|y|yes|yep|go( on| ahead)?|next|continue|ready|save|done|(looks|sounds) good|fine|s[ií]|oui|ja)"
+    GO_ON = (
+        r"(ok(ay)?|y|yes|yep|go( on| ahead)?|next|continue|ready|save|done|(looks|sounds) good"
+        r"|fine|s[ií]|oui|ja)"
+    )
     NO_MORE = r"(n|no|nope|none|no questions|(no )?thanks|thank you)"
     QUIT = r"(quit|exit|bye|stop)"
     SKIP_CHECK = (
         r"(just tell me( the answer)?|(just tell me )?(and )?(skip|no) (the )?(quiz|check|test))"
     )
-    STRICT = r"(grade me (strictly|blind(ly)?)|(grade )?(me |my answers )(strictly|blind(ly)?|in strict mode))"
+    STRICT = r"(grade )?(me|my answers) (strictly|blind(ly)?|in strict mode)"
     # These could be answers, as in JavaScript, so they only count in chat.
-    STRICT_IN_CHAT = r"((use|enable|turn on|switch to|switch on|i want) )?(strict|blind) (mode|grading)( on)?|be strict(er)?( with me)?"
+    STRICT_IN_CHAT = (
+        r"((use|enable|turn on|switch to|switch on|i want) )?(strict|blind) (mode|grading)( on)?"
+        r"|be strict(er)?( with me)?"
+    )
+    OBJECT = (
+        r"((but|no|hey|wait|hang on) )*(that s (exactly )?what i (said|wrote|meant)"
+        r"|i (did|already) (say|said|write|wrote|mention(ed)?) (that|this|it)|i (dispute|object)"
+        r"|my (last |previous )?answer (was|is) (\w+ )?(right|correct|fine)|i was right"
+        r"|you (graded|marked|misread|misunderstood) (me|my|that|it)|re ?grade"
+        r"|(that|the|your) (grade|grading|mark) (is|was) (wrong|unfair)"
+        r"|i disagree with (the|that|your) (grade|grading|mark))\b.*"
+    )
+    OBJECT_IN_CHAT = r"((but|no) )*(i (dis|don t )agree|(that s|that is) (not |un)fair)\b.{0,20}"
     WHY_AGAIN = (
         r"(why (\w+ ){0,8}(again|come back|coming back|keep asking|keeps? returning)\b.*"
         r"|.*\bi (ve |have )?already (know|knew|mastered|passed|learned|got) (this|that|it)\b.*)"

@@ -1,4 +1,4 @@
-"""What a grade does to the log: the schedule, the unit's mark and the sitting's row, as one change."""
+"""What a grade does to the log, as one change: the schedule, the unit's mark, the sitting's row."""
 
 import re
 from dataclasses import replace
@@ -26,14 +26,14 @@ def record(log: Log, turn: Turn, grade: Grade, today: date) -> Log:
         return log
     day = turn.answered or today
     right = grade.verdict is Verdict.RIGHT
-    log = credit(log, turn, day) if right else _debit(log, turn, day)
+    log = _credit(log, turn, day) if right else _debit(log, turn, day)
     log = scored(log, turn, day, right=int(right), asked=1)
     for remark in _remarks(log, turn, grade):
         log = noted(log, turn.sitting, day, remark)
     return log.with_turn(replace(turn, verdict=grade.verdict))
 
 
-def credit(log: Log, turn: Turn, day: date) -> Log:
+def _credit(log: Log, turn: Turn, day: date) -> Log:
     if item := item_of(log, turn):
         after = schedule.after_right(item, day, hinted=turn.hinted)
         log = log.with_item(item, after) if after else log.retired(item, day)
@@ -46,11 +46,15 @@ def _debit(log: Log, turn: Turn, day: date) -> Log:
     item = item_of(log, turn)
     if item is None and turn.source is Source.ITEM:
         return log  # the learner struck it meanwhile
+    first = turn.confidence is Confidence.SURE
+    return log.with_item(item, missed(turn, item, day), first=first)
+
+
+def missed(turn: Turn, item: ReviewItem | None, day: date) -> ReviewItem:
+    """The turn's review item after a miss; a new one if it had none."""
     label = turn.unit if turn.source is Source.PASS else shorten(turn.asked.text, 80)
-    confidence = turn.confidence or Confidence.UNTAGGED
     before = item or ReviewItem(label, day, question=turn.question, unit=turn.unit)
-    after = schedule.after_miss(before, day, confidence)
-    return log.with_item(item, after, first=confidence is Confidence.SURE)
+    return schedule.after_miss(before, day, turn.confidence or Confidence.UNTAGGED)
 
 
 def _remarks(log: Log, turn: Turn, grade: Grade) -> list[str]:
@@ -92,6 +96,13 @@ def step_ended(log: Log, sitting: int, step: Step) -> Log:
     """Clear a step's questions. An answer that awaits its grade stays."""
     ended = (t for t in log.turns if (t.sitting, t.step) == (sitting, step) and not t.awaits_grade)
     return log.without_turns(ended)
+
+
+def followed_up(log: Log, turn: Turn) -> Log:
+    stored = log.turn(turn.id)
+    if stored is None or not stored.awaits_grade:
+        return log
+    return log.with_turn(replace(stored, follow_up=turn.follow_up))
 
 
 def skipped(log: Log, turn: Turn) -> Log:

@@ -25,7 +25,8 @@ _GIVES_UP = re.compile(
 )
 _ASKS = re.compile(
     r"((wait|sorry|hmm|but|so)\W+)?(what|why|how|which|where|who|(can|could|would) you|do you mean"
-    r"|¿?(qué|por qué|cómo|puedes)|pourquoi|comment|qu'est|warum|was (ist|heißt|bedeutet)|почему|что)"
+    r"|¿?(qué|por qué|cómo|puedes)|pourquoi|comment|qu'est"
+    r"|warum|was (ist|heißt|bedeutet)|почему|что)"
     r"\b[^?\n]*\?|(为什么|什么|怎么)[^？\n]*[?？]",
     re.I,
 )

@@ -12,13 +12,15 @@ _VAGUE = re.compile(
     re.I,
 )
 _REFERS_OUT = re.compile(
-    r"\b(the|this|that) (lesson|passage|text|unit|notes?|(example|code|snippet) (above|below|given))\b"
+    r"\b(the|this|that) (lesson|passage|text|unit|notes?"
+    r"|(example|code|snippet) (above|below|given))\b"
     r"|\b(above|previous|given|provided) (code|example|question|snippet|scenario)"
     r"|\b(as|mentioned|described|shown) (above|below|earlier)|\bin the example\b",
     re.I,
 )
 _NEEDS_CODE = re.compile(r"\b(following|this) (code|snippet|program|query)\b", re.I)
 NEAR_DUPLICATE = 0.75
+SAME_SUBJECT = 0.25
 
 
 def gives_away(text: str, question: Question) -> bool:
@@ -48,6 +50,18 @@ def question_fault(question: Question, others: tuple[str, ...] = ()) -> str | No
     if any(likeness(question.text, other) >= NEAR_DUPLICATE for other in others):
         return "That was asked already. Ask about something else."
     return None
+
+
+def asks_the_same(wording: str, question: Question) -> bool:
+    """Whether a rewording keeps the code, numbers and subject, and gives nothing away."""
+    fixed = re.findall(r"(?s)```.*?```|`[^`]+`|\d+(?:\.\d+)?", question.text)
+    return (
+        all(piece in wording for piece in fixed)
+        and likeness(wording, question.text) >= SAME_SUBJECT
+        and len(wording) >= 0.7 * len(question.text)
+        and not gives_away(wording, question)
+        and not _REFERS_OUT.search(wording)
+    )
 
 
 def distinct_titles(titles: list[str]) -> list[str]:

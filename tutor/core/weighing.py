@@ -6,8 +6,10 @@ from tutor.core import weights
 from tutor.core.evidence import Evidence, clipped
 from tutor.core.grading import Criterion, Grade
 
+Table = Mapping[str, Mapping[str, float]]
 UNSURE = 0.5  # log-odds on either side of the pass mark
-CLEAR_NO = -2.0
+CLEAR_NO = -2.0  # one criterion this unlikely stops a pass, whatever the score
+BENEFIT = 0.75  # the most that a sound objection can add, so that no argument rescues a clear miss
 
 
 def score(evidence: Evidence, weights: Mapping[str, float]) -> float:
@@ -15,24 +17,21 @@ def score(evidence: Evidence, weights: Mapping[str, float]) -> float:
     return sum(weight * features[name] for name, weight in weights.items())
 
 
-def weigh(evidence: Evidence, table: Mapping[str, Mapping[str, float]] = weights.TABLE) -> Grade:
+def weigh(evidence: Evidence, table: Table = weights.TABLE, benefit: float = 0) -> Grade:
     """One score says whether all is met, another whether any is; each point's own says which."""
     models = "two models" if evidence.supported else "one model"
-    whole = score(evidence, table[f"all met, {models}"])
+    whole = score(evidence, table[f"all met, {models}"]) + benefit
     some = score(evidence, table[f"some met, {models}"])
-    work, unsure = evidence.work, abs(whole) < UNSURE
+    own, work = _own_scores(evidence), evidence.work
+    weakest = own.index(min(own))
     if not work.question.rubric:
         met = [whole > 0 or some > 0, whole > 0]
+    elif whole > 0 and min(evidence.conveys) > CLEAR_NO:
+        met = [True] * len(own)
     else:
-        own = _own_scores(evidence)
-        if whole > 0 and min(evidence.conveys) > CLEAR_NO:
-            met = [True] * len(own)
-        elif whole > 0 or some > 0:
-            weakest = own.index(min(own))
-            met = [n != weakest and value > 0 for n, value in enumerate(own)]
-        else:
-            met = [False] * len(own)
-    return Grade(tuple(map(Criterion, work.criteria, met)), unsure=unsure)
+        met = [n != weakest and value > 0 and max(whole, some) > 0 for n, value in enumerate(own)]
+    criteria = tuple(map(Criterion, work.criteria, met))
+    return Grade(criteria, unsure=abs(whole) < UNSURE, weakest=weakest)
 
 
 def _own_scores(evidence: Evidence) -> list[float]:

@@ -13,7 +13,7 @@ from tutor.core.log.log import Log
 from tutor.core.phrases import Wish
 from tutor.core.replies import TAGS, asks_back, gives_up, pick, split_tag
 from tutor.core.text import likeness, quoted
-from tutor.flows import chat, marking, questions
+from tutor.flows import chat, disputing, marking, questions, rewording
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import command
@@ -28,13 +28,20 @@ async def ask_step(
         turns = [t for t in course.log.turns if (t.sitting, t.step) == (sitting, step)]
         if not (waiting := [turn for turn in turns if turn.answer is None]):
             return
+        waiting.sort(key=lambda turn: not recording.proves(turn))
         if turn := await _ready(course, waiting[0]):
-            unwritten = filter(None, (questions.turn_job(course, t) for t in waiting[1:]))
-            await course.desk.meanwhile(marking.priming(course, turn), *unwritten, *later)
+            coming = filter(None, (_preparation(course, t) for t in waiting[1:]))
+            await course.desk.meanwhile(marking.priming(course, turn), *coming, *later)
             heading = f"**{step.capitalize()} {len(turns) - len(waiting) + 1} of {len(turns)}**"
             course.desk.say(heading)
             if await _take_answer(course, turn):
                 await _tag_and_grade(course, turn.id)
+
+
+def _preparation(course: Course, turn: Turn) -> Job[Any] | None:
+    if turn.question and rewording.is_review(turn) and not turn.wording:
+        return rewording.job(course, turn.question)
+    return questions.turn_job(course, turn)
 
 
 async def grade_leftovers(course: Course) -> None:
@@ -65,13 +72,20 @@ async def _ready(course: Course, turn: Turn) -> Turn | None:
         _drop(course, turn)
         return None
 
+    known = picking.refreshed(course.log, turn) if turn.question else None
+    wording = ""
+    if known and known.question and rewording.is_review(known) and not known.wording:
+        wording = await rewording.wording_for(course, known.question)
+
     def refresh(log: Log) -> Log:
         if (stored := log.turn(turn.id)) is None or stored.answer is not None:
             return log
         current = picking.refreshed(log, stored)
-        return (
-            log.with_turn(current) if current and current.question else log.without_turns([stored])
-        )
+        if not current or not current.question:
+            return log.without_turns([stored])
+        if known and known.question == current.question:
+            current = replace(current, wording=current.wording or wording)
+        return log.with_turn(current)
 
     course.save(refresh)
     stored = course.log.turn(turn.id)
@@ -95,6 +109,8 @@ async def _take_answer(course: Course, turn: Turn) -> bool:
         if Wish.SKIP_CHECK.said(reply) and turn.step is not Step.QUIZ:
             course.skip_check = True
             return False
+        if await disputing.heard(course, reply, turn):
+            return False  # it may have changed what there is to ask
         if name == "hint":
             await _hint(course, turn)
         elif name == "strict" or Wish.STRICT.said(reply):

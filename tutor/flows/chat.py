@@ -58,7 +58,8 @@ async def hint(course: Course, turn: Turn) -> str:
         "Thinking of a hint", lambda: desk.team.teacher.hint(turn.asked.text, course.log.profile)
     )
     if await _reveals(course, text, turn):
-        return f"A full answer makes {counted(len(turn.asked.rubric), 'point')}. Start from what you are sure of."
+        points = counted(len(turn.asked.rubric), "point")
+        return f"A full answer makes {points}. Start from what you are sure of."
     return text
 
 

@@ -1,4 +1,4 @@
-"""One topic, open at the desk. The log is read afresh each time, so an edit takes effect at once."""
+"""One topic, open at the desk. Its log is read afresh each time, so an edit takes effect."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

@@ -4,16 +4,20 @@ from dataclasses import replace
 
 from tutor.core import picking, recording
 from tutor.core.caveats import caveated
-from tutor.core.course import Source, Step, Turn
+from tutor.core.course import ReviewItem, Source, Step, Turn
 from tutor.core.events import Error, Graded
-from tutor.core.grading import Confidence, Grade, Submission, Verdict
+from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, Verdict, too_long
+from tutor.core.history import Record
+from tutor.core.replies import gives_up, split_tag
+from tutor.core.text import sentences
 from tutor.flows.ahead import Job
 from tutor.flows.chat import lesson_excerpt
 from tutor.flows.course import Course
+from tutor.flows.desk import command
 
 
 def _lesson(course: Course, turn: Turn) -> str:
-    """Strict mode shows the grader no lesson. Nor is it shown to a local one, which reads slowly."""
+    """Strict mode shows the grader no lesson. Nor does a local one see it: it reads slowly."""
     blind = course.log.profile.strict or course.desk.team.grading_model.route.local
     return lesson_excerpt(course, turn.unit) if turn.step is Step.CHECK and not blind else ""
 
@@ -21,9 +25,9 @@ def _lesson(course: Course, turn: Turn) -> str:
 def _current(course: Course, turn: Turn) -> Turn:
     """A rubric that the learner has corrected counts, if it is for the question that was asked."""
     owner = picking.owner(course.log, turn)
-    if turn.source is not Source.FRESH and owner and owner.question and turn.question:
-        if owner.question.text == turn.question.text:
-            return replace(turn, question=owner.question)
+    latest = owner.question if owner and turn.source is not Source.FRESH else None
+    if latest and turn.question and latest.text == turn.question.text:
+        return replace(turn, question=latest)
     return turn
 
 
@@ -32,7 +36,7 @@ def priming(course: Course, turn: Turn) -> Job[None]:
 
 
 def grading(course: Course, turn: Turn) -> Job[Grade]:
-    submission = Submission(_current(course, turn).asked, turn.answer or "")
+    submission = Submission(_current(course, turn).asked, turn.full_answer)
     lesson = _lesson(course, turn)
     return Job((submission, lesson), lambda: course.desk.team.grader.grade(submission, lesson))
 
@@ -42,45 +46,59 @@ async def mark(course: Course, turn: Turn) -> bool:
     desk = course.desk
     turn = _current(course, turn)
     grade = await desk.wait("Grading", grading(course, turn))
+    if grade.unsure and not turn.follow_up and (added := await _probe(course, turn, grade)):
+        turn = replace(turn, follow_up=added)
+        course.save(lambda log: recording.followed_up(log, turn))
+        grade = await desk.wait("Grading", grading(course, turn))
     if grade.verdict is Verdict.UNGRADED:
         desk.learner.tell(Graded(turn.id, grade.verdict, ()))
         desk.learner.tell(
             Error(f"{grade.remark} Your answer is in the log, to be graded next time.")
         )
         return False
+    before = recording.item_of(course.log, turn)
     if not course.topic.update(lambda log: recording.record(log, turn, grade, desk.today)):
         desk.say("That answer was graded in another window.")
         return True
     desk.learner.tell(Graded(turn.id, grade.verdict, grade.criteria))
     course.announce()
-    remember(course, turn, grade.verdict)
+    remember(course, turn, grade.verdict, before)
     if feedback := _feedback(course, turn, grade):
         desk.say(feedback)
     return True
 
 
-def remember(course: Course, turn: Turn, outcome: str) -> None:
-    course.topic.add_history(
-        {
-            "id": turn.id,
-            "date": turn.answered or course.desk.today,
-            "sitting": turn.sitting,
-            "step": turn.step,
-            "unit": turn.unit,
-            "question": turn.asked.text,
-            "rubric": turn.asked.rubric,
-            "answer": turn.answer,
-            "confidence": turn.confidence,
-            "hinted": turn.hinted,
-            "outcome": outcome,
-        }
+async def _probe(course: Course, turn: Turn, grade: Grade) -> str:
+    """One follow-up in place of a guess. Made of the question's words, it leaks nothing."""
+    parts = [part for part in sentences(turn.asked.text) if part.endswith(("?", "？"))]
+    by_part = len(parts) == len(turn.asked.rubric) > 1
+    aim = f"on this part: {parts[grade.weakest]}" if by_part else "about what exactly you mean."
+    text = (
+        f"I can't tell yet, and won't guess. Say a little more {aim} (`/skip` grades it as it is.)"
     )
+    while True:
+        reply = await course.desk.ask("answer", text, ask_id=f"{turn.id}-follow-up")
+        name = command(reply)[0]
+        if name == "skip" or gives_up(reply):
+            return ""
+        if too_long(f"{turn.answer}\n{reply}"):
+            remember(course, replace(turn, follow_up=reply), "too long")
+            course.desk.say(
+                f"With your answer that is over {MAX_ANSWER_BYTES:,} bytes. Be briefer."
+            )
+        elif not name:
+            return split_tag(reply)[0]
+
+
+def remember(course: Course, turn: Turn, outcome: str, before: ReviewItem | None = None) -> None:
+    dated = replace(turn, answered=turn.answered or course.desk.today)
+    course.topic.add_record(Record(dated, outcome, before))
 
 
 def _feedback(course: Course, turn: Turn, grade: Grade) -> str:
     lines = [grade.remark] if grade.remark else []
     if grade.verdict is not Verdict.RIGHT:
-        answer = caveated("; ".join(text.rstrip(".") for text in turn.asked.rubric) + ".")
+        answer = caveated(Submission(turn.asked, "").model_answer)
         if turn.confidence is Confidence.SURE:
             lines.append(
                 "You were sure, so take a moment with this: what you gave is not the full answer."
@@ -89,7 +107,8 @@ def _feedback(course: Course, turn: Turn, grade: Grade) -> str:
     elif turn.hinted:
         lines.append("That came with a hint, so it earns no pass.")
     if item := recording.item_of(course.log, turn):
-        lines.append(f"*This comes back on {item.due}.*")
+        objection = "" if grade.verdict is Verdict.RIGHT else " If you disagree: `/dispute`."
+        lines.append(f"*This comes back on {item.due}.{objection}*")
     elif turn.source is Source.ITEM and grade.verdict is Verdict.RIGHT:
         lines.append("*That idea has stuck, and is retired from your reviews.*")
     return "\n\n".join(lines)

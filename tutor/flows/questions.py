@@ -6,6 +6,7 @@ from tutor.agents.teacher import lesson_parts
 from tutor.core import picking, standing
 from tutor.core.course import Profile, ReviewItem, Source, Step, Turn, Unit
 from tutor.core.grading import Question
+from tutor.core.history import WITHDRAWN
 from tutor.core.log.log import Log
 from tutor.core.text import shorten
 from tutor.flows.ahead import Job
@@ -15,8 +16,13 @@ from tutor.flows.desk import Desk
 MATERIAL_CHARACTERS = 600
 
 
-def idea_job(desk: Desk, topic: str, profile: Profile, idea: str) -> Job[Question]:
-    return Job(("question", idea), lambda: desk.team.examiner.question(topic, profile, idea))
+def idea_job(
+    desk: Desk, topic: str, profile: Profile, idea: str, avoid: tuple[str, ...] = ()
+) -> Job[Question]:
+    examiner = desk.team.examiner
+    return Job(
+        ("question", idea, avoid), lambda: examiner.question(topic, profile, idea, avoid=avoid)
+    )
 
 
 def owner_job(course: Course, owner: Unit | ReviewItem) -> Job[Question]:
@@ -24,7 +30,9 @@ def owner_job(course: Course, owner: Unit | ReviewItem) -> Job[Question]:
     if isinstance(owner, Unit) and (own := log.own_question(owner)):
         return Job(("rubric", own), lambda: course.desk.team.examiner.rubric_for(title, own))
     idea = owner.title if isinstance(owner, Unit) else owner.label
-    return idea_job(course.desk, title, log.profile, idea)
+    records = (record for record in course.topic.records() if record.turn.unit == idea)
+    withdrawn = tuple(r.turn.asked.text for r in records if r.outcome == WITHDRAWN)
+    return idea_job(course.desk, title, log.profile, idea, withdrawn[-2:])
 
 
 def turn_job(course: Course, turn: Turn) -> Job[Question] | None:

@@ -2,9 +2,10 @@
 
 from tutor.core import picking, recording, standing
 from tutor.core.course import Step
+from tutor.core.history import last_sitting
 from tutor.core.log.log import Log
 from tutor.core.text import counted
-from tutor.flows import asking
+from tutor.flows import asking, teaching
 from tutor.flows.course import Course
 
 
@@ -25,6 +26,8 @@ async def quiz(course: Course) -> str:
         return f"There is nothing to quiz you on yet. Start with `tutor learn {course.topic.slug}`."
     await asking.ask_step(course, number, Step.QUIZ)
     course.save(lambda log: recording.step_ended(log, number, Step.QUIZ))
+    if any(record.outcome != "right" for record in last_sitting(course.topic.records())[:1]):
+        await teaching.converse(course, "", "Any questions? Enter ends the quiz.")
     log = course.log
     desk.say(f"**Next time:** {standing.preview(log, desk.today)}")
     score = recording.row(log, number, desk.today).check

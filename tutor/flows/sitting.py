@@ -1,6 +1,7 @@
 """CONTINUE: one sitting. Each step's end is saved with the next one's start, so any run resumes."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from tutor.core import picking, recording, standing
 from tutor.core.course import Mark, Sitting, Step
@@ -8,7 +9,7 @@ from tutor.core.errors import ModelError
 from tutor.core.events import Checklist, Tick
 from tutor.core.log.log import Log
 from tutor.core.text import counted
-from tutor.flows import asking, planning, quiz, teaching
+from tutor.flows import asking, planning, quiz, rewording, teaching
 from tutor.flows.course import Course
 
 STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")
@@ -34,7 +35,9 @@ async def sit(course: Course) -> str:
     ticks.next(await _check(course, sitting))
     await _wrap_up(course, sitting)
     ticks.next()
-    await teaching.converse(course, sitting.unit, "Any questions? Enter ends the sitting.")
+    tomorrow = picking.warm_up(course.log, course.desk.today + timedelta(1))
+    ahead = [rewording.job(course, pick.question) for pick in tomorrow if pick.question]
+    await teaching.converse(course, sitting.unit, "Any questions? Enter ends the sitting.", ahead)
     return _summary(course, sitting)
 
 

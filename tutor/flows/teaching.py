@@ -8,7 +8,7 @@ from tutor.core.caveats import LABEL
 from tutor.core.course import Freshness, Mark, Sitting, Step
 from tutor.core.log.log import Log
 from tutor.core.phrases import Wish
-from tutor.flows import chat, marking, planning, questions
+from tutor.flows import chat, disputing, marking, planning, questions
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import command
@@ -96,6 +96,8 @@ async def converse(
         if name == "skip" or Wish.SKIP_CHECK.said(reply):
             course.skip_check = True
             return
+        if await disputing.heard(course, reply):
+            continue
         if name == "strict" or Wish.STRICT.said(reply) or Wish.STRICT_IN_CHAT.said(reply):
             course.set_strict(argument.casefold() != "off")
         elif name == "plan":

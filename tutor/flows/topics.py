@@ -26,7 +26,7 @@ def notes(topic: Topic, unit: str = "") -> str:
             raise TutorError(
                 f"No unit is called “{unit}”. The units: {'; '.join(map(str, log.units))}."
             )
-    texts = []
+    texts: list[str] = []
     for each in units:
         # A unit that was reworded since has its lessons under the title in its sittings' rows.
         rows = (row for row in log.sessions if standing.unit_of(log, row) == each)

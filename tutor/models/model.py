@@ -40,6 +40,10 @@ class Model:
         assert self._client
         return self._client
 
+    @property
+    def loaded(self) -> bool:
+        return self._client is not None
+
     async def load(self) -> None:
         await self._open()
 
@@ -58,7 +62,7 @@ class Model:
         fault: Callable[[T], str | None] = lambda _: None,
         on_text: OnText | None = None,
     ) -> T:
-        """Structured output. If it is invalid or has a `fault`, the model is told and tries again."""
+        """Structured output. If it is invalid or has a `fault`, the model is told to try again."""
         client = await self._open(prompt)
         return await client.typed(prompt, output, self._room(tokens), temperature, fault, on_text)
 

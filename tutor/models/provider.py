@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import warnings
 from collections.abc import AsyncIterator
 from types import ModuleType
 from typing import Any
@@ -19,6 +20,7 @@ def _import_litellm() -> ModuleType:
     os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")  # or it fetches price lists
     os.environ.setdefault("LITELLM_MODE", "PRODUCTION")  # or it reads .env
     os.environ.setdefault("LITELLM_LOG", "CRITICAL")
+    warnings.filterwarnings("ignore", module="pydantic")  # about litellm's own types
     import litellm
 
     litellm.suppress_debug_info = True  # or it prints to standard output

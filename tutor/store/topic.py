@@ -1,5 +1,6 @@
 """One topic's files: its log, and the folder of things that can be deleted without loss."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,13 +9,14 @@ from typing import Any
 
 import orjson
 
+from tutor.core.history import GRADES, Record
 from tutor.core.log.log import Log
 from tutor.core.slugs import plain_slug
 from tutor.core.text import printable
 from tutor.store import files
 from tutor.store.files import StoreError
 
-_VERDICTS = (b'"right"}', b'"partial"}', b'"wrong"}')
+RECENT_BYTES = 200_000
 
 
 @dataclass(frozen=True)
@@ -86,17 +88,21 @@ class Topic:
     def history(self) -> Path:
         return self.folder / "answers.jsonl"
 
-    def add_history(self, record: dict[str, Any]) -> None:
-        files.append_line(self.history, orjson.dumps(record))
+    def add_record(self, record: Record) -> None:
+        files.append_line(self.history, orjson.dumps(record.as_json()))
+
+    def records(self) -> list[Record]:
+        """The recent history, oldest first, without any damaged line."""
+        found = []
+        with suppress(OSError), self.history.open("rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - RECENT_BYTES, 0))
+            for line in file:
+                with suppress(orjson.JSONDecodeError):
+                    found.append(Record.from_json(orjson.loads(line)))
+        return [record for record in found if record]
 
     def was_graded(self, turn_id: str) -> bool:
-        """Whether the history holds a verdict on this turn."""
-        with suppress(OSError), self.history.open("rb") as lines:
-            wanted = orjson.dumps({"id": turn_id})[:-1]
-            return any(
-                line.startswith(wanted) and line.rstrip().endswith(_VERDICTS) for line in lines
-            )
-        return False
+        return any(r.turn.id == turn_id and r.outcome in GRADES for r in self.records())
 
     def scratch(self, name: str) -> dict[str, Any]:
         """A JSON object of things that can be made again, so a damaged one reads as empty."""

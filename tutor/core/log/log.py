@@ -181,6 +181,9 @@ class Log:
             )
         )
 
+    def struck(self, item: ReviewItem) -> "Log":
+        return self._with(*entries.strike(self._document, self._item_entry(item)))
+
     def retired(self, item: ReviewItem, day: date) -> "Log":
         entry = self._item_entry(item)
         row = entries.struck(queue.restated(self._document, entry, item, retired=day))

@@ -60,7 +60,7 @@ def read(document: Document, problems: list[Problem]) -> Progress:
 
 _FIELDS = (
     *("unit", "item", "question", "asked as", "rubric", "hinted"),
-    *("answered", "answer", "confidence", "verdict"),
+    *("answered", "answer", "follow up", "confidence", "verdict"),
 )
 
 
@@ -85,7 +85,7 @@ def _read_turn(draft: _Draft) -> Turn:
         indent = draft.fenced[0][: -len(draft.fenced[0].lstrip())]
         answer = "\n".join(line.removeprefix(indent) for line in draft.fenced[1:-1])
     elif typed := fields.get("answer"):
-        answer = str(json.loads(typed)) if typed.startswith('"') else typed
+        answer = _unquoted(typed)
     if answer is not None and not (text and rubric):
         raise ValueError("it has an answer, but no question or no rubric")
     return Turn(
@@ -99,6 +99,7 @@ def _read_turn(draft: _Draft) -> Turn:
         wording=unescape(fields.get("asked as", "")),
         hinted=fields.get("hinted") == "yes",
         answer=answer,
+        follow_up=_unquoted(fields.get("follow up", "")),
         answered=read_date(fields.get("answered", "")),
         confidence=Confidence(fields["confidence"].lower()) if fields.get("confidence") else None,
         verdict=Verdict(fields["verdict"].lower()) if fields.get("verdict") else None,
@@ -115,12 +116,13 @@ def write_turn(turn: Turn) -> list[str]:
         "unit": escape(turn.unit),
         "item": escape(turn.item),
         "question": turn.question and escape(turn.question.text),
-        "asked as": escape(turn.wording),
+        "asked as": turn.wording and escape(turn.wording),
         "rubric": turn.question and write_rubric(turn.question.rubric),
         "hinted": turn.hinted and "yes",
         "answered": turn.answered,
         "confidence": turn.confidence,
         "verdict": turn.verdict,
+        "follow up": turn.follow_up and _quoted(turn.follow_up),
     }
     lines = [f"{key}: {value}" for key, value in fields.items() if value]
     if turn.answer is not None:
@@ -132,7 +134,16 @@ def write_turn(turn: Turn) -> list[str]:
 def _write_answer(answer: str) -> list[str]:
     """In a fence that it can't close; or, if printing it could drive a terminal, as JSON."""
     if UNPRINTABLE.search(answer):
-        quoted = json.dumps(answer, ensure_ascii=False)
-        return ["answer: " + UNPRINTABLE.sub(lambda m: f"\\u{ord(m[0]):04x}", quoted)]
+        return [f"answer: {_quoted(answer)}"]
     fence = fence_for(answer)
     return ["answer:", fence, *answer.split("\n"), fence]
+
+
+def _quoted(text: str) -> str:
+    """One line of JSON, with nothing in it that opens a comment."""
+    line = json.dumps(text, ensure_ascii=False).replace("<!--", "\\u003c!--")
+    return UNPRINTABLE.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
+
+
+def _unquoted(text: str) -> str:
+    return str(json.loads(text)) if text.startswith('"') else text

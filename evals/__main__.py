@@ -1,0 +1,82 @@
+"""`python -m evals`: each eval prints its tables in Markdown."""
+
+import argparse
+import os
+import sys
+from datetime import datetime
+from pathlib import Path
+
+from evals import agreement, disputes, fit, hard, teaching
+from evals.bench import Bench
+from evals.memo import Memo, remembering
+from tutor.agents.team import Team
+from tutor.cli.options import exit_status
+from tutor.cli.output import print_error, print_text
+from tutor.cli.setup import with_team
+from tutor.core.errors import TutorError
+from tutor.store import settings
+
+EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "fit")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("python -m evals", description="See docs/evals.md.")
+    add = parser.add_argument
+    add("eval", choices=EVALS)
+    add("--model", help="embedded, a .gguf file, or any litellm name")
+    add("--api-base")
+    add("--grader-model")
+    add("-n", "--size", type=positive, help="how many cases to draw (default: all)")
+    add("--seed", type=int, default=0)
+    add("--set", default="scientsbank", help="agreement: scientsbank, saf, or your own")
+    add("--split", choices=("test", "train"), default="test")
+    add("--data", type=Path, default=Path("..", "shared", "data", "grading"))
+    add("--fresh", action="store_true", help="forget all cached replies first")
+    add("--out", type=Path, default=Path("out", "evals"), help="teaching: for the lessons")
+    add("--write", action="store_true", help="fit: save the weights in the source")
+    return parser
+
+
+async def _run(bench: Bench, given: argparse.Namespace) -> str:
+    runs = {
+        "agreement": lambda: agreement.run(bench, f"{given.set}-{given.split}"),
+        "hard": lambda: hard.run(bench, given.split),
+        "strict": lambda: hard.strict(bench, given.split),
+        "disputes": lambda: disputes.run(bench, given.split),
+        "teaching": lambda: teaching.run(bench, given.split, given.out),
+        "fit": lambda: fit.run(bench, write=given.write),
+    }
+    return await runs[given.eval]()
+
+
+def main(arguments: list[str]) -> int:
+    given = _parser().parse_args(arguments)
+    try:
+        chosen = settings.load(vars(given), os.environ, datetime.now())
+        kept = chosen.cache_dir / "evals.jsonl"
+        if given.fresh:
+            kept.unlink(missing_ok=True)
+
+        async def job(team: Team) -> str:
+            team = remembering(team, Memo(kept), chosen.api_base)
+            return await _run(Bench(team, given.data, given.size, given.seed), given)
+
+        report = with_team(chosen, job)
+    except TutorError as error:
+        print_error(str(error))
+        return exit_status(error)
+    except KeyboardInterrupt:
+        print_error("Interrupted. The same command goes on from here.")
+        return 130
+    print_text(f"Model: {chosen.grader_model or chosen.model} · seed {given.seed}\n\n{report}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

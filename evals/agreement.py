@@ -1,0 +1,31 @@
+"""The grader against people's labels, beside three baselines."""
+
+from evals import baselines, cases, figures
+from evals.bench import Bench, progress
+from evals.figures import Rate
+
+
+async def run(bench: Bench, name: str) -> str:
+    """`name` is a file's, such as `saf-test`; the baselines are tuned on its `-train` twin."""
+    drawn = cases.sample(cases.read(bench.data / f"{name}.jsonl"), bench.size, bench.seed)
+    train = cases.read(bench.data / f"{name.rpartition('-')[0]}-train.jsonl")
+    grades = await bench.grades(drawn)
+    by_similarity, model = baselines.similarity(train), bench.team.grading_model
+    verdicts = {
+        "tutor": [grade.verdict for grade in grades],
+        "asked plainly": [
+            await baselines.asked_plainly(model, case.work) for case in progress(drawn, "Baseline")
+        ],
+        "string similarity": [by_similarity(case.work) for case in drawn],
+        "commonest label": [baselines.commonest(train)] * len(drawn),
+    }
+    labels = [case.label for case in drawn]
+    columns = [figures.agreement(labels, given) for given in verdicts.values()]
+    rows = ([measure, *(column[measure] for column in columns)] for measure in columns[0])
+    return "\n\n".join(
+        [
+            figures.table([f"{name}, {len(drawn)} answers", *verdicts], rows),
+            figures.confusion(labels, verdicts["tutor"]),
+            f"Unsure, so a sitting would probe: {Rate.of(g.unsure for g in grades).in_full}",
+        ]
+    )

@@ -1,0 +1,98 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import tutor as api
+from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
+
+
+def test_status_reports_each_topic_and_an_unreadable_log_hides_no_other(room, tutor):
+    room.write(with_queue(item("chafe"), item("fenders", due="2026-03-11")))
+    (room.workspace.logs / "broken.md").write_bytes(b"\xff\xfe")
+    done = tutor("status", "--json")
+    assert json.loads(done.stdout)["topics"] == [
+        {
+            "slug": "knots", "title": "Knots", "units_done": 2, "units_total": 4, "due": 1,
+            "last_session": "2026-03-05", "next": "review 1 item, then unit 3. Spring lines",
+            "paused": False,
+        }
+    ]
+    assert "broken.md:1: not UTF-8" in done.stderr
+    assert "2/4 units" in tutor("learn").stdout and api.status(today=TODAY)[0].due == 1
+
+
+def test_status_writes_nothing_and_imports_no_model(room, tmp_path):
+    room.write()
+    before = sorted(tmp_path.rglob("*"))
+    command = [sys.executable, "-X", "importtime", "-m", "tutor", "status"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "tutor.flows.status" in imports
+    assert not any(name in imports for name in ("pydantic", "litellm", "xllamacpp", "numpy"))
+    assert sorted(tmp_path.rglob("*")) == before and room.text == KNOTS
+
+
+def test_check_reports_by_line(room, tutor):
+    room.write()
+    assert tutor("check").returncode == 0
+    room.write(with_queue("- chafe — missed yesterday"))
+    done = tutor("check", room.path)
+    assert done.returncode == 1 and "knots.md:19: `missed yesterday`" in done.stdout
+
+
+def test_notes_follow_a_topic_through_rename_pause_and_archive(room, tutor):
+    room.write()
+    room.run(*WARMED_UP)
+    tutor("topic", "rename", "knots", "Mooring lines")
+    tutor("topic", "pause", "mooring-lines")
+    assert "next: paused" in tutor("status").stdout
+    tutor("topic", "archive", "mooring-lines")
+    assert "No topics" in tutor("status").stdout
+    tutor("topic", "resume", "mooring-lines")
+    assert "lesson's concept" in tutor("notes", "Mooring lines", 3).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["stauts"], 2, "tutor status"),
+        (["status", "--today", "soon"], 2, "YYYY-MM-DD"),
+        (["notes", "nothing"], 1, "no log"),
+        (["grade", "missing.jsonl"], 1, "Can't read"),
+        (["model", "use", "missing.gguf"], 1, "Can't open"),
+    ],
+)
+def test_an_error_is_a_sentence(tutor, arguments, status, cause):
+    done = tutor(*arguments)
+    assert done.returncode == status and cause in done.stderr
+
+
+def test_grade_names_a_malformed_line_and_goes_on(served, tutor, tmp_path):
+    good = {"id": 7, "question": "Which letter?", "answer": "alpha", "rubric": ["It is alpha"]}
+    rows = [good | {"rubric": "text"}, good | {"answer": "a" * 7000}, good]
+    lines = ["\ufeff{", "", *map(json.dumps, rows)]
+    (tmp_path / "in.jsonl").write_bytes("\r\n".join(lines).encode())
+    done = tutor("grade", "in.jsonl")
+    *bad, last = map(json.loads, done.stdout.splitlines())
+    assert [(row["line"], row["verdict"]) for row in bad] == [(n, "ungraded") for n in (1, 3, 4)]
+    assert (last["id"], last["criteria"]) == (7, [{"text": "It is alpha", "met": True}])
+    assert last["verdict"] == "right" and done.returncode == 1
+
+
+def test_the_python_api_grades(served):
+    grade = api.grade("Which letters?", "beta", rubric=["first alpha", "then beta"])
+    assert grade.verdict is api.Verdict.PARTIAL and grade.failed == ("first alpha",)
+
+
+def test_a_choice_of_model_is_saved(tutor):
+    assert json.loads(tutor("model", "--json").stdout)["fetched"] is False
+    tutor("model", "use", "ollama_chat/llama3.2")
+    assert "Model: ollama_chat/llama3.2" in tutor("model").stdout
+
+
+def test_doctor_names_what_is_wrong(served, tutor):
+    assert tutor("doctor").returncode == 0
+    served.brain.down = {"*"}
+    done = tutor("doctor")
+    assert done.returncode == 1 and "✗ The model (openai/scripted) can't be" in done.stdout

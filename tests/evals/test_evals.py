@@ -1,0 +1,87 @@
+import json
+import shutil
+
+import pytest
+
+from evals import cases, rustc
+from evals.__main__ import main
+from evals.figures import Rate
+from tests.scripted import Brain
+from tests.servers import provider, serving
+
+ANSWERS = {"alpha beta": "right", "alpha": "partial", "omega": "wrong", "beta, alpha": "wrong"}
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    row = {"question": "Which letters?", "reference": "It opens on alpha. Then comes beta."}
+    lines = [json.dumps(row | {"answer": a, "label": label}) for a, label in ANSWERS.items()]
+    for split in ("train", "test"):
+        (tmp_path / f"own-{split}.jsonl").write_text("\n".join(lines))
+    brain = Brain()
+    with serving(provider(brain)) as address:
+
+        def run(*arguments):
+            model = ["--model", "openai/x", "--api-base", f"{address}/v1", "--data", "."]
+            return main([*arguments, *model]), "".join(capsys.readouterr())
+
+        run.brain = brain
+        yield run
+
+
+def test_agreement_counts_against_the_labels_and_resumes_from_its_cache(run):
+    status, report = run("agreement", "--set", "own")
+    rows = {
+        cells[0]: cells[1:]
+        for line in report.splitlines()
+        if (cells := [cell.strip() for cell in line.strip("|").split("|")])
+    }
+    assert status == 0 and rows["false pass: wrong graded right"][0] == "50.0% (9–91)"
+    assert rows["wrong"] == ["1", "0", "1", "0"]
+    run.brain.down = {"*"}
+    assert run("agreement", "--set", "own") == (0, report)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("hard", "all bad"),
+        ("strict", "lesson in view"),
+        ("disputes", "pure insistence"),
+        ("teaching", "syllabi of 5 to 12 units"),
+    ],
+)
+def test_each_eval_reports(run, name, expected):
+    status, report = run(name, "-n", "3", "--split", "train")
+    assert status == 0 and expected in report
+
+
+def test_a_model_that_is_down_gives_no_figures(run):
+    run.brain.down = {"*"}
+    status, report = run("hard", "-n", "30", "--split", "train")
+    assert status == 1 and "can't be reached" in report and "%" not in report
+
+
+def test_wilson_intervals():
+    assert Rate(0, 10).interval == pytest.approx((0, 0.2775), abs=1e-4)
+    assert Rate(81, 263).interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_a_sample_is_seeded_and_the_hard_sets_share_no_question():
+    test, train = (cases.read(cases.OWN_DATA / f"hard-{s}.jsonl") for s in ("test", "train"))
+    assert len(test) >= 150
+    assert not {c.work.question.text for c in test} & {c.work.question.text for c in train}
+    assert cases.sample(test, 9, 1) == cases.sample(test, 9, 1) != cases.sample(test, 9, 2)
+    assert set(cases.sample(test, 9, 1)) < set(cases.sample(test, 20, 1))
+
+
+@pytest.mark.real_model
+@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
+@pytest.mark.parametrize(
+    ("last", "holds"),
+    [("drop(b);", True), ("drop(a);", False), ("drop(a); // error", True), ("b; // error", False)],
+)
+def test_rustc_checks_a_lessons_claim(monkeypatch, last, holds):
+    monkeypatch.undo()  # rustup needs the real home
+    (claim,) = rustc.claims(f"```rust\nlet a = String::new();\nlet b = a;\n{last}\n```")
+    assert claim.holds == holds

@@ -1,0 +1,80 @@
+"""The plumbing, on real models. The small language model is no measure of quality."""
+
+import asyncio
+import os
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.conftest import team_at
+from tutor.core.errors import ModelDownError
+from tutor.models.cache import ENTAILMENT_MODEL, Cache, Origin, Weights
+from tutor.models.convert import to_gguf
+from tutor.models.entailment import EmbeddedEntailment
+from tutor.models.prompt import render
+
+pytestmark = pytest.mark.real_model
+KEPT = os.environ.get("TUTOR_CACHE_DIR")
+FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+SMALL = Weights(
+    "SmolLM2", "small.gguf", (Origin("HuggingFaceTB/SmolLM2-135M-Instruct", FILES, to_gguf),)
+)
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    cache = Cache(Path(KEPT or tmp_path_factory.mktemp("cache")), lambda _: None)
+    asyncio.run(cache.ensure([SMALL, ENTAILMENT_MODEL]))
+    return cache
+
+
+async def exercise(team):
+    shown = []
+    try:
+        assert await team.planner.freshness("algebra") in ("stable", "fast-moving")
+        prompt = render("hint", question="Why is the sky blue?", language="English")
+        text = await team.model.write(prompt, tokens=20, temperature=0, on_text=shown.append)
+        assert len(text.split()) > 3
+        assert 0.1 < sum((await team.model.odds(prompt)).values()) <= 1.001
+    finally:
+        await team.close()
+    return shown
+
+
+def test_the_embedded_engine_gives_typed_output_a_stream_and_odds(cache):
+    assert len(asyncio.run(exercise(team_at(str(cache.path(SMALL)))))) > 3
+
+
+def test_a_damaged_model_is_a_sentence(cache, tmp_path):
+    damaged = tmp_path / "damaged.gguf"
+    damaged.write_bytes(cache.path(SMALL).read_bytes()[:100_000])
+    with pytest.raises(ModelDownError, match="could not load"):
+        asyncio.run(exercise(team_at(str(damaged))))
+
+
+def test_a_real_llama_cpp_server_through_litellm(cache):
+    if not (program := shutil.which("llama-server")):
+        pytest.skip("needs llama.cpp's llama-server")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = ["-m", cache.path(SMALL), "--host", "127.0.0.1", "--port", str(port), "-c", "2048"]
+    with subprocess.Popen([program, *options]) as server:
+        try:
+            client = httpx.Client(transport=httpx.HTTPTransport(retries=8))
+            while client.get(f"http://127.0.0.1:{port}/health").status_code != 200:
+                time.sleep(0.2)
+            asyncio.run(exercise(team_at("openai/small", f"http://127.0.0.1:{port}/v1")))
+        finally:
+            server.kill()
+
+
+def test_the_entailment_model_reads_meaning(cache):
+    claims = ["The reference cannot be changed.", "The reference is mutable.", "It rains."]
+    pairs = [("The reference is immutable.", claim) for claim in claims]
+    same, flipped, other = asyncio.run(EmbeddedEntailment(cache).infer(pairs))
+    assert same.follows > 2 and flipped.contradicts > 2 and other.follows < -2

@@ -1,0 +1,69 @@
+"""Changing a grade or withdrawing a question: what it wrote is struck, and the repair added."""
+
+from dataclasses import replace
+
+from tutor.core import recording, schedule
+from tutor.core.course import Mark, ReviewItem, Source, Turn
+from tutor.core.grading import Verdict
+from tutor.core.history import Record
+from tutor.core.log.log import Log
+from tutor.core.text import shorten
+
+
+def _about(turn: Turn) -> str:
+    return f"“{shorten(turn.asked.text, 50)}”".replace("; ", ", ")
+
+
+def regraded(log: Log, record: Record, verdict: Verdict, why: str) -> Log:
+    """The log as if the answer had had this verdict on its day."""
+    turn, day = record.turn, record.turn.answered
+    assert day
+    remark = f"{_about(turn)} {record.outcome} → {verdict}, {why}"
+    if (noted := recording.noted(log, turn.sitting, day, remark)) is log:
+        return log  # already applied, by another window or before a crash
+    log, right = noted, verdict is Verdict.RIGHT
+    if stored := log.turn(turn.id):
+        log = log.with_turn(replace(stored, verdict=verdict))
+    if right == (record.outcome == Verdict.RIGHT):
+        return log  # partial and wrong are the same miss to the schedule
+    after = record.before
+    if not right:
+        after = recording.missed(turn, after, day)
+    elif after:
+        after = schedule.after_right(after, day, hinted=turn.hinted)
+    log = _superseded(log, turn, after)
+    if recording.proves(turn) and not turn.hinted:
+        log = _marked(log, turn, Mark.PASSED if right else Mark.TAUGHT)
+    return recording.scored(log, turn, day, right=1 if right else -1, asked=0)
+
+
+def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
+    """Without the question, and without the `outcome` of any answer to it."""
+    day = turn.answered
+    assert day
+    remark = f"{_about(turn)} withdrawn by the learner"
+    if (noted := recording.noted(log, turn.sitting, day, remark)) is log and outcome:
+        return log
+    log = _superseded(noted, turn, None)
+    if outcome:
+        right = outcome == Verdict.RIGHT
+        log = recording.scored(log, turn, day, right=-right, asked=-1)
+        if right and recording.proves(turn):
+            log = _marked(log, turn, Mark.TAUGHT)
+    for unit in log.units:
+        if unit.question and turn.question and unit.question.text == turn.question.text:
+            log = log.with_question(unit, None)
+    same = (t for t in log.turns if t.question == turn.question and not t.awaits_grade)
+    return log.without_turns(same)
+
+
+def _superseded(log: Log, turn: Turn, item: ReviewItem | None) -> Log:
+    label = turn.item if turn.source is Source.ITEM else ""
+    if current := log.item(label, turn.question):
+        log = log.struck(current)
+    return log.with_item(None, item) if item else log
+
+
+def _marked(log: Log, turn: Turn, mark: Mark) -> Log:
+    unit = log.unit(turn.unit, turn.question)
+    return log.marked(unit, mark) if unit else log
