@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,33 +11,29 @@ import numpy as np
 from evals import cases, figures
 from evals.bench import Bench, progress
 from evals.cases import Case
+from tutor.agents.grader import Grader
 from tutor.core import weights
+from tutor.core.errors import UsageError
 from tutor.core.evidence import Evidence
-from tutor.core.grading import Grade, Verdict
+from tutor.core.grading import Verdict
 from tutor.core.weighing import score, weigh
 
-Table = dict[str, dict[str, float]]
+Line = dict[str, float]
 FOLDS = 8
 RIDGE = 0.02
-FALSE_PASS, FALSE_FAIL = 0.035, 0.06  # where the marks are set, with room for unseen questions
+# Where the marks are set: the share of training answers that each lets through or turns away.
+FALSE_PASS, BAD_PASS, FALSE_FAIL = 0.045, 0.02, 0.04
 # Each set's size, its answers a question, and how much one of its answers counts.
-SETS = {"hard": (None, 0, 2.0), "scientsbank": (240, 6, 1.0), "saf": (40, 4, 1.5)}
-AGAINST = {"wrong", "contradicts", "contradicted"}
-FEATURES = {
-    "all met": ("right", "wrong", "least conveyed", "mean conveyed", "shared words"),
-    "some met": ("right", "wrong", "most conveyed", "mean conveyed", "shared words"),
-}
-SECOND_OPINION = {
-    "all met": ("least entailed", "mean entailed", "contradicts", "supported", "contradicted"),
-    "some met": ("most entailed", "mean entailed", "contradicts", "supported", "contradicted"),
-}
+SETS = {"hard": (None, 0, 2.0), "scientsbank": (240, 6, 1.0), "saf": (32, 4, 1.5)}
+MODELS = ("two models", "one model")
+SHARED = ("right", "wrong", "mean point", "shared words", "long reference")
 
 
 @dataclass(frozen=True)
 class Example:
     origin: str
     case: Case
-    evidence: Evidence | None  # None where code settles the grade
+    evidence: dict[str, Evidence]  # by models; empty where code settles the grade
 
     @property
     def fold(self) -> int:
@@ -51,7 +48,7 @@ def _logistic(
     y, share = (np.array([row[column] for row in rows], float) for column in (1, 2))
     share /= share.sum()
     centre, spread = x.mean(0), x.std(0) + 1e-6
-    sign = np.array([-1 if name in AGAINST else 1 for name in names])
+    sign = np.array([-1 if name == "wrong" else 1 for name in names])
     z = (x - centre) / spread * sign
     slopes, constant = np.zeros(len(names)), 0.0
     for _ in range(3000):
@@ -64,26 +61,28 @@ def _logistic(
     }
 
 
-def fitted(examples: Sequence[Example]) -> Table:
+def _lines(rows: Sequence[tuple[Evidence, Verdict, float]]) -> tuple[Line, Line]:
+    """The lines for "all met" and "some met", each moved so that its mark is at zero."""
+    right, partial, wrong = figures.LABELS
+    whole = _logistic([(e, y is right, w) for e, y, w in rows], [*SHARED, "weakest point"])
+    some = _logistic([(e, y is not wrong, w) for e, y, w in rows], [*SHARED, "strongest point"])
+
+    def mark(line: Line, quantile: float, labels: list[Verdict], *, rubric: bool) -> float:
+        own = (e for e, y, _ in rows if y in labels and bool(e.work.question.rubric) == rubric)
+        return float(np.quantile([score(evidence, line) for evidence in own], quantile))
+
+    whole["constant"] -= mark(whole, 1 - FALSE_PASS, [wrong], rubric=False)
+    whole["rubric"] = -max(mark(whole, 1 - BAD_PASS, [partial, wrong], rubric=True), 0)
+    some["constant"] -= mark(some, FALSE_FAIL, [right], rubric=False)
+    return whole, some
+
+
+def fitted(examples: Sequence[Example]) -> dict[str, Line]:
     table = {}
-    for models in ("two models", "one model"):
-        usable = [
-            (example.evidence, example.case.label, SETS[example.origin][2])
-            for example in examples
-            if example.evidence and (example.evidence.supported or models == "one model")
-        ]
-        for name, own in FEATURES.items():
-            names = [*own, *(SECOND_OPINION[name] if models == "two models" else ())]
-            passing = [Verdict.RIGHT] if name == "all met" else [Verdict.RIGHT, Verdict.PARTIAL]
-            rows = [(evidence, label in passing, share) for evidence, label, share in usable]
-            line = _logistic(rows, [*names, "long reference"])
-            label, quantile = (
-                (Verdict.WRONG, 1 - FALSE_PASS)
-                if name == "all met"
-                else (Verdict.RIGHT, FALSE_FAIL)
-            )
-            scores = [score(evidence, line) for evidence, truth, _ in usable if truth is label]
-            line["constant"] -= float(np.quantile(scores, quantile))
+    for models in MODELS:
+        usable = (e for e in examples if models in e.evidence)
+        rows = [(e.evidence[models], e.case.label, SETS[e.origin][2]) for e in usable]
+        for name, line in zip(("all met", "some met"), _lines(rows), strict=True):
             table[f"{name}, {models}"] = {key: round(w, 4) for key, w in line.items() if w}
     return table
 
@@ -91,41 +90,37 @@ def fitted(examples: Sequence[Example]) -> Table:
 def cross_validated(examples: Sequence[Example]) -> str:
     tables = [fitted([e for e in examples if e.fold != fold]) for fold in range(FOLDS)]
 
-    def verdict(example: Example, *, alone: bool) -> Verdict:
-        if (evidence := example.evidence) is None:
-            return Verdict.WRONG
-        if alone:
-            evidence = replace(evidence, entails=(), supported=None)
-        return weigh(evidence, tables[example.fold]).verdict
+    def verdict(example: Example, models: str) -> Verdict:
+        evidence = example.evidence.get(models) or example.evidence.get("one model")
+        return weigh(evidence, tables[example.fold]).verdict if evidence else Verdict.WRONG
 
     columns = {}
-    for origin in SETS:
+    for models, origin in product(MODELS, SETS):
         own = [example for example in examples if example.origin == origin]
-        for suffix in ("", ", one model"):
-            columns[f"{origin} ({len(own)}){suffix}"] = figures.agreement(
-                [example.case.label for example in own],
-                [verdict(example, alone=bool(suffix)) for example in own],
-            )
+        columns[f"{origin} ({len(own)}), {models}"] = figures.agreement(
+            [example.case.label for example in own], [verdict(example, models) for example in own]
+        )
     measures = next(iter(columns.values()))
     rows = ([measure, *(column[measure] for column in columns.values())] for measure in measures)
     return figures.table(["cross-validated", *columns], rows)
 
 
 async def gathered(bench: Bench) -> list[Example]:
+    if bench.team.entailment is None:
+        raise UsageError("The weights are fitted for the embedded model. Leave --model out.")
+    graders = (bench.team.grader, Grader(bench.team.grading_model))
     examples = []
     for origin, (size, per_question, _) in SETS.items():
         folder = cases.OWN_DATA if origin == "hard" else bench.data
         every = cases.read(folder / f"{origin}-train.jsonl")
         for case in progress(cases.sample(every, size, bench.seed, per_question), origin):
-            found = await bench.team.grader.examine(case.work)
-            if isinstance(found, Grade):
-                examples.append(Example(origin, case, None))
-            elif found:
-                examples.append(Example(origin, case, found))
+            found = [await grader.examine(case.work) for grader in graders]
+            evidence = {MODELS[not e.entails]: e for e in found if isinstance(e, Evidence)}
+            examples.append(Example(origin, case, evidence))
     return examples
 
 
-def source(table: Table) -> str:
+def source(table: dict[str, Line]) -> str:
     lines = ['"""Written by `python -m evals fit`; docs/grading.md gives the method."""', ""]
     lines.append("TABLE = {")
     for name, line in table.items():

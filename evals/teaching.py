@@ -9,6 +9,7 @@ import orjson
 
 from evals import cases, figures, rustc
 from evals.bench import Bench, progress
+from tutor.agents.examiner import Brief
 from tutor.agents.planner import LEAST_UNITS, MOST_UNITS
 from tutor.agents.teacher import lesson_parts
 from tutor.agents.team import Team
@@ -25,7 +26,7 @@ Counts = dict[str, list[bool]]
 
 async def _unit(team: Team, topic: str, profile: Profile, unit: Unit, counts: Counts) -> str:
     rejected = len(team.examiner.rejections)
-    question = await team.examiner.question(topic, profile, unit.title)
+    question = await team.examiner.question(Brief(topic, profile, unit.title))
     counts["first drafts of a question that vetting rejected"].append(
         len(team.examiner.rejections) > rejected
     )

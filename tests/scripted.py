@@ -90,7 +90,7 @@ class Brain:
     @staticmethod
     def parts(first, second, one, two):
         pairs = ((first, f"It starts with {one}"), (second, f"It ends on {two}"))
-        parts = [{"question": question, "answer": answer} for question, answer in pairs]
+        parts = [{"fact": answer, "question": question} for question, answer in pairs]
         return {"parts": parts, "wrong_answer": "It is all omega"}
 
     def reword(self, text):

@@ -98,12 +98,12 @@ def test_the_second_opinion_stops_what_only_sounds_right():
     def verdict(follows):
         entails = (Inference(follows, -5),) * 2
         work = Submission(QUESTION, "the opening ones")
-        return weigh(Evidence(work, 0.5, -1.5, (2, 2), entails, Inference(0, -5))).verdict
+        return weigh(Evidence(work, 0.5, -1.5, (2, 2), entails)).verdict
 
     assert verdict(5) == "right" != verdict(-7)
 
 
 def test_one_criterion_clearly_unmet_is_never_rounded_up():
     work = Submission(QUESTION, "first alpha then beta")
-    result = weigh(Evidence(work, 8, -8, (8, -3), (Inference(8, -8),) * 2, Inference(8, -8)))
+    result = weigh(Evidence(work, 8, -8, (8, -3), (Inference(8, -8),) * 2))
     assert result.verdict == "partial" and result.failed == ("then beta",)

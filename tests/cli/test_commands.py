@@ -14,8 +14,13 @@ def test_status_reports_each_topic_and_an_unreadable_log_hides_no_other(room, tu
     done = tutor("status", "--json")
     assert json.loads(done.stdout)["topics"] == [
         {
-            "slug": "knots", "title": "Knots", "units_done": 2, "units_total": 4, "due": 1,
-            "last_session": "2026-03-05", "next": "review 1 item, then unit 3. Spring lines",
+            "slug": "knots",
+            "title": "Knots",
+            "units_done": 2,
+            "units_total": 4,
+            "due": 1,
+            "last_session": "2026-03-05",
+            "next": "review 1 item, then unit 3. Spring lines",
             "paused": False,
         }
     ]

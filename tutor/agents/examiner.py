@@ -1,6 +1,7 @@
 """The examiner: questions, each written together with the statements that answer it."""
 
-from dataclasses import replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -14,12 +15,14 @@ from tutor.core.vetting import asks_the_same, question_fault
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
-ATTEMPTS = 4
+ATTEMPTS = 3
 
 
 class Part(BaseModel):
+    """The fact comes first: a small model states one far more reliably than it works out a case."""
+
+    fact: str = Field(max_length=400)
     question: str = Field(max_length=500)
-    answer: str = Field(max_length=400)
 
 
 class Draft(BaseModel):
@@ -31,7 +34,9 @@ class Draft(BaseModel):
     def question(self) -> Question:
         asked = [printable(part.question).strip() for part in self.parts]
         joint = "\n\n" if any("\n" in text for text in asked) else " "
-        return Question(joint.join(asked), tuple(one_line(part.answer) for part in self.parts))
+        return Question(
+            joint.join(asked), tuple(one_line(part.fact).removesuffix(".") for part in self.parts)
+        )
 
 
 class Rubric(BaseModel):
@@ -42,55 +47,64 @@ class Reworded(BaseModel):
     question: str = Field(max_length=1500)
 
 
+@dataclass(frozen=True)
+class Brief:
+    """What a question is to be about."""
+
+    topic: str
+    profile: Profile
+    idea: str
+    material: str = ""
+    focus: str = ""
+    avoid: tuple[str, ...] = ()
+
+
+class Candidate(NamedTuple):
+    question: Question
+    wrong_answer: str
+
+
 class Examiner:
     def __init__(self, model: Model, grader: Grader) -> None:
         self._model, self._grader = model, grader
-        self.rejections: list[str] = []  # for the evals
+        self.rejections: list[str] = []  # why each was, for the evals
 
-    async def question(
-        self,
-        topic: str,
-        profile: Profile,
-        idea: str,
-        *,
-        material: str = "",
-        focus: str = "",
-        avoid: tuple[str, ...] = (),
-    ) -> Question:
-        """A question that has passed vetting. One that fails is written afresh."""
-        prompt = render(
-            "question",
-            topic=topic,
-            idea=idea,
-            material=material,
-            focus=focus,
-            avoid=avoid,
-            language=language_of(profile),
-        )
-        for attempt in range(ATTEMPTS):
-            draft = await self._model.typed(
-                prompt, Draft, tokens=360, temperature=0.3 + 0.15 * attempt
-            )
-            question = draft.question()
-            fault = question_fault(question, avoid) or await self._unfair(draft)
-            if not fault:
-                return question
+    async def draft(self, brief: Brief, attempt: int = 0) -> Candidate:
+        """A question with no fault that code can see. It is not fit to ask until it is vetted."""
+        prompt = render("question", **vars(brief), language=language_of(brief.profile))
+        for tries in range(attempt, attempt + ATTEMPTS):
+            heat = min(0.3 + 0.2 * tries, 0.9)
+            draft = await self._model.typed(prompt, Draft, tokens=400, temperature=heat)
+            if not (fault := question_fault(draft.question(), brief.avoid)):
+                return Candidate(draft.question(), draft.wrong_answer)
             self.rejections.append(fault)
-        raise ModelError(
-            f"The model wrote no sound question on “{idea}” in {ATTEMPTS} tries. "
-            "Run again, reword the unit, or try another --model."
+        raise _gave_up(brief)
+
+    async def question(self, brief: Brief, drafted: Candidate | None = None) -> Question:
+        """A vetted question: the one `drafted` earlier if it passes, or else a new one."""
+        for attempt in range(ATTEMPTS):
+            candidate = drafted if drafted and not attempt else await self.draft(brief, attempt)
+            if not (fault := await self._ungradable(candidate)):
+                return candidate.question
+            self.rejections.append(fault)
+        raise _gave_up(brief)
+
+    async def _ungradable(self, candidate: Candidate) -> str | None:
+        """The blind grader has to pass the model answer, and fail a plausible wrong one."""
+        question = candidate.question
+        if not await self._passes(question, Submission(question, "").model_answer):
+            return "its own answer fails"
+        return (
+            "a wrong answer passes"
+            if await self._passes(question, candidate.wrong_answer)
+            else None
         )
 
-    async def _unfair(self, draft: Draft) -> str | None:
-        """The blind grader has to pass the model answer, and fail a plausible wrong one."""
-        key = Submission(draft.question(), "")
-        for answer, passes in ((key.model_answer, True), (draft.wrong_answer, False)):
-            grade = await self._grader.grade(replace(key, answer=answer))
-            if grade.verdict is Verdict.UNGRADED:
-                raise ModelDownError(grade.remark)
-            if (grade.verdict is Verdict.RIGHT) != passes:
-                return "its own answer fails" if passes else "a wrong answer passes"
-        return None
+    async def _passes(self, question: Question, answer: str) -> bool:
+        grade = await self._grader.grade(Submission(question, answer))
+        if grade.verdict is Verdict.UNGRADED:
+            raise ModelDownError(grade.remark)
+        return grade.verdict is Verdict.RIGHT
 
     async def reworded(self, question: Question) -> str:
         """The question in other words, or in its own if the model's would change it."""
@@ -110,3 +124,10 @@ class Examiner:
 
         prompt = render("rubric", topic=topic, question=text)
         return question(await self._model.typed(prompt, Rubric, tokens=160, fault=fault))
+
+
+def _gave_up(brief: Brief) -> ModelError:
+    return ModelError(
+        f"The model wrote no sound question on “{brief.idea}”. "
+        "Run again, reword the unit, or try another --model."
+    )

@@ -10,13 +10,14 @@ from pydantic_core import from_json
 
 from tutor.core import outline
 from tutor.core.course import Freshness, Profile
-from tutor.core.text import one_line, words
+from tutor.core.text import one_line, shorten, words
 from tutor.core.vetting import distinct_titles
 from tutor.models import repair
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
 LEAST_UNITS, MOST_UNITS = 5, 12
+GOAL_CHARACTERS = 120
 _ONLY_ENGLISH = {"the", "and", "with", "without", "how", "my", "of", "to", "what", "understand"}
 Title = Annotated[str, Field(max_length=outline.MAX_TITLE)]
 
@@ -30,7 +31,7 @@ class Pace(BaseModel):
 
 
 class Syllabus(BaseModel):
-    units: list[Title] = Field(min_length=LEAST_UNITS, max_length=MOST_UNITS)
+    units: list[Title] = Field(min_length=LEAST_UNITS, max_length=MOST_UNITS - 1)
 
 
 class Changed(BaseModel):
@@ -88,9 +89,11 @@ class Planner:
             "syllabus", topic=topic, profile=profile, known=known, language=language_of(profile)
         )
         reply = await self._model.typed(
-            prompt, Syllabus, tokens=400, temperature=0.3, fault=fault, on_text=so_far
+            prompt, Syllabus, tokens=400, temperature=0.1, fault=fault, on_text=so_far
         )
-        return fresh(reply.units)
+        # Told to end on the goal, a small model plans the goal and forgets the topic.
+        last = shorten(profile.goal[:1].upper() + profile.goal[1:], GOAL_CHARACTERS)
+        return fresh([*reply.units, *([] if known or profile.goal in ("", topic) else [last])])
 
     async def change(self, topic: str, titles: Sequence[str], wish: str) -> list[str]:
         units = orjson.dumps({"units": titles}).decode()

@@ -2,7 +2,7 @@
 
 import math
 
-from tutor.core.evidence import Evidence
+from tutor.core.evidence import Evidence, Inference
 from tutor.core.grading import Question, Submission
 from tutor.core.submissions import points_of
 from tutor.core.text import as_sentence, sentences
@@ -39,22 +39,21 @@ class Prober:
         whole = await self._odds(_probe(work, "", lesson), "right", "partial", "wrong")
         if whole is None:
             return None
+        entails = await self._second_opinion(work, points)
         conveys = []
-        for point in points:
+        # These name a rubric's failed criteria. On a reference, a second opinion is enough.
+        for point in points if work.question.rubric or not entails else []:
             if (odds := await self._odds(_probe(work, point, lesson), "yes", "no")) is None:
                 return None
             conveys.append(odds["yes"])
+        return Evidence(work, whole["right"], whole["wrong"], tuple(conveys), tuple(entails))
+
+    async def _second_opinion(self, work: Submission, points: list[str]) -> list[Inference]:
         if self._entailment is None or not _latin(work.answer) or not _latin(work.model_answer):
-            return Evidence(work, whole["right"], whole["wrong"], tuple(conveys))
+            return []
         # A terse answer only means something after its question.
         asked = " ".join(sentences(work.question.text)[-3:])[-CONTEXT_CHARACTERS:]
-        pairs = [(f"{asked} {work.answer}", point) for point in points]
-        *entails, supported = await self._entailment.infer(
-            [*pairs, (f"{asked} {work.model_answer}", work.answer)]
-        )
-        return Evidence(
-            work, whole["right"], whole["wrong"], tuple(conveys), tuple(entails), supported
-        )
+        return await self._entailment.infer([(f"{asked} {work.answer}", p) for p in points])
 
     async def upholds(self, work: Submission, criterion: str, claim: str) -> bool:
         """Whether, with the learner's claim in view, their original answer meets a criterion."""

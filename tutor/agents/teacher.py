@@ -89,7 +89,7 @@ class Teacher:
             def show(part: str, before: str = text) -> None:
                 on_text(before + _shown(part, finished=False))
 
-            part = await self._model.write(prompt, tokens=tokens, on_text=show)
+            part = await self._model.write(prompt, tokens=tokens, temperature=0.2, on_text=show)
             text += _shown(part, finished=True) + "\n\n"
             if following:
                 prompt = prompt.then(part[-3000:], following.pop(0))

@@ -26,33 +26,23 @@ class Evidence:
     work: Submission
     right: float  # the language model on the whole answer
     wrong: float
-    conveys: tuple[float, ...]  # the language model on each point
+    conveys: tuple[float, ...] = ()  # the language model on each point
     entails: tuple[Inference, ...] = ()  # the entailment model, from the answer to each point
-    supported: Inference | None = None  # and from the model answer to the answer
 
     def features(self) -> dict[str, float]:
-        conveys = list(map(clipped, self.conveys))
-        found = {
+        """On the points, the entailment model speaks if it can, and else the language model."""
+        points = [clipped(p) for p in [i.follows for i in self.entails] or self.conveys]
+        return {
             "constant": 1.0,
+            "rubric": float(bool(self.work.question.rubric)),
+            "long reference": self._slack(),
             "right": clipped(self.right),
             "wrong": clipped(self.wrong),
-            "least conveyed": min(conveys),
-            "mean conveyed": fmean(conveys),
-            "most conveyed": max(conveys),
+            "weakest point": min(points),
+            "mean point": fmean(points),
+            "strongest point": max(points),
             "shared words": self._shared_words(),
-            "long reference": self._slack(),
         }
-        if self.supported:
-            follows = [clipped(inference.follows) for inference in self.entails]
-            found |= {
-                "least entailed": min(follows),
-                "mean entailed": fmean(follows),
-                "most entailed": max(follows),
-                "contradicts": clipped(max(inference.contradicts for inference in self.entails)),
-                "supported": clipped(self.supported.follows),
-                "contradicted": clipped(self.supported.contradicts),
-            }
-        return found
 
     def _shared_words(self) -> float:
         secret = stems(self.work.model_answer) - stems(self.work.question.text)

@@ -37,6 +37,8 @@ def question_fault(question: Question, others: tuple[str, ...] = ()) -> str | No
     """What to tell the model that wrote it, if the question can't be asked."""
     if len(words(question.text)) < 3 or not all(words(text) for text in question.rubric):
         return "Write a whole question, and whole sentences as its answer."
+    if any(text.count("`") % 2 for text in (question.text, *question.rubric)):
+        return "Some code was cut off."  # at a quotation mark, which ended its JSON string
     if _REFERS_OUT.search(question.text) or (
         _NEEDS_CODE.search(question.text) and not re.search(r"[`={(]", question.text)
     ):

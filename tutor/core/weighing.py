@@ -19,17 +19,17 @@ def score(evidence: Evidence, weights: Mapping[str, float]) -> float:
 
 def weigh(evidence: Evidence, table: Table = weights.TABLE, benefit: float = 0) -> Grade:
     """One score says whether all is met, another whether any is; each point's own says which."""
-    models = "two models" if evidence.supported else "one model"
+    models = "two models" if evidence.entails else "one model"
     whole = score(evidence, table[f"all met, {models}"]) + benefit
     some = score(evidence, table[f"some met, {models}"])
-    own, work = _own_scores(evidence), evidence.work
-    weakest = own.index(min(own))
-    if not work.question.rubric:
-        met = [whole > 0 or some > 0, whole > 0]
-    elif whole > 0 and min(evidence.conveys) > CLEAR_NO:
-        met = [True] * len(own)
-    else:
-        met = [n != weakest and value > 0 and max(whole, some) > 0 for n, value in enumerate(own)]
+    work, weakest = evidence.work, 0
+    met = [whole > 0 or some > 0, whole > 0]
+    if work.question.rubric:
+        own = _own_scores(evidence)
+        weakest = own.index(min(own))
+        met = [met[0] and value > 0 and n != weakest for n, value in enumerate(own)]
+        if whole > 0 and min(evidence.conveys) > CLEAR_NO:
+            met = [True] * len(own)
     criteria = tuple(map(Criterion, work.criteria, met))
     return Grade(criteria, unsure=abs(whole) < UNSURE, weakest=weakest)
 

@@ -39,9 +39,10 @@ async def ask_step(
 
 
 def _preparation(course: Course, turn: Turn) -> Job[Any] | None:
-    if turn.question and rewording.is_review(turn) and not turn.wording:
+    job = questions.turn_job(course, turn)
+    if not job and turn.question and rewording.is_review(turn) and not turn.wording:
         return rewording.job(course, turn.question)
-    return questions.turn_job(course, turn)
+    return job
 
 
 async def grade_leftovers(course: Course) -> None:
@@ -72,7 +73,8 @@ async def _ready(course: Course, turn: Turn) -> Turn | None:
         _drop(course, turn)
         return None
 
-    known = picking.refreshed(course.log, turn) if turn.question else None
+    turn = course.log.turn(turn.id) or turn
+    known = picking.refreshed(course.log, turn)
     wording = ""
     if known and known.question and rewording.is_review(known) and not known.wording:
         wording = await rewording.wording_for(course, known.question)

@@ -41,7 +41,7 @@ async def agree(
         keep(versions[-1])
         desk.say(_listing(versions[-1]))
         unwritten = (title for title in versions[-1] if title not in written)
-        await desk.meanwhile(*(questions.idea_job(desk, topic, profile, t) for t in unwritten))
+        await desk.meanwhile(*(questions.draft_job(desk, topic, profile, t) for t in unwritten))
         reply = await desk.ask(
             "syllabus", f"Enter accepts this plan. Or say what to change, or use {outline.HELP}."
         )
@@ -81,7 +81,7 @@ async def write_pass_questions(course: Course) -> None:
     units = [unit for unit in course.log.units if unit.mark is Mark.NEW]
     for done, unit in enumerate(units, 1):
         try:
-            await questions.write_pass_question(
+            await questions.draft_pass_question(
                 course, unit, f"Writing pass question {done} of {len(units)}"
             )
         except ModelDownError:

@@ -1,7 +1,12 @@
-"""Getting a question written for a unit, an item or a turn that has none yet."""
+"""Getting a vetted question for a unit, an item or a turn.
+
+Every pass question is drafted when its syllabus is saved, so that no lesson can bend it. Vetting
+takes a local model several times as long, so each is vetted when it is first needed.
+"""
 
 from dataclasses import replace
 
+from tutor.agents.examiner import Brief, Candidate
 from tutor.agents.teacher import lesson_parts
 from tutor.core import picking, standing
 from tutor.core.course import Profile, ReviewItem, Source, Step, Turn, Unit
@@ -14,77 +19,107 @@ from tutor.flows.course import Course
 from tutor.flows.desk import Desk
 
 MATERIAL_CHARACTERS = 600
+DRAFTS = "drafts"
 
 
-def idea_job(
-    desk: Desk, topic: str, profile: Profile, idea: str, avoid: tuple[str, ...] = ()
-) -> Job[Question]:
-    examiner = desk.team.examiner
-    return Job(
-        ("question", idea, avoid), lambda: examiner.question(topic, profile, idea, avoid=avoid)
-    )
+def draft_job(desk: Desk, topic: str, profile: Profile, idea: str) -> Job[Candidate]:
+    return Job(("draft", idea), lambda: desk.team.examiner.draft(Brief(topic, profile, idea)))
 
 
-def owner_job(course: Course, owner: Unit | ReviewItem) -> Job[Question]:
-    log, title = course.log, course.title
-    if isinstance(owner, Unit) and (own := log.own_question(owner)):
-        return Job(("rubric", own), lambda: course.desk.team.examiner.rubric_for(title, own))
+async def draft_pass_question(course: Course, unit: Unit, doing: str) -> None:
+    if unit.question or course.log.own_question(unit):
+        return
+    job = draft_job(course.desk, course.title, course.log.profile, unit.title)
+    question, wrong_answer = await course.desk.wait(doing, job)
+    draft = {question.text: {"rubric": question.rubric, "wrong_answer": wrong_answer}}
+    course.topic.keep_scratch(DRAFTS, course.topic.scratch(DRAFTS) | draft)
+    course.save(lambda log: _given(log, log.unit(unit.title), question))
+
+
+def unvetted(course: Course, question: Question | None) -> Candidate | None:
+    """The tutor's own draft. Once the learner has edited it, it is theirs and stands."""
+    draft = course.topic.scratch(DRAFTS).get(question.text) if question else None
+    if question and isinstance(draft, dict) and draft.get("rubric") == list(question.rubric):
+        return Candidate(question, str(draft.get("wrong_answer", "")))
+    return None
+
+
+def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> Job[Question] | None:
+    """The work that a unit's or an item's question still needs, if any."""
+    log, title, examiner = course.log, course.title, course.desk.team.examiner
+    if not (drafted := unvetted(course, owner.question)) and owner.question:
+        return None
+    if isinstance(owner, Unit) and not drafted and (own := log.own_question(owner)):
+        return Job(("rubric", own), lambda: examiner.rubric_for(title, own))
     idea = owner.title if isinstance(owner, Unit) else owner.label
     records = (record for record in course.topic.records() if record.turn.unit == idea)
     withdrawn = tuple(r.turn.asked.text for r in records if r.outcome == WITHDRAWN)
-    return idea_job(course.desk, title, log.profile, idea, withdrawn[-2:])
+    brief = Brief(title, log.profile, idea, material, avoid=withdrawn[-2:])
+    return Job((brief, drafted), lambda: examiner.question(brief, None if material else drafted))
 
 
 def turn_job(course: Course, turn: Turn) -> Job[Question] | None:
-    """The work of writing this turn's question, if it still needs one."""
-    log, title = course.log, course.title
-    owner = picking.owner(log, turn)
-    if turn.question or owner is None:
+    """The work that this turn's question still needs, if any."""
+    log = course.log
+    if (owner := picking.owner(log, turn)) is None:
         return None
     if turn.source is not Source.FRESH or not isinstance(owner, Unit):
-        return None if owner.question else owner_job(course, owner)
-    # Each new question starts from another part of the lesson, the misconception first.
+        return None if turn.question and not owner.question else owner_job(course, owner)
+    if turn.question:
+        return None
+    # Each new question starts from another part of the lesson, the concept first.
     siblings = [t for t in log.turns if t.source is Source.FRESH and t.unit == turn.unit]
     parts = lesson_parts(course.topic.note(owner.title))
     position = [t.id for t in siblings].index(turn.id) if turn in siblings else 0
-    material = parts[(-1, 0)[position % 2]] if parts else ""
+    material = parts[(0, -1)[position % 2]] if parts else ""
     asked = [owner.question, *(t.question for t in siblings)]
     retaught = turn.step is Step.CHECK and not position
-    return Job(
-        ("question", turn.id),
-        lambda: course.desk.team.examiner.question(
-            title,
-            log.profile,
-            owner.title,
-            material=shorten(material, MATERIAL_CHARACTERS),
-            focus=standing.what_failed(log, owner, before=turn.sitting) if retaught else "",
-            avoid=tuple(question.text for question in asked if question),
-        ),
+    brief = Brief(
+        course.title,
+        log.profile,
+        owner.title,
+        material=shorten(material, MATERIAL_CHARACTERS),
+        focus=standing.what_failed(log, owner, before=turn.sitting) if retaught else "",
+        avoid=tuple(question.text for question in asked if question),
     )
+    return Job(("question", turn.id), lambda: course.desk.team.examiner.question(brief))
 
 
-def _given(log: Log, owner: Unit | ReviewItem | None, question: Question) -> Log:
+def _given(
+    log: Log, owner: Unit | ReviewItem | None, question: Question, draft: Question | None = None
+) -> Log:
     """A question that the learner typed in meanwhile wins."""
-    return log.with_question(owner, question) if owner and not owner.question else log
+    if owner and owner.question in (None, draft) and owner.question != question:
+        return log.with_question(owner, question)
+    return log
 
 
-async def write_pass_question(course: Course, unit: Unit, doing: str) -> None:
-    if unit.question is None:
-        question = await course.desk.wait(doing, owner_job(course, unit))
-        course.save(lambda log: _given(log, log.unit(unit.title), question))
+def _vetted(course: Course, draft: Question | None) -> None:
+    if draft and (drafts := course.topic.scratch(DRAFTS)).pop(draft.text, None):
+        course.topic.keep_scratch(DRAFTS, drafts)
+
+
+async def settle_pass_question(course: Course, unit: Unit, material: str = "") -> None:
+    if job := owner_job(course, unit, material):
+        question = await course.desk.wait("Vetting the unit's pass question", job)
+        course.save(lambda log: _given(log, log.unit(unit.title), question, unit.question))
+        _vetted(course, unit.question)
 
 
 async def write_turn_question(course: Course, turn: Turn) -> None:
     if not (job := turn_job(course, turn)):
         return
-    question = await course.desk.wait("Writing a question", job)
+    owner = picking.owner(course.log, turn) if turn.source is not Source.FRESH else None
+    draft = owner.question if owner else None
+    question = await course.desk.wait("Writing and vetting a question", job)
 
     def store(log: Log) -> Log:
         stored = log.turn(turn.id)
-        if stored is None or stored.question:
+        if stored is None or stored.question not in (None, draft):
             return log
-        if turn.source is not Source.FRESH:
-            log = _given(log, picking.owner(log, stored), question)
+        if owner:
+            log = _given(log, picking.owner(log, stored), question, draft)
         return log.with_turn(replace(stored, question=question))
 
     course.save(store)
+    _vetted(course, draft)

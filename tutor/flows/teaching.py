@@ -19,8 +19,8 @@ def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     log, title = course.log, course.title
     if not (unit := standing.next_unit(log)):
         return []
-    if not unit.question:
-        return [questions.owner_job(course, unit)]
+    if job := questions.owner_job(course, unit):
+        return [job]
     failed = standing.what_failed(log, unit, sitting.number)
     teacher = course.desk.team.teacher
     return [Job(("lesson", unit), lambda: teacher.prime(title, log.profile, unit, failed))]
@@ -36,7 +36,7 @@ async def teach(course: Course, sitting: Sitting) -> bool:
     desk = course.desk
     if unit := standing.next_unit(course.log):
         await planning.judge_freshness(course)
-        await questions.write_pass_question(course, unit, "Writing the unit's pass question")
+        await questions.settle_pass_question(course, unit)
     log = course.log
     if not (unit := standing.next_unit(log)):
         return False
