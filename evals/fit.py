@@ -16,15 +16,16 @@ from tutor.core import weights
 from tutor.core.errors import UsageError
 from tutor.core.evidence import Evidence
 from tutor.core.grading import Verdict
-from tutor.core.weighing import score, weigh
+from tutor.core.weighing import score, vetoed, weigh
 
 Line = dict[str, float]
 FOLDS = 8
 RIDGE = 0.02
 # Where the marks are set: the share of training answers that each lets through or turns away.
-FALSE_PASS, BAD_PASS, FALSE_FAIL = 0.045, 0.02, 0.04
+FALSE_PASS, FALSE_FAIL = 0.022, 0.045
+MARGIN = 0.25  # with a rubric, the mark lies this far above the best of the bad answers
 # Each set's size, its answers a question, and how much one of its answers counts.
-SETS = {"hard": (None, 0, 2.0), "scientsbank": (240, 6, 1.0), "saf": (32, 4, 1.5)}
+SETS = {"hard": (None, 0, 2.0), "scientsbank": (240, 6, 1.0), "saf": (32, 4, 1.0)}
 MODELS = ("two models", "one model")
 SHARED = ("right", "wrong", "mean point", "shared words", "long reference")
 
@@ -69,10 +70,10 @@ def _lines(rows: Sequence[tuple[Evidence, Verdict, float]]) -> tuple[Line, Line]
 
     def mark(line: Line, quantile: float, labels: list[Verdict], *, rubric: bool) -> float:
         own = (e for e, y, _ in rows if y in labels and bool(e.work.question.rubric) == rubric)
-        return float(np.quantile([score(evidence, line) for evidence in own], quantile))
+        return float(np.quantile([score(e, line) for e in own if not vetoed(e)], quantile))
 
     whole["constant"] -= mark(whole, 1 - FALSE_PASS, [wrong], rubric=False)
-    whole["rubric"] = -max(mark(whole, 1 - BAD_PASS, [partial, wrong], rubric=True), 0)
+    whole["rubric"] = -max(mark(whole, 1, [partial, wrong], rubric=True) + MARGIN, 0)
     some["constant"] -= mark(some, FALSE_FAIL, [right], rubric=False)
     return whole, some
 

@@ -8,7 +8,7 @@ from tutor.core.grading import Criterion, Grade
 
 Table = Mapping[str, Mapping[str, float]]
 UNSURE = 0.5  # log-odds on either side of the pass mark
-CLEAR_NO = -2.0  # one criterion this unlikely stops a pass, whatever the score
+CLEAR_NO = -2.0
 BENEFIT = 0.75  # the most that a sound objection can add, so that no argument rescues a clear miss
 
 
@@ -28,10 +28,15 @@ def weigh(evidence: Evidence, table: Table = weights.TABLE, benefit: float = 0) 
         own = _own_scores(evidence)
         weakest = own.index(min(own))
         met = [met[0] and value > 0 and n != weakest for n, value in enumerate(own)]
-        if whole > 0 and min(evidence.conveys) > CLEAR_NO:
+        if whole > 0 and not vetoed(evidence):
             met = [True] * len(own)
     criteria = tuple(map(Criterion, work.criteria, met))
     return Grade(criteria, unsure=abs(whole) < UNSURE, weakest=weakest)
+
+
+def vetoed(evidence: Evidence) -> bool:
+    """One criterion of a rubric that is clearly unmet stops a pass, whatever the score."""
+    return bool(evidence.work.question.rubric) and min(evidence.conveys) <= CLEAR_NO
 
 
 def _own_scores(evidence: Evidence) -> list[float]:
