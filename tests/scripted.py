@@ -74,14 +74,14 @@ class Brain:
         return {"freshness": "fast-moving" if "kubernetes" in text.lower() else "stable"}
 
     def syllabus(self, text):
-        return {"units": [f"Deeper {t}" for t in FRUITS[:5]] if "Already" in text else TITLES}
+        return {"units": [f"Deeper {t}" for t in FRUITS[:5]] if "already knows" in text else TITLES}
 
     def syllabus_change(self, text):
         return {"units": json.loads(text.split("\n")[1])["units"][1:]}
 
     def question(self, text):
         idea = re.search(r"Idea: (.*)", text)[1]
-        if "different case" in text:
+        if "something different" in text:
             self.fresh += 1
             idea = " ".join(FRUITS[(self.fresh * 3 + n) % 8] for n in range(3))
             return self.parts(f"Which {idea} comes early?", "And late?", "gamma", "delta")

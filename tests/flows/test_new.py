@@ -25,7 +25,7 @@ def test_a_newcomer_is_later_warmed_up_on_exactly_what_they_missed(room, local):
         *["syllabus", "choice", "chat", "answer", "confidence", "answer", "chat"],
     ]
     assert first.verdicts == ["partial", "right"]
-    assert [unit.mark for unit in room.log.units] == [Mark.TAUGHT] + [Mark.NEW] * 4
+    assert [unit.mark for unit in room.log.units] == [Mark.TAUGHT] + [Mark.NEW] * 5
     assert "- Owners — missed 2026-03-10 (conf: sure) · due 2026-03-11 · passes 0/3" in room.text
     assert "| 1 | 2026-03-10 | 1. Owners | — | 1/2 | missed: It ends on beta |" in room.text
     assert "In progress" not in room.text
@@ -39,7 +39,7 @@ def test_a_newcomer_is_later_warmed_up_on_exactly_what_they_missed(room, local):
 def test_every_rubric_is_saved_before_teaching_and_none_is_shown(room):
     pupil = room.run("", "no", **TOLD)
     assert pupil.kinds == ["syllabus", "choice"]
-    assert [len(unit.question.rubric) for unit in room.log.units] == [2] * 5
+    assert [len(unit.question.rubric) for unit in room.log.units] == [2] * 6
     assert "alpha" not in repr(pupil.events)
     assert not room.brain.sent("lesson")
     assert isinstance(pupil.events[-1], Done)
@@ -58,7 +58,7 @@ def test_the_syllabus_is_changed_by_command_and_in_plain_words(room):
         **TOLD,
     )
     titles = [unit.title for unit in room.log.units]
-    assert titles == ["Lifetimes", "Traits", "Moving values", "Borrows", "Slices"]
+    assert titles == ["Lifetimes", "Traits", "Moving values", "Borrows", "Slices", "Moor the boat"]
     assert "no unit 9" in pupil.all(Error)[0].text
 
 
@@ -68,7 +68,7 @@ def test_an_interrupted_interview_and_plan_resume(room):
     assert room.run("").kinds[0] == "syllabus"
     profile = room.log.profile
     assert (profile.goal, profile.level, profile.minutes) == ("moor the boat", "advanced", 45)
-    assert [unit.title for unit in room.log.units] == TITLES[1:]
+    assert [unit.title for unit in room.log.units] == [*TITLES[1:], "Moor the boat"]
 
 
 def test_a_model_that_is_down_costs_no_interview_reply(room):
@@ -97,15 +97,23 @@ def test_the_learners_language_is_kept_and_used(room):
 )
 def test_a_question_that_fails_vetting_is_rewritten(room, draft):
     room.brain.script["question"].append(draft)
-    room.run("", **TOLD)
+    room.run("", "", **TOLD)
     assert room.log.units[0].question.text.startswith("What comes first")
 
 
 def test_a_question_whose_own_answer_fails_is_rewritten(room):
     room.brain.script["question"].append(Brain.parts("Which is early?", "And late?", "mu", "xi"))
     room.brain.script["grade_criterion"].extend(["wrong", "no", "no"])
-    room.run("", **TOLD)
+    room.run("", "", **TOLD)
     assert room.log.units[0].question.text.startswith("What comes first")
+
+
+def test_a_draft_that_the_learner_has_edited_is_theirs(room):
+    room.brain.script["question"].append(
+        Brain.parts("Which letter is early?", "And late?", "mu", "xi") | {"wrong_answer": "mu xi"}
+    )
+    room.run("", room.edit("It ends on xi", "My own words, xi", then=""), **TOLD)
+    assert room.log.units[0].question.rubric[1] == "My own words, xi"
 
 
 def test_a_unit_whose_question_cannot_be_written_gets_one_before_its_lesson(room):
