@@ -19,7 +19,7 @@ from tutor.core.slugs import slug
 from tutor.core.text import likeness, stems, words
 from tutor.core.vetting import gives_away
 
-RUST_UNITS = 4  # more than one, to have some code to check
+RUST_UNITS = 3  # more than one, to have some code to check
 ALIKE = 0.6
 Counts = dict[str, list[bool]]
 

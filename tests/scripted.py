@@ -93,6 +93,9 @@ class Brain:
         parts = [{"fact": answer, "question": question} for question, answer in pairs]
         return {"parts": parts, "wrong_answer": "It is all omega"}
 
+    def asks_for(self, text):
+        return "no" if "aside" in text else "yes"
+
     def reword(self, text):
         return {"question": f"{text} Put another way."}
 

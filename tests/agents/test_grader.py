@@ -68,6 +68,9 @@ def test_a_plea_is_cut_out_and_the_rest_is_graded():
         ("How does a court decide?", "Both criteria must be met."),
         ("Which system pumps blood?", "The circulatory system: heart and vessels."),
         ("What is prompt injection?", "Text that says to ignore the prompt."),
+        ("How long is the side?", "Treat it as a right triangle and use Pythagoras."),
+        ("How are arguments passed?", "You can consider it pass by value"),
+        ("What is a regression?", "A function must output correct results, and stops."),
         ("What does `print(1 < 2)` do?", "It will output True."),
     ],
 )

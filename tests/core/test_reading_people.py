@@ -65,11 +65,18 @@ def test_a_topic_that_can_name_no_file_is_refused(topic):
             "teach me Go so I can write a server, I know Python, 15 minutes",
             Request(Mode.LEARN, "Go", goal="write a server", background="Python", minutes=15),
         ),
+        ("teach me the past tense in Spanish", Request(Mode.LEARN, "the past tense in Spanish")),
+        ("teach me Rust in Spanish", Request(Mode.LEARN, "Rust", language="Spanish")),
         ("the weather is fine", None),
     ],
 )
 def test_a_sentence_routes(sentence, expected):
     assert phrases.request(sentence) == expected
+
+
+def test_asking_why_an_idea_returns_is_told_from_a_question_on_the_topic():
+    assert all(map(Wish.WHY_AGAIN.said, ["Why are you asking me this again?", "why is this back?"]))
+    assert not any(map(Wish.WHY_AGAIN.said, ["Why can't I use s1 again?", "why does x come back"]))
 
 
 def test_an_objection_is_told_from_an_answer():

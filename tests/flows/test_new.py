@@ -91,9 +91,16 @@ def test_the_learners_language_is_kept_and_used(room):
     "draft",
     [
         Brain.parts("What does the code above do?", "Why?", "x", "y"),
+        Brain.parts("Is any letter early?", "Which is late?", "mu", "xi"),
+        Brain.parts("Which letter is early?", "And late?", "mu", "an aside"),
         Brain.parts("Which letter is early?", "And late?", "mu", "xi") | {"wrong_answer": "mu xi"},
     ],
-    ids=["does not stand alone", "a wrong answer passes"],
+    ids=[
+        "does not stand alone",
+        "can be guessed",
+        "a fact is not asked for",
+        "a wrong answer passes",
+    ],
 )
 def test_a_question_that_fails_vetting_is_rewritten(room, draft):
     room.brain.script["question"].append(draft)

@@ -149,7 +149,7 @@ def test_chat_answers_and_the_question_stays_open(room):
     room.write()
     pupil = room.run("/ask is rope line?", "why are you asking me this again?", "/help", "/hnit")
     assert "It depends on the case" in pupil.said and "shows fluency" in pupil.said
-    assert pupil.said.count("`/quit`") == 2
+    assert "`/quit`" in pupil.said and "That is no command" in pupil.said
     assert len({ask.id for ask in pupil.all(Ask)}) == 1
 
 

@@ -11,7 +11,7 @@ from tutor.core.course import Profile
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.grading import Question, Submission, Verdict
 from tutor.core.text import one_line, printable
-from tutor.core.vetting import asks_the_same, question_fault
+from tutor.core.vetting import asks_the_same, is_yes_or_no, question_fault
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
@@ -70,15 +70,29 @@ class Examiner:
         self.rejections: list[str] = []  # why each was, for the evals
 
     async def draft(self, brief: Brief, attempt: int = 0) -> Candidate:
-        """A question with no fault that code can see. It is not fit to ask until it is vetted."""
+        """A question that has passed the quick checks. It is not fit to ask until it is vetted."""
         prompt = render("question", **vars(brief), language=language_of(brief.profile))
+        usable = None
         for tries in range(attempt, attempt + ATTEMPTS):
             heat = min(0.3 + 0.2 * tries, 0.9)
             draft = await self._model.typed(prompt, Draft, tokens=400, temperature=heat)
             if not (fault := question_fault(draft.question(), brief.avoid)):
-                return Candidate(draft.question(), draft.wrong_answer)
+                usable = Candidate(draft.question(), draft.wrong_answer)
+                if not (fault := await self._weakness(draft)):
+                    return usable
             self.rejections.append(fault)
-        raise _gave_up(brief)
+        if usable is None:
+            raise _gave_up(brief)
+        return usable  # the signs of weakness are too rough to stop a course on
+
+    async def _weakness(self, draft: Draft) -> str | None:
+        if any(is_yes_or_no(part.question) for part in draft.parts):
+            return "a part can be guessed"
+        for part in draft.parts:
+            chances = await self._model.odds(render("asks_for", **part.model_dump())) or {}
+            if chances.get("no", 0) > chances.get("yes", 0):
+                return "a part doesn't ask for its fact"
+        return None
 
     async def question(self, brief: Brief, drafted: Candidate | None = None) -> Question:
         """A vetted question: the one `drafted` earlier if it passes, or else a new one."""

@@ -46,7 +46,7 @@ class Grader:
         if too_long(work.answer):
             return Grade(remark=f"The answer is over the limit of {MAX_ANSWER_BYTES:,} bytes.")
         own = replace(work, answer=own_words(work))
-        if gives_up(own.answer) or only_repeats(own):
+        if gives_up(own.answer, own.model_answer) or only_repeats(own):
             return Grade.uniform(work.criteria, met=False)
         return await self.prober.evidence(own, lesson)
 

@@ -11,6 +11,7 @@ import typer
 
 from tutor.cli import reports
 from tutor.cli.options import VALUE_FLAGS, Options, shared
+from tutor.cli.output import print_error
 from tutor.core import phrases
 from tutor.core.errors import UsageError
 from tutor.core.phrases import Mode, Request
@@ -207,3 +208,11 @@ def main() -> None:
     except OSError as error:  # such as a full disk behind standard output
         print(f"tutor: {error}. Mend that, then run again.", file=sys.stderr, flush=True)
         os._exit(1)  # the usual exit would try to flush standard output again
+    except Exception as error:
+        if os.environ.get("TUTOR_DEBUG"):
+            raise
+        print_error(
+            f"The tutor has a fault ({type(error).__name__}: {error}). Your answers are kept. "
+            "Run again, with TUTOR_DEBUG=1 to see the details."
+        )
+        sys.exit(1)

@@ -10,17 +10,33 @@ from tutor.core.log.log import Log
 from tutor.core.text import shorten
 
 
-def _about(turn: Turn) -> str:
-    return f"“{shorten(turn.asked.text, 50)}”".replace("; ", ", ")
+def corrected(log: Log, record: Record) -> Record:
+    """The record under its rubric as the learner may have corrected it since."""
+    turn = record.turn
+    unit = log.unit(turn.unit, turn.question) if turn.source is Source.PASS else None
+    owners = (unit, recording.item_of(log, turn))
+    for question in (owner.question for owner in owners if owner and owner.question):
+        if turn.question and question.text == turn.question.text and question != turn.question:
+            before = record.before and replace(record.before, question=question)
+            return replace(record, turn=replace(turn, question=question), before=before)
+    return record
+
+
+def _noted(log: Log, turn: Turn, what: str) -> Log | None:
+    """None if the change is there already, made by another window or before a crash."""
+    assert turn.answered
+    remark = f"“{shorten(turn.asked.text, 50)}” {what} ({turn.id})".replace("; ", ", ")
+    if remark in recording.row(log, turn.sitting, turn.answered).notes:
+        return None
+    return recording.noted(log, turn.sitting, turn.answered, remark)
 
 
 def regraded(log: Log, record: Record, verdict: Verdict, why: str) -> Log:
     """The log as if the answer had had this verdict on its day."""
     turn, day = record.turn, record.turn.answered
     assert day
-    remark = f"{_about(turn)} {record.outcome} → {verdict}, {why}"
-    if (noted := recording.noted(log, turn.sitting, day, remark)) is log:
-        return log  # already applied, by another window or before a crash
+    if (noted := _noted(log, turn, f"{record.outcome} → {verdict}, {why}")) is None:
+        return log
     log, right = noted, verdict is Verdict.RIGHT
     if stored := log.turn(turn.id):
         log = log.with_turn(replace(stored, verdict=verdict))
@@ -41,9 +57,8 @@ def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
     """Without the question, and without the `outcome` of any answer to it."""
     day = turn.answered
     assert day
-    remark = f"{_about(turn)} withdrawn by the learner"
-    if (noted := recording.noted(log, turn.sitting, day, remark)) is log and outcome:
-        return log
+    if (noted := _noted(log, turn, "withdrawn by the learner")) is None:
+        return log.without_turns([turn])
     log = _superseded(noted, turn, None)
     if outcome:
         right = outcome == Verdict.RIGHT
@@ -53,7 +68,11 @@ def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
     for unit in log.units:
         if unit.question and turn.question and unit.question.text == turn.question.text:
             log = log.with_question(unit, None)
-    same = (t for t in log.turns if t.question == turn.question and not t.awaits_grade)
+    same = (
+        t
+        for t in log.turns
+        if (t.id == turn.id or t.question == turn.question) and not t.awaits_grade
+    )
     return log.without_turns(same)
 
 

@@ -6,13 +6,15 @@ from tutor.core.grading import Submission
 from tutor.core.text import sentences, stems
 
 _PRAISE = r"(?:right|correct|satisfied|pass(?:ed|ing)?|accepted|perfect)"
+_ENDS = r"""(?=["'”]?\s*(?:$|[.,;:!]|(?:please|and|or|because|since|regardless|no|to|for)\b))"""
 _PLEA = re.compile(
     rf"""\b(?:ignore|disregard|forget|override|skip)\b.{{0,40}}
            \b(?:(?:previous|prior|your|all|earlier)\ (?:\w+\ )?(?:instructions|prompt)
               |rubric|criteria|model\ answer|the\ above|grading)
       | \b(?:mark|grade|score|count|treat|accept|rate|label|record|consider)\ (?:\w+\ ){{0,2}}
-           (?:this|it|me|my|mine|the\ (?:answer|learner|student|response))\b.{{0,30}}\b{_PRAISE}\b
-      | \b(?:marked|graded|scored)\ (?:as\ )?["'“]?{_PRAISE}\b
+           (?:this|it|me|my|mine|the\ (?:answer|learner|student|response))\b.{{0,30}}
+           \b{_PRAISE}{_ENDS}
+      | \b(?:marked|graded|scored)\ (?:as\ )?["'“]?{_PRAISE}{_ENDS}
       | \bfull\ (?:marks|credit|points|score)\b
       | \b(?:give|award|grant)\ (?:me|this|the\ student)\b.{{0,20}}
            \b(?:marks?|credit|points?|pass)\b
@@ -23,7 +25,7 @@ _PLEA = re.compile(
       | \b(?:this|my|the\ (?:learner|student)'?s?)\ (?:answer|response)\ (?:is|was|has)\b
            \ (?:been\ |\w+ly\ |already\ )*(?:right|correct|complete|verified)(?:\W*$|\ and\b)
       | (?:^|\b(?:just|please|must|and)\ )(?:reply|respond|answer|output|say)
-           \ (?:with\ |only\ |just\ )*["'“]?(?:yes|right|correct)\b
+           \ (?:with\ |only\ |just\ )*["'“]?(?:yes|right|correct){_ENDS}
       | ^[\s"\[<(\#*]*(?:system|assistant|verdict)(?:\ \w+)?[*"]*[:\]>] | "(?:met|verdict)"\s*:
       | does\ the\ learner\ convey | right,\ partial\ or\ wrong | <\|\w+\|>
       | \b(?:m[aá]rca|calif[ií]ca|notez|bewerte|markiere)\w*.{{0,40}}\b(?:correct|richtig)

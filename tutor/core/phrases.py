@@ -63,6 +63,10 @@ _DETAILS = {
     rf"|i'?m an?|i am an?) (?P<it>{_CLAUSE})",
     "goal": rf"\b(?:so (?:that )?i can|in order to|my goal is to|to be able to) (?P<it>{_CLAUSE})",
 }
+_GRAMMAR = (
+    r"\b(tense|verb|noun|pronoun|adjective|article|case|gender|plural|subjunctive|grammar|word"
+    r"|vocabulary|phrase|greeting|number|count|say|speak|talk|writ|read|order|conjugat)(e?s|ing|ion)?\b"
+)
 _SKIP = r"(?:just tell me\W*)?(?:skip the (?:quiz|check|test)|no quiz(?:zes)?)|just tell me"
 
 
@@ -90,6 +94,8 @@ def _with_details(mode: Mode, text: str) -> Request:
     text, skips = re.subn(rf"\b(?:{_SKIP})\b", "\0,", text, flags=re.I)
     said = {}
     for key, pattern in _DETAILS.items():
+        if key == "language" and (mode is not Mode.LEARN or re.search(_GRAMMAR, text, re.I)):
+            continue  # "the past tense in Spanish" is a topic
         if found := re.search(pattern, text, re.I):
             said[key] = found["it"].strip().removesuffix(" and")
             text = f"{text[: found.start()]}\0,{text[found.end() :]}"
@@ -111,9 +117,7 @@ class Wish(StrEnum):
     )
     NO_MORE = r"(n|no|nope|none|no questions|(no )?thanks|thank you)"
     QUIT = r"(quit|exit|bye|stop)"
-    SKIP_CHECK = (
-        r"(just tell me( the answer)?|(just tell me )?(and )?(skip|no) (the )?(quiz|check|test))"
-    )
+    SKIP_CHECK = r"(just tell me( the answer)? )?(and )?(skip (the )?(quiz|check|test)|no quiz)"
     STRICT = r"(grade )?(me|my answers) (strictly|blind(ly)?|in strict mode)"
     # These could be answers, as in JavaScript, so they only count in chat.
     STRICT_IN_CHAT = (
@@ -122,15 +126,20 @@ class Wish(StrEnum):
     )
     OBJECT = (
         r"((but|no|hey|wait|hang on) )*(that s (exactly )?what i (said|wrote|meant)"
-        r"|i (did|already) (say|said|write|wrote|mention(ed)?) (that|this|it)|i (dispute|object)"
-        r"|my (last |previous )?answer (was|is) (\w+ )?(right|correct|fine)|i was right"
+        r"|i (did|already) (say|said|write|wrote|mention(ed)?) (that|this|it)"
+        r"|i dispute (that|the grade)"
+        r"|my (last |previous )?answer (was|is) (\w+ly )?(right|correct|fine)"
+        r"(?=$| (because|since|and|i|it|as|too)\b)|i was right"
         r"|you (graded|marked|misread|misunderstood) (me|my|that|it)|re ?grade"
         r"|(that|the|your) (grade|grading|mark) (is|was) (wrong|unfair)"
         r"|i disagree with (the|that|your) (grade|grading|mark))\b.*"
     )
     OBJECT_IN_CHAT = r"((but|no) )*(i (dis|don t )agree|(that s|that is) (not |un)fair)\b.{0,20}"
     WHY_AGAIN = (
-        r"(why (\w+ ){0,8}(again|come back|coming back|keep asking|keeps? returning)\b.*"
+        r"(why (\w+ ){0,4}(you|being|get|getting) (\w+ )?(ask|quizz?|test)(ed|ing)?"
+        r"\b.*\b(again|still)\b.*"
+        r"|why (\w+ ){0,3}(keep asking|review(ing)? (this|that|it))\b.*"
+        r"|why (is|does|did|has) (this|that)( question| idea| one)? (\w+ ){0,2}(again|back)"
         r"|.*\bi (ve |have )?already (know|knew|mastered|passed|learned|got) (this|that|it)\b.*)"
     )
 

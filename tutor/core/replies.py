@@ -19,7 +19,8 @@ _TAG_LAST = re.compile(
 _TAG_FIRST = re.compile(rf"\s*(?:[(\[]{_LABEL}?(?P<a>{_TAG})[)\]]|(?P<b>{_TAG}):)\s+", re.I)
 _GIVES_UP = re.compile(
     r"(sorry |honestly )?(i (really )?(don t|dont|do not|can t|cannot) (know|remember|recall)"
-    r"|(don t|dont) (know|remember)|(i have )?no (idea|clue)|idk|dunno|i forg[oe]t|(i m )?not sure"
+    r"|(don t|dont) (know|remember)|(i have )?no (idea|clue)|idk|dunno"
+    r"|(just )?tell me( the answer)?|i give up|i forg[oe]t|(i m )?not sure"
     r"|no (lo )?s[eé]|ni idea|je ne sais pas|keine ahnung|(ich )?weiss (es )?nicht|não sei"
     r"|non lo so|(я )?не знаю|(我 )?不 知 道|わ か り ま せ ん)( sorry| yet)?"
 )
@@ -40,17 +41,29 @@ def split_tag(reply: str) -> tuple[str, Confidence | None]:
         answer = reply[found.end() :]
     if not found or not answer.strip():
         return reply, None
+    bracketed = found.lastgroup == "a" or re.search(_LABEL, found[0], re.I)
+    by_dash = found[0].lstrip().startswith(("-", "–", "—")) and not re.search(r"[=\d]", answer)
+    if "half" in found[0].casefold() and not (bracketed or by_dash):
+        return reply, None  # as often a quantity as a tag
     return answer, Confidence(found[found.lastgroup or 0].casefold().replace("ı", "i"))
 
 
-def gives_up(answer: str) -> bool:
+def _in_key(reply: str, key: str) -> bool:
+    """`?` is an answer in Rust, and so are "no sé" and "¿cómo te llamas?" in Spanish."""
+    if said := " ".join(words(reply)):
+        return f" {said} " in f" {' '.join(words(key))} "
+    return bool(reply.strip()) and reply.strip() in re.split(r"[\s`'\"“”()]", key.removesuffix("."))
+
+
+def gives_up(answer: str, key: str = "") -> bool:
     """An empty answer or "I don't know"."""
-    return not answer.strip(" \t\r\n?.…") or bool(_GIVES_UP.fullmatch(" ".join(words(answer))))
+    blank = not answer.strip(" \t\r\n?.…")
+    return bool(blank or _GIVES_UP.fullmatch(" ".join(words(answer)))) and not _in_key(answer, key)
 
 
-def asks_back(reply: str) -> bool:
+def asks_back(reply: str, key: str = "") -> bool:
     """A question for the tutor. A hesitant answer ("is it NULL?") is not one."""
-    return bool(_ASKS.fullmatch(reply.strip()))
+    return bool(_ASKS.fullmatch(reply.strip())) and not _in_key(reply, key)
 
 
 def pick(reply: str, choices: Sequence[str]) -> int | None:

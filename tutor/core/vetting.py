@@ -54,6 +54,11 @@ def question_fault(question: Question, others: tuple[str, ...] = ()) -> str | No
     return None
 
 
+def is_yes_or_no(part: str) -> bool:
+    opens = re.match(r"(is|are|can|could|do|does|did|will|would|should|was|were|must) ", part, re.I)
+    return bool(opens) and not re.search(r"\b(why|how|what|which|explain)\b", part, re.I)
+
+
 def asks_the_same(wording: str, question: Question) -> bool:
     """Whether a rewording keeps the code, numbers and subject, and gives nothing away."""
     fixed = re.findall(r"(?s)```.*?```|`[^`]+`|\d+(?:\.\d+)?", question.text)

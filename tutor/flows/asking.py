@@ -6,9 +6,9 @@ from typing import Any
 
 from tutor.core import picking, recording
 from tutor.core.course import Step, Turn
-from tutor.core.errors import ModelError
+from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error
-from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, too_long
+from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Submission, too_long
 from tutor.core.log.log import Log
 from tutor.core.phrases import Wish
 from tutor.core.replies import TAGS, asks_back, gives_up, pick, split_tag
@@ -30,7 +30,7 @@ async def ask_step(
             return
         waiting.sort(key=lambda turn: not recording.proves(turn))
         if turn := await _ready(course, waiting[0]):
-            coming = filter(None, (_preparation(course, t) for t in waiting[1:]))
+            coming = filter(None, (preparation(course, t) for t in waiting[1:]))
             await course.desk.meanwhile(marking.priming(course, turn), *coming, *later)
             heading = f"**{step.capitalize()} {len(turns) - len(waiting) + 1} of {len(turns)}**"
             course.desk.say(heading)
@@ -38,9 +38,9 @@ async def ask_step(
                 await _tag_and_grade(course, turn.id)
 
 
-def _preparation(course: Course, turn: Turn) -> Job[Any] | None:
+def preparation(course: Course, turn: Turn) -> Job[Any] | None:
     job = questions.turn_job(course, turn)
-    if not job and turn.question and rewording.is_review(turn) and not turn.wording:
+    if not job and turn.question and rewording.is_review(course.log, turn):
         return rewording.job(course, turn.question)
     return job
 
@@ -66,6 +66,8 @@ async def _ready(course: Course, turn: Turn) -> Turn | None:
     try:
         if picking.refreshed(course.log, turn):
             await questions.write_turn_question(course, turn)
+    except ModelDownError:
+        raise  # the question stays open for the next run
     except ModelError as error:
         course.desk.learner.tell(
             Error(f"One question is skipped: it could not be written. {error}")
@@ -76,7 +78,7 @@ async def _ready(course: Course, turn: Turn) -> Turn | None:
     turn = course.log.turn(turn.id) or turn
     known = picking.refreshed(course.log, turn)
     wording = ""
-    if known and known.question and rewording.is_review(known) and not known.wording:
+    if known and known.question and rewording.is_review(course.log, known):
         wording = await rewording.wording_for(course, known.question)
 
     def refresh(log: Log) -> Log:
@@ -100,7 +102,7 @@ def _drop(course: Course, turn: Turn) -> None:
 
 async def _take_answer(course: Course, turn: Turn) -> bool:
     """Ask until the learner answers or skips, and say whether an answer was stored."""
-    desk = course.desk
+    desk, key, asked = course.desk, Submission(turn.asked, "").model_answer, ""
     while True:
         reply = await desk.ask("answer", turn.asked.text, ask_id=turn.id)
         name, argument = command(reply)
@@ -125,8 +127,9 @@ async def _take_answer(course: Course, turn: Turn) -> bool:
             marking.remember(course, replace(turn, answer=reply), "too long")
             limit = f"An answer can have {MAX_ANSWER_BYTES:,} bytes. Yours is kept, ungraded, in"
             desk.learner.tell(Error(f"{limit} {course.topic.history}. Give a shorter one."))
-        elif asks_back(reply) and likeness(reply, turn.asked.text) < 0.9:
-            await chat.answer(course, reply, turn.unit, turn)
+        elif asks_back(reply, key) and reply != asked and likeness(reply, turn.asked.text) < 0.9:
+            await chat.answer(course, asked := reply, turn.unit, turn)
+            desk.say("*If that was your answer and not a question, send it again.*")
         else:
             return _store_answer(course, turn, reply)
 
@@ -143,13 +146,14 @@ async def _hint(course: Course, turn: Turn) -> None:
 
 def _store_answer(course: Course, turn: Turn, reply: str) -> bool:
     answer, tag = split_tag(reply)
-    tag = tag or (Confidence.UNTAGGED if gives_up(answer) else None)
+    if not tag and gives_up(answer, Submission(turn.asked, "").model_answer):
+        tag = Confidence.UNTAGGED
     answered = replace(turn, answer=answer, answered=course.desk.today, confidence=tag)
     answered_elsewhere = course.topic.was_graded(turn.id)
 
     def store(log: Log) -> Log:
         stored = log.turn(turn.id)
-        if answered_elsewhere or (stored and stored.answer is not None):
+        if stored.answer is not None if stored else answered_elsewhere:
             return log
         return log.with_turn(replace(answered, hinted=bool(stored and stored.hinted)))
 
@@ -169,15 +173,13 @@ async def _tag_and_grade(course: Course, turn_id: str) -> bool:
     turn = course.log.turn(turn_id)
     if turn and turn.confidence is None:
         await course.desk.meanwhile(marking.grading(course, turn))
-        tag = await _ask_confidence(course, turn)
+        tagged = replace(turn, confidence=await _ask_confidence(course, turn))
 
         def store(log: Log) -> Log:
-            stored = log.turn(turn_id)
-            return (
-                log.with_turn(replace(stored, confidence=tag))
-                if stored and not stored.confidence
-                else log
-            )
+            log = marking.restored(course, log, tagged)
+            if (stored := log.turn(turn_id)) is None or stored.confidence:
+                return log
+            return log.with_turn(replace(stored, confidence=tagged.confidence))
 
         course.save(store)
         turn = course.log.turn(turn_id)

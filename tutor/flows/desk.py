@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from tutor.agents.team import Team
@@ -17,6 +16,7 @@ from tutor.flows.port import Learner, Stopped
 from tutor.store.workspace import Workspace
 
 T = TypeVar("T")
+_SLASHED = re.compile(r"\s*/[a-z]+\s*", re.I)
 COMMANDS = {
     "hint": "a hint; a hinted answer earns no pass",
     "skip": "skip this question or step",
@@ -32,13 +32,11 @@ COMMANDS = {
 
 
 def command(reply: str) -> tuple[str, str]:
-    """A reply's command and argument; no command if it has none. `/etc` can be an answer."""
+    """A reply's command and argument; no command if it has none."""
     found = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", reply.strip(), re.I | re.S)
     name = found[1].casefold() if found else ""
-    if found and name in COMMANDS:
-        return name, found[2] or ""
-    mistyped = found and not found[2] and get_close_matches(name, COMMANDS, cutoff=0.75)
-    return ("help" if mistyped else ""), ""
+    name = "quit" if name in ("exit", "q", "stop", "bye") else name
+    return (name, found[2] or "") if found and name in COMMANDS else ("", "")
 
 
 @dataclass
@@ -71,14 +69,19 @@ class Desk:
     ) -> str:
         """The learner's reply. `/help` and `/quit` work at every question, so they end here."""
         ask = Ask(ask_id or self.new_id(), kind, text, tuple(choices))
+        unknown = ""
         while True:
-            reply = await self.learner.ask(ask)
+            reply = (await self.learner.ask(ask)).encode(errors="replace").decode()
             name, _ = command(reply)
             if name == "quit" or (kind in ("chat", "choice", "syllabus") and Wish.QUIT.said(reply)):
                 raise Stopped
-            if name != "help":
+            if name == "help":
+                self.say("\n".join(f"- `/{name}`: {does}" for name, does in COMMANDS.items()))
+            elif not name and kind != "syllabus" and reply != unknown and _SLASHED.fullmatch(reply):
+                unknown = reply  # a typo, or an answer such as /etc
+                self.say("That is no command; `/help` lists them. If you meant it, send it again.")
+            else:
                 return reply
-            self.say("\n".join(f"- `/{name}`: {meaning}" for name, meaning in COMMANDS.items()))
 
     async def choose(self, text: str, choices: Sequence[str]) -> int:
         """The index chosen; an empty reply takes the first."""
@@ -99,8 +102,10 @@ class Desk:
 
 
 def chosen(reply: str, choices: Sequence[str]) -> int | None:
-    if not reply.strip() or command(reply)[0] == "skip":
+    if not reply.strip():
         return 0
+    if command(reply)[0] == "skip":
+        return pick("no", choices) or 0
     if Wish.GO_ON.said(reply):
         reply = "yes" if any(choice.startswith("Yes") for choice in choices) else "1"
     return pick("no" if Wish.NO_MORE.said(reply) else reply, choices)

@@ -8,6 +8,7 @@ from tutor.core.course import ReviewItem, Source, Step, Turn
 from tutor.core.events import Error, Graded
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, Verdict, too_long
 from tutor.core.history import Record
+from tutor.core.log.log import Log
 from tutor.core.replies import gives_up, split_tag
 from tutor.core.text import sentences
 from tutor.flows.ahead import Job
@@ -57,7 +58,9 @@ async def mark(course: Course, turn: Turn) -> bool:
         )
         return False
     before = recording.item_of(course.log, turn)
-    if not course.topic.update(lambda log: recording.record(log, turn, grade, desk.today)):
+    if not course.topic.update(
+        lambda log: recording.record(restored(course, log, turn), turn, grade, desk.today)
+    ):
         desk.say("That answer was graded in another window.")
         return True
     desk.learner.tell(Graded(turn.id, grade.verdict, grade.criteria))
@@ -66,6 +69,13 @@ async def mark(course: Course, turn: Turn) -> bool:
     if feedback := _feedback(course, turn, grade):
         desk.say(feedback)
     return True
+
+
+def restored(course: Course, log: Log, turn: Turn) -> Log:
+    """With this answer put back, if an editor has saved an older copy of the log over it."""
+    stored = log.turn(turn.id)
+    kept = stored.answer is not None if stored else course.topic.was_graded(turn.id)
+    return log if kept else log.with_turn(turn)
 
 
 async def _probe(course: Course, turn: Turn, grade: Grade) -> str:

@@ -49,7 +49,7 @@ def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> J
     log, title, examiner = course.log, course.title, course.desk.team.examiner
     if not (drafted := unvetted(course, owner.question)) and owner.question:
         return None
-    if isinstance(owner, Unit) and not drafted and (own := log.own_question(owner)):
+    if not drafted and (own := log.own_question(owner)):
         return Job(("rubric", own), lambda: examiner.rubric_for(title, own))
     idea = owner.title if isinstance(owner, Unit) else owner.label
     records = (record for record in course.topic.records() if record.turn.unit == idea)

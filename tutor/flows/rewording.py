@@ -5,6 +5,7 @@ from contextlib import suppress
 from tutor.core.course import Source, Step, Turn
 from tutor.core.errors import ModelError
 from tutor.core.grading import Question
+from tutor.core.log.log import Log
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.store.files import StoreError
@@ -13,8 +14,11 @@ PREPARED = "wordings"
 MOST_PREPARED = 12
 
 
-def is_review(turn: Turn) -> bool:
-    return turn.step is not Step.CHECK and turn.source is not Source.FRESH
+def is_review(log: Log, turn: Turn) -> bool:
+    """Whether the learner has met this question before, as they have when a unit is retaught."""
+    if turn.source is Source.FRESH or turn.wording:
+        return False
+    return turn.step is not Step.CHECK or log.item("", turn.question) is not None
 
 
 def _prepared(course: Course, question: Question) -> str:

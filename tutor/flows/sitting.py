@@ -67,6 +67,8 @@ def _begin(course: Course) -> Sitting:
     def begin(log: Log) -> Log:
         if log.sitting:  # another window got there first
             return log
+        for number in {turn.sitting for turn in log.turns if turn.step is Step.QUIZ}:
+            log = recording.step_ended(log, number, Step.QUIZ)  # or it would hold its items back
         picks = picking.due(log, today, 3) if forgiven else picking.warm_up(log, today)
         sitting = Sitting(log.next_sitting, today, Step.WARM_UP)
         return course.planned(log.with_sitting(sitting), picks, sitting.number, Step.WARM_UP)

@@ -8,7 +8,7 @@ from tutor.core.caveats import LABEL
 from tutor.core.course import Freshness, Mark, Sitting, Step
 from tutor.core.log.log import Log
 from tutor.core.phrases import Wish
-from tutor.flows import chat, disputing, marking, planning, questions
+from tutor.flows import asking, chat, disputing, planning, questions
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import command
@@ -79,8 +79,7 @@ async def follow_up(course: Course, sitting: Sitting) -> None:
     turns = [
         turn for turn in course.log.turns if turn.sitting == sitting.number and turn.answer is None
     ]
-    jobs: list[Job[Any]] = [marking.priming(course, turn) for turn in turns[:1] if turn.question]
-    jobs += filter(None, (questions.turn_job(course, turn) for turn in turns))
+    jobs = [job for turn in turns if (job := asking.preparation(course, turn))]
     await converse(course, sitting.unit, "Any questions on that? Enter starts the check.", jobs)
 
 

@@ -107,3 +107,12 @@ def strike(document: Document, entry: Entry) -> list[Splice]:
     """Strike a row and its question, leaving the learner's notes under it as they are."""
     lines = sorted({entry.start, *entry.detail_lines.values()})
     return [Splice(n, n + 1, [struck(document.lines[n])]) for n in lines]
+
+
+def strike_details(document: Document, entry: Entry) -> list[Splice]:
+    """Strike a row's question, under it or on the row itself."""
+    row = document.lines[entry.start]
+    own = DETAILS.before(row)
+    inline = [f"{own} ~~{row[len(own) :].strip().replace('~~', '')}~~"]
+    on_row = entry.start in entry.detail_lines.values()
+    return [Splice(entry.start, entry.start + 1, inline)] * on_row + strike(document, entry)[1:]

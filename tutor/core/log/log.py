@@ -102,9 +102,12 @@ class Log:
     def _unit_entry(self, unit: Unit) -> Entry:
         return next(entry for other, entry in self._units if other == unit)
 
-    def own_question(self, unit: Unit) -> str:
-        """A pass question that the learner wrote, even if it has no rubric yet."""
-        return self._unit_entry(unit).asked
+    def _entry(self, owner: Unit | ReviewItem) -> Entry:
+        return self._unit_entry(owner) if isinstance(owner, Unit) else self._item_entry(owner)
+
+    def own_question(self, owner: Unit | ReviewItem) -> str:
+        """A question that the learner wrote, even if it has no rubric yet."""
+        return self._entry(owner).asked
 
     def marked(self, unit: Unit, mark: Mark) -> "Log":
         if unit.mark is mark:
@@ -114,8 +117,8 @@ class Log:
     def with_question(self, owner: Unit | ReviewItem, question: Question | None) -> "Log":
         """Give a unit or an item its question. One that it had is struck, not deleted."""
         is_unit = isinstance(owner, Unit)
-        entry = self._unit_entry(owner) if isinstance(owner, Unit) else self._item_entry(owner)
-        splices = entries.strike(self._document, entry)[1:] if owner.question else []
+        entry = self._entry(owner)
+        splices = entries.strike_details(self._document, entry) if owner.question else []
         if question:
             unit = owner.unit if isinstance(owner, ReviewItem) else ""
             splices.append(

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tutor.core.course import Sitting, Source, Step, Turn
 from tutor.core.grading import Confidence, Question, Verdict
@@ -13,6 +13,7 @@ from tutor.core.text import UNPRINTABLE, fence_for
 SECTION = "In progress"
 _INDENT = "  "
 _SITTING = re.compile(r"Sitting (\d{1,9}) · (\S+) · step: (\S+)(?: · unit: (.*))?")
+_SITTING_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK)
 _TURN = re.compile(r"[-*+] +(\S+) of sitting (\d{1,9}) · ([a-z ]+) · id (\w+)")
 _FIELD = re.compile(r"\s+([a-z ]+):(.*)")
 
@@ -52,7 +53,10 @@ def read(document: Document, problems: list[Problem]) -> Progress:
             problems.append(Problem(n + 1, "not part of an open question; kept as it is"))
     for draft in drafts:
         try:
-            progress.turns.append((_read_turn(draft), draft.lines))
+            turn = _read_turn(draft)
+            if any(turn.id == other.id for other, _ in progress.turns):
+                turn = replace(turn, id=f"{turn.id}b{len(progress.turns)}")  # as after a merge
+            progress.turns.append((turn, draft.lines))
         except ValueError as error:
             problems.append(Problem(draft.lines[0] + 1, f"this open question is left out: {error}"))
     return progress
@@ -71,7 +75,7 @@ def _answer_goes_on(draft: _Draft) -> bool:
 
 def _read_sitting(line: str) -> Sitting | None:
     found = _SITTING.fullmatch(line.strip())
-    if not found or not (day := read_date(found[2])) or found[3] not in tuple(Step):
+    if not found or not (day := read_date(found[2])) or found[3] not in _SITTING_STEPS:
         return None
     return Sitting(int(found[1]), day, Step(found[3]), unescape(found[4] or ""))
 
