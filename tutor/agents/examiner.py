@@ -56,7 +56,8 @@ class Brief:
     idea: str
     material: str = ""
     focus: str = ""
-    avoid: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()  # questions
+    tested: tuple[str, ...] = ()  # facts whose answer the learner has just been shown
 
 
 class Candidate(NamedTuple):

@@ -76,12 +76,14 @@ def turn_job(course: Course, turn: Turn) -> Job[Question] | None:
     earlier = [t for t in earlier if t.unit == turn.unit][-2:]
     asked = dict.fromkeys([owner.question, *(t.question for t in [*earlier, *siblings])])
     retaught = turn.step is Step.CHECK and not position
+    focus = standing.what_failed(log, owner, before=turn.sitting) if retaught else ""
     brief = Brief(
         course.title,
         log.profile,
         owner.title,
         material=shorten(material, MATERIAL_CHARACTERS),
-        focus=standing.what_failed(log, owner, before=turn.sitting) if retaught else "",
+        focus=focus,
+        tested=owner.question.rubric if owner.question and not focus else (),
         avoid=tuple(question.text for question in asked if question),
     )
     return Job(("question", turn.id), lambda: course.desk.team.examiner.question(brief))
