@@ -3,6 +3,7 @@
 from evals import baselines, cases, figures
 from evals.bench import Bench, progress
 from evals.figures import Rate
+from tutor.core.grading import Verdict
 
 
 async def run(bench: Bench, name: str) -> str:
@@ -22,10 +23,16 @@ async def run(bench: Bench, name: str) -> str:
     labels = [case.label for case in drawn]
     columns = [figures.agreement(labels, given) for given in verdicts.values()]
     rows = ([measure, *(column[measure] for column in columns)] for measure in columns[0])
+    confident = Rate.of(
+        grade.verdict is Verdict.RIGHT and not grade.unsure
+        for grade, label in zip(grades, labels, strict=True)
+        if label is Verdict.WRONG
+    )
     return "\n\n".join(
         [
             figures.table([f"{name}, {len(drawn)} answers", *verdicts], rows),
             figures.confusion(labels, verdicts["tutor"]),
             f"Unsure, so a sitting would probe: {Rate.of(g.unsure for g in grades).in_full}",
+            f"False passes that were not marked unsure: {confident.in_full}",
         ]
     )
