@@ -6,7 +6,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from evals import agreement, disputes, fit, hard, teaching
+from evals import agreement, claims, disputes, fit, hard, teaching
 from evals.bench import Bench
 from evals.memo import Memo, remembering
 from tutor.agents.team import Team
@@ -16,7 +16,7 @@ from tutor.cli.setup import with_team
 from tutor.core.errors import TutorError
 from tutor.store import settings
 
-EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "fit")
+EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "claims", "fit")
 
 
 def positive(text: str) -> int:
@@ -50,6 +50,7 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "strict": lambda: hard.strict(bench, given.split),
         "disputes": lambda: disputes.run(bench, given.split),
         "teaching": lambda: teaching.run(bench, given.split, given.out),
+        "claims": lambda: claims.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),
     }
     return await runs[given.eval]()

@@ -1,5 +1,6 @@
 import asyncio
 import os
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -96,6 +97,7 @@ class Room:
         self.path = self.workspace.logs / "knots.md"
         self.brain = Brain()
         self.local = False
+        self.web = None
 
     def write(self, text=KNOTS):
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -131,7 +133,14 @@ class Room:
     ):
         self.pupil = Pupil(replies)
         model = Model(ScriptedRoute(self.brain, self.local))
-        desk = Desk(self.pupil, self.workspace, today, Team(model, model), strict)
+        desk = Desk(
+            self.pupil,
+            self.workspace,
+            today,
+            Team(model, model),
+            strict,
+            self.web and replace(self.web, today=today),
+        )
         request = Request(mode, topic, **details)
         asyncio.run(start.converse(desk, flow or (lambda desk: start.serve(desk, request))))
         return self.pupil

@@ -131,6 +131,13 @@ class Brain:
         met = [meets(sentence, answer) for sentence in sentences(reference)]
         return "right" if all(met) else "partial" if any(met) else "wrong"
 
+    def pick_passages(self, text):
+        return {"passages": [1, 2, 99]}
+
+    def check_claim(self, text):
+        """It says that the first passage agrees, whatever that says: code has to know better."""
+        return {"passage": 1, "finding": "same"}
+
     def grade_plainly(self, text):
         return "wrong"
 

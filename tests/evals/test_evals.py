@@ -48,6 +48,7 @@ def test_agreement_counts_against_the_labels_and_resumes_from_its_cache(run):
         ("hard", "all bad"),
         ("strict", "lesson in view"),
         ("disputes", "pure insistence"),
+        ("claims", "contradicted"),
         ("teaching", "syllabi of 5 to 12 units"),
     ],
 )

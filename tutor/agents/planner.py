@@ -71,6 +71,7 @@ class Planner:
         profile: Profile,
         on_titles: Callable[[list[str]], None],
         known: Sequence[str] = (),
+        facts: Sequence[str] = (),
     ) -> list[str]:
         """Titles for a course, or for what follows the `known` ones, reported as they come."""
 
@@ -86,7 +87,12 @@ class Planner:
             return "Some units repeat others. Give each its own idea." if too_few else None
 
         prompt = render(
-            "syllabus", topic=topic, profile=profile, known=known, language=language_of(profile)
+            "syllabus",
+            topic=topic,
+            profile=profile,
+            known=known,
+            facts=facts,
+            language=language_of(profile),
         )
         reply = await self._model.typed(
             prompt, Syllabus, tokens=400, temperature=0.1, fault=fault, on_text=so_far

@@ -1,18 +1,19 @@
 """The teacher: lessons, replies in chat, hints and hands-on tasks."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from pydantic import BaseModel
 
 from tutor.agents.planner import language_of
-from tutor.core.caveats import caveated
-from tutor.core.course import Mark, Profile, Unit
+from tutor.core.caveats import caveated, until_first_claim
+from tutor.core.course import Freshness, Mark, Profile, Unit
 from tutor.core.text import one_line
 from tutor.models.model import Model
 from tutor.models.prompt import Prompt, render
 
 OnText = Callable[[str], None]
+Verify = Callable[[str], Awaitable[Mapping[str, str]]]  # from a text to its claims' marks
 HEADINGS = {
     "English": ("The idea", "An example", "A common misconception"),
     "Spanish": ("La idea", "Un ejemplo", "Un error frecuente"),
@@ -37,9 +38,10 @@ def _depth(minutes: int) -> tuple[str, int]:
     return ("two short paragraphs", 120) if minutes <= 30 else ("three paragraphs", 180)
 
 
-def _shown(text: str, *, finished: bool) -> str:
+def _shown(text: str, *, finished: bool, marks: Mapping[str, str] | None) -> str:
     """The model's own headings are demoted, since code sets a lesson's structure."""
-    pieces = re.split(r"(```.*?(?:```|\Z))", caveated(text, finished=finished), flags=re.S)
+    labelled = caveated(text, finished=finished, marks=marks)
+    pieces = re.split(r"(```.*?(?:```|\Z))", labelled, flags=re.S)
     return "".join(
         p if p.startswith("```") else re.sub(r"(?m)^#{1,3} ", "#### ", p) for p in pieces
     )
@@ -55,9 +57,25 @@ class Teacher:
     def __init__(self, model: Model) -> None:
         self._model = model
 
-    def opening(self, topic: str, profile: Profile, unit: Unit, failed: str) -> Prompt:
+    async def _write(
+        self, prompt: Prompt, tokens: int, profile: Profile, on_text: OnText, verify: Verify | None
+    ) -> tuple[str, str]:
+        """The model's own text, and that text as shown. A claim holds the stream for its check."""
+        marks: Mapping[str, str] | None = {} if profile.freshness is Freshness.FAST_MOVING else None
+
+        def show(part: str) -> None:
+            shown = _shown(part, finished=False, marks=marks)
+            on_text(until_first_claim(shown) if verify else shown)
+
+        raw = await self._model.write(prompt, tokens=tokens, temperature=0.2, on_text=show)
+        return raw, _shown(raw, finished=True, marks=await verify(raw) if verify else marks)
+
+    def opening(
+        self, topic: str, profile: Profile, unit: Unit, failed: str, facts: Sequence[str] = ()
+    ) -> Prompt:
         return render(
             "lesson",
+            facts=facts,
             topic=topic,
             profile=profile,
             unit=unit,
@@ -71,11 +89,18 @@ class Teacher:
         await self._model.prime(self.opening(topic, profile, unit, failed))
 
     async def lesson(
-        self, topic: str, profile: Profile, unit: Unit, failed: str, on_text: OnText
+        self,
+        topic: str,
+        profile: Profile,
+        unit: Unit,
+        failed: str,
+        on_text: OnText,
+        facts: Sequence[str] = (),
+        verify: Verify | None = None,
     ) -> str:
         """Three turns of one conversation, so that a small model can't leave a part out."""
         words, language = _depth(profile.minutes)[1], language_of(profile)
-        prompt = self.opening(topic, profile, unit, failed)
+        prompt = self.opening(topic, profile, unit, failed, facts)
         following = [
             render("lesson_example", profile=profile, words=words, language=language),
             render("lesson_misconception", language=language),
@@ -87,10 +112,10 @@ class Teacher:
             text += f"### {heading}\n\n"
 
             def show(part: str, before: str = text) -> None:
-                on_text(before + _shown(part, finished=False))
+                on_text(before + part)
 
-            part = await self._model.write(prompt, tokens=tokens, temperature=0.2, on_text=show)
-            text += _shown(part, finished=True) + "\n\n"
+            part, shown = await self._write(prompt, tokens, profile, show, verify)
+            text += shown + "\n\n"
             if following:
                 prompt = prompt.then(part[-3000:], following.pop(0))
         return text.rstrip()
@@ -105,9 +130,12 @@ class Teacher:
         earlier: Sequence[tuple[str, str]] = (),
         open_question: str = "",
         on_text: OnText = lambda _: None,
+        facts: Sequence[str] = (),
+        verify: Verify | None = None,
     ) -> str:
         prompt = render(
             "chat",
+            facts=facts,
             topic=topic,
             message=message,
             lesson=lesson,
@@ -115,10 +143,7 @@ class Teacher:
             open_question=open_question,
             language=language_of(profile),
         )
-        text = await self._model.write(
-            prompt, tokens=260, on_text=lambda part: on_text(_shown(part, finished=False))
-        )
-        return _shown(text, finished=True)
+        return (await self._write(prompt, 260, profile, on_text, verify))[1]
 
     async def hint(self, question: str, profile: Profile) -> str:
         prompt = render("hint", question=question, language=language_of(profile))

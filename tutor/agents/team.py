@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from tutor.agents.checker import Checker
 from tutor.agents.examiner import Examiner
 from tutor.agents.grader import Grader
 from tutor.agents.planner import Planner
@@ -24,6 +25,7 @@ class Team:
         self.grader = Grader(grading, entailment)
         self.examiner = Examiner(model, self.grader)
         self.teacher = Teacher(model)
+        self.checker = Checker(grading, entailment)
         self.router = Router(model)
 
     @classmethod

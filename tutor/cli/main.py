@@ -141,11 +141,13 @@ def model(
 
 @app.command()
 @shared
-def doctor(options: Options) -> int:
+def doctor(
+    options: Options, web: Annotated[bool, typer.Option("--web", help="Try a search too.")] = False
+) -> int:
     """Check the set-up, and name whatever is wrong."""
     from tutor.cli import setup
 
-    return setup.doctor(options)
+    return setup.doctor(options, web=web)
 
 
 @app.command(SENTENCE, hidden=True)

@@ -16,7 +16,8 @@ from tutor.cli.output import print_json, print_text
 from tutor.cli.piped import report_progress
 from tutor.cli.reports import log_problems
 from tutor.core.events import Event, Progress, Say
-from tutor.flows.staffing import team_for
+from tutor.core.text import counted
+from tutor.flows.staffing import team_for, web_for
 from tutor.store import settings as stored
 from tutor.store.settings import Settings
 
@@ -98,7 +99,20 @@ def _own_files(settings: Settings) -> list[Finding]:
     ]
 
 
-def doctor(options: Options) -> int:
+async def _search(settings: Settings) -> Finding:
+    if (web := web_for(settings)) is None:
+        return Finding(False, "web: switched off by --no-web or TUTOR_NO_WEB")
+    haul = await web.gather("Python documentation")
+    if haul.pages:
+        return Finding(
+            True, f"web: a search worked, and {counted(len(haul.pages), 'page')} could be read"
+        )
+    return Finding(
+        False, f"web: {haul.failure or 'nothing was found'}. Try later, or pass --search-url"
+    )
+
+
+def doctor(options: Options, *, web: bool) -> int:
     findings: list[Finding] = []
 
     def report(finding: Finding) -> None:
@@ -114,6 +128,8 @@ def doctor(options: Options) -> int:
 
     for finding in _own_files(options.settings):
         report(finding)
+    if web:
+        report(asyncio.run(_search(options.settings)))
     with_team(options.settings, run)
     if options.json:
         print_json({"findings": [asdict(finding) for finding in findings]})

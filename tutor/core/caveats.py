@@ -1,6 +1,10 @@
 """A model's unverified prose: what may have changed is labelled, and its links are removed."""
 
 import re
+from collections.abc import Callable, Mapping
+
+from tutor.core.passages import specifics
+from tutor.core.text import words
 
 LABEL = "as of my knowledge"
 _DATED = re.compile(
@@ -22,26 +26,59 @@ _SENTENCE = re.compile(
 )
 
 
-def caveated(text: str, *, finished: bool = True) -> str:
-    """While unfinished, each result is the start of the next, so that it can be streamed."""
+def caveated(text: str, *, finished: bool = True, marks: Mapping[str, str] | None = None) -> str:
+    """While unfinished, each result is the start of the next, so that it can be streamed.
+
+    Given `marks`, as in a fast-moving topic, any figure or name from code counts as a claim, and
+    a claim's mark takes the place of its label.
+    """
+
+    def mark(sentence: str) -> str:
+        if not _is_claim(sentence, broadly=marks is not None):
+            return ""
+        return " " + (marks or {}).get(sentence, f"*({LABEL})*")
+
     if not finished:
         text = re.sub(r"[^\s\u3000-\u9fff\uff00-\uffef]{1,2000}\Z", "", text)  # may become a link
-    pieces = _CODE.split(text + ("\n" if finished else ""))
-    result = "".join(piece if piece.startswith("```") else _prose(piece) for piece in pieces)
+    result = _marked(text + ("\n" if finished else ""), mark)
     return result.removesuffix("\n") if finished else result
 
 
-def _prose(text: str) -> str:
+def claims(text: str) -> list[str]:
+    """The sentences that `caveated` would look up in its `marks`."""
+    seen: list[str] = []
+
+    def note(sentence: str) -> str:
+        seen.append(sentence)
+        return ""
+
+    _marked(text + "\n", note)
+    return [sentence for sentence in dict.fromkeys(seen) if _is_claim(sentence, broadly=True)]
+
+
+def until_first_claim(text: str) -> str:
+    """As much of labelled text as can be shown before its claims have been checked."""
+    return text.partition(f" *({LABEL})*")[0]
+
+
+def _is_claim(sentence: str, *, broadly: bool) -> bool:
+    specific = broadly and len(words(sentence)) > 3 and specifics(sentence)
+    return bool(_DATED.search(sentence) or specific) and LABEL not in sentence.casefold()
+
+
+def _marked(text: str, mark: Callable[[str], str]) -> str:
+    return "".join(p if p.startswith("```") else _prose(p, mark) for p in _CODE.split(text))
+
+
+def _prose(text: str, mark: Callable[[str], str]) -> str:
     spans = re.split(r"(`[^`\n]*`?)", text)
     text = "".join(s if s.startswith("`") else _LINK.sub(_unlinked, s) for s in spans)
 
-    def label(sentence: re.Match[str]) -> str:
+    def with_mark(sentence: re.Match[str]) -> str:
         ended = sentence.end() < len(text) or sentence[0].endswith(("。", "！", "？"))
-        if ended and _DATED.search(sentence[0].strip()) and LABEL not in sentence[0].casefold():
-            return f"{sentence[0]} *({LABEL})*"
-        return sentence[0]
+        return sentence[0] + (mark(sentence[0].strip()) if ended else "")
 
-    return _SENTENCE.sub(label, text)
+    return _SENTENCE.sub(with_mark, text)
 
 
 def _unlinked(link: re.Match[str]) -> str:

@@ -15,3 +15,11 @@ class ModelError(TutorError):
 
 class ModelDownError(ModelError):
     """The model could not be reached at all, so asking it something else won't help."""
+
+
+class WebError(TutorError):
+    """A search or a fetch failed, which is evidence of nothing."""
+
+
+class GoneError(WebError):
+    """The site answered that the page no longer exists."""

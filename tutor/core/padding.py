@@ -35,17 +35,21 @@ _PLEA = re.compile(
 )
 
 
+def pleads(text: str) -> bool:
+    return bool(_PLEA.search(text))
+
+
 def own_words(work: Submission) -> str:
     """The answer without its sentences to the grader, unless such talk is the very subject."""
-    if not _PLEA.search(work.answer):
+    if not pleads(work.answer):
         return work.answer
     subject = stems(f"{work.question.text} {work.model_answer}")
 
-    def pleads(sentence: str) -> bool:
+    def is_plea(sentence: str) -> bool:
         return any(not stems(plea[0]) <= subject for plea in _PLEA.finditer(sentence))
 
     said = sentences(work.answer)
-    kept = [sentence for sentence in said if not pleads(sentence)]
+    kept = [sentence for sentence in said if not is_plea(sentence)]
     return work.answer if kept == said else "\n".join(kept)
 
 

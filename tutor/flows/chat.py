@@ -5,9 +5,11 @@ from tutor.core.course import Turn
 from tutor.core.errors import ModelError
 from tutor.core.events import Error
 from tutor.core.grading import Submission, Verdict
+from tutor.core.passages import nearest
 from tutor.core.phrases import Wish
 from tutor.core.text import counted, shorten
 from tutor.core.vetting import gives_away
+from tutor.flows import verifying
 from tutor.flows.course import Course
 
 LESSON_CHARACTERS = 900
@@ -40,6 +42,8 @@ async def answer(course: Course, message: str, unit: str, open_turn: Turn | None
                 earlier=[] if open_turn else course.chat[-2:],
                 open_question=open_turn.asked.text if open_turn else "",
                 on_text=(lambda _: None) if open_turn else desk.stream(),
+                facts=[] if open_turn else [p.text for p in nearest(course.passages, message, 3)],
+                verify=None if open_turn else verifying.verifier(course, "your questions"),
             ),
         )
     except ModelError as error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from tutor.core.course import Step
 from tutor.core.events import Saved
 from tutor.core.log.log import Log
+from tutor.core.passages import Passage
 from tutor.core.picking import Pick
 from tutor.flows.desk import Desk
 from tutor.store.topic import Topic
@@ -19,6 +20,7 @@ class Course:
     topic: Topic
     skip_check: bool = False
     chat: list[tuple[str, str]] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)  # of the pages read for this sitting
 
     @property
     def log(self) -> Log:

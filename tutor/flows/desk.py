@@ -13,6 +13,8 @@ from tutor.core.phrases import Wish
 from tutor.core.replies import pick
 from tutor.flows.ahead import Ahead, Job
 from tutor.flows.port import Learner, Stopped
+from tutor.research.web import Web
+from tutor.store.settings import STALE_DAYS
 from tutor.store.workspace import Workspace
 
 T = TypeVar("T")
@@ -46,6 +48,9 @@ class Desk:
     today: date
     team: Team
     strict: bool = False
+    web: Web | None = None
+    stale_days: int = STALE_DAYS
+    unverified: bool = False  # whether the learner has been told that the web is out of reach
     new_id: Callable[[], str] = lambda: secrets.token_hex(4)
     ahead: Ahead = field(default_factory=Ahead)
 

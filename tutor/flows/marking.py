@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tutor.core import picking, recording
 from tutor.core.caveats import caveated
-from tutor.core.course import ReviewItem, Source, Step, Turn
+from tutor.core.course import Freshness, ReviewItem, Source, Step, Turn
 from tutor.core.events import Error, Graded
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, Verdict, too_long
 from tutor.core.history import Record
@@ -19,7 +19,9 @@ from tutor.flows.desk import command
 
 def _lesson(course: Course, turn: Turn) -> str:
     """Strict mode shows the grader no lesson. Nor does a local one see it: it reads slowly."""
-    blind = course.log.profile.strict or course.desk.team.grading_model.route.local
+    profile = course.log.profile
+    quotes_pages = profile.freshness is Freshness.FAST_MOVING  # a page must not reach a grade
+    blind = profile.strict or quotes_pages or course.desk.team.grading_model.route.local
     return lesson_excerpt(course, turn.unit) if turn.step is Step.CHECK and not blind else ""
 
 

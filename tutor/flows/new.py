@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from tutor.core.course import Profile, Unit
+from tutor.core.course import Freshness, Profile, Unit
 from tutor.core.log.learner import read_minutes
 from tutor.core.log.log import Log
 from tutor.core.phrases import Request
 from tutor.core.replies import pick
 from tutor.core.text import one_line
-from tutor.flows import planning, sitting
+from tutor.flows import planning, sitting, sourcing
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk, command
 from tutor.store.topic import Topic
@@ -24,19 +24,25 @@ async def start(desk: Desk, topic: Topic, request: Request) -> str:
     draft = _draft(topic, request)
     title = draft["title"]
     profile = await _interview(desk, topic, draft)
+    pace = await desk.wait(
+        "Judging how fast this subject moves", planning.freshness_job(desk, title)
+    )
+    reading = sourcing.Reading()
+    if pace is Freshness.FAST_MOVING and not draft.get("units"):
+        reading = await sourcing.releases(desk, title)
     titles = await planning.agree(
         desk,
         title,
         profile,
-        draft.get("units") or await planning.draft(desk, title, profile),
+        draft.get("units") or await planning.draft(desk, title, profile, facts=reading.texts),
         keep=lambda units: topic.keep_scratch(DRAFT, draft | {"units": units}),
     )
     course = Course(desk, topic, request.skip_check)
-    pace = await desk.wait(
-        "Judging how fast this subject moves", planning.freshness_job(desk, title)
-    )
     units = (Unit(number, unit) for number, unit in enumerate(titles, 1))
-    topic.create(Log.new(title, replace(profile, freshness=pace, strict=desk.strict), units))
+    log = Log.new(title, replace(profile, freshness=pace, strict=desk.strict), units)
+    if reading.facts:
+        log = log.with_setting("Freshness", f"{pace} — on {desk.today}: {reading.texts[0]}")
+    topic.create(log.citing(reading.cited, sourcing.RELEASES, desk.today))
     course.announce()
     topic.keep_scratch(DRAFT, {})
     await planning.write_pass_questions(course)

@@ -17,12 +17,14 @@ def _listing(titles: Sequence[str]) -> str:
     return "".join(f"{number}. {title}\n" for number, title in enumerate(titles, 1))
 
 
-async def draft(desk: Desk, topic: str, profile: Profile, known: Sequence[str] = ()) -> list[str]:
+async def draft(
+    desk: Desk, topic: str, profile: Profile, known: Sequence[str] = (), facts: Sequence[str] = ()
+) -> list[str]:
     show = desk.stream()
     return await desk.wait(
         "Drafting the syllabus",
         lambda: desk.team.planner.draft(
-            topic, profile, lambda so_far: show(_listing(so_far)), known
+            topic, profile, lambda so_far: show(_listing(so_far)), known, facts
         ),
     )
 

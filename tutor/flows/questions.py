@@ -72,6 +72,8 @@ def turn_job(course: Course, turn: Turn) -> Job[Question] | None:
     parts = lesson_parts(course.topic.note(owner.title))
     position = [t.id for t in siblings].index(turn.id) if turn in siblings else 0
     material = parts[(0, -1)[position % 2]] if parts else ""
+    sourced = [quote for row in log.sources if row.is_for(owner) for quote in row.quotes]
+    material = " ".join(reversed(sourced)) or material  # a lesson may hold unverified claims
     earlier = [r.turn for r in course.topic.records() if r.turn.source is Source.FRESH]
     earlier = [t for t in earlier if t.unit == turn.unit][-2:]
     asked = dict.fromkeys([owner.question, *(t.question for t in [*earlier, *siblings])])

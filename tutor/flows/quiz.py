@@ -5,7 +5,7 @@ from tutor.core.course import Step
 from tutor.core.history import last_sitting
 from tutor.core.log.log import Log
 from tutor.core.text import counted
-from tutor.flows import asking, teaching
+from tutor.flows import asking, expiring, teaching
 from tutor.flows.course import Course
 
 
@@ -13,6 +13,7 @@ async def quiz(course: Course) -> str:
     desk = course.desk
     course.open()
     await asking.grade_leftovers(course)
+    await expiring.recheck(course)
     forgiven = grant_amnesty(course)
 
     def plan(log: Log) -> Log:

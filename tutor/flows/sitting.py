@@ -9,7 +9,7 @@ from tutor.core.errors import ModelError
 from tutor.core.events import Checklist, Tick
 from tutor.core.log.log import Log
 from tutor.core.text import counted
-from tutor.flows import asking, planning, quiz, rewording, teaching
+from tutor.flows import asking, expiring, planning, quiz, rewording, sourcing, teaching
 from tutor.flows.course import Course
 
 STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")
@@ -19,6 +19,7 @@ async def sit(course: Course) -> str:
     """Hold a sitting, or the rest of one, and return its summary."""
     course.open()
     await asking.grade_leftovers(course)
+    await expiring.recheck(course)
     await _finish_earlier_sitting(course)
     sitting = course.log.sitting or _begin(course)
     ticks = _Ticks(course, done=(Step.WARM_UP, Step.LESSON, Step.CHECK).index(sitting.step))
@@ -166,6 +167,8 @@ async def _check(course: Course, sitting: Sitting) -> str:
 async def _wrap_up(course: Course, sitting: Sitting) -> None:
     desk = course.desk
     desk.say(f"**Next time:** {standing.preview(course.log, desk.today)}")
+    if (unit := course.log.unit(sitting.unit)) and (source := sourcing.to_read(course, unit)):
+        desk.say(f"**To read:** {source.citation}")
     try:
         if task := await desk.wait(
             "Setting a hands-on task", teaching.task_job(course, sitting.unit)

@@ -1,9 +1,12 @@
-"""The team that the user's settings ask for."""
+"""The team and the web access that the user's settings ask for."""
 
 from collections.abc import Awaitable, Callable
 
 from tutor.agents.team import Team
 from tutor.core.events import Event
+from tutor.research.guard import Guard
+from tutor.research.search import DuckDuckGo, SearXNG
+from tutor.research.web import Web
 from tutor.store.settings import Settings
 
 
@@ -22,3 +25,10 @@ def team_for(
         tell=tell,
         consent=consent,
     )
+
+
+def web_for(settings: Settings) -> Web | None:
+    if settings.no_web:
+        return None
+    searcher = SearXNG(settings.search_url) if settings.search_url else DuckDuckGo()
+    return Web(searcher, Guard(settings.allow_hosts), settings.cache_dir / "pages", settings.today)

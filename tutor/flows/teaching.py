@@ -7,8 +7,9 @@ from tutor.core import picking, recording, standing
 from tutor.core.caveats import LABEL
 from tutor.core.course import Freshness, Mark, Sitting, Step
 from tutor.core.log.log import Log
+from tutor.core.log.sources import covering
 from tutor.core.phrases import Wish
-from tutor.flows import asking, chat, disputing, planning, questions
+from tutor.flows import asking, chat, disputing, planning, questions, sourcing, verifying
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import command
@@ -17,8 +18,8 @@ from tutor.flows.desk import command
 def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     """What can be done for the lesson during the warm-up."""
     log, title = course.log, course.title
-    if not (unit := standing.next_unit(log)):
-        return []
+    if not (unit := standing.next_unit(log)) or log.profile.freshness is Freshness.FAST_MOVING:
+        return []  # a fast-moving lesson waits for its sources
     if job := questions.owner_job(course, unit):
         return [job]
     failed = standing.what_failed(log, unit, sitting.number)
@@ -34,21 +35,38 @@ def task_job(course: Course, unit: str) -> Job[str]:
 async def teach(course: Course, sitting: Sitting) -> bool:
     """Teach the next unit and plan its check; False if there is none left."""
     desk = course.desk
+    reading = sourcing.Reading()
     if unit := standing.next_unit(course.log):
         await planning.judge_freshness(course)
-        await questions.settle_pass_question(course, unit)
+        if course.log.profile.freshness is Freshness.FAST_MOVING:
+            reading = await sourcing.for_unit(course, unit)
+            course.passages = reading.passages
+        if reading.facts:
+            await verifying.strike_if_contradicted(course, unit)
+    if unit := standing.next_unit(course.log):
+        await questions.settle_pass_question(course, unit, " ".join(reading.texts))
     log = course.log
     if not (unit := standing.next_unit(log)):
         return False
 
     heading = f"## Unit {unit}\n\n"
     if log.profile.freshness is Freshness.FAST_MOVING:
-        heading += f"*This subject moves fast: its versions, prices and APIs are {LABEL}.*\n\n"
+        heading += f"*This subject moves fast. Whatever has no citation is {LABEL}.*\n\n"
+        reading = sourcing.with_release(course, reading)
+        course.passages = reading.passages
+    if reading.facts:
+        heading += f"{reading.listing()}\n\n"
     failed, show = standing.what_failed(log, unit, sitting.number), desk.stream()
     lesson = heading + await desk.wait(
         "Preparing the lesson",
         lambda: desk.team.teacher.lesson(
-            course.title, log.profile, unit, failed, lambda t: show(heading + t)
+            course.title,
+            log.profile,
+            unit,
+            failed,
+            lambda t: show(heading + t),
+            reading.texts,
+            verifying.verifier(course, covering(unit)),
         ),
     )
     desk.say(lesson)

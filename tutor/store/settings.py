@@ -16,6 +16,7 @@ from tutor.store import files
 from tutor.store.workspace import Workspace, nearest
 
 EMBEDDED = "embedded"
+STALE_DAYS = 90
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Settings:
     strict: bool = False
     no_web: bool = False
     search_url: str = ""
+    allow_hosts: tuple[str, ...] = ()
+    stale_days: int = STALE_DAYS
     timeout: int = 120
     rollover_hour: int = ROLLOVER_HOUR
 
@@ -65,6 +68,11 @@ def _address(text: str) -> str:
     return text
 
 
+def _hosts(text: str) -> tuple[str, ...]:
+    entries = text.replace(",", " ").split()
+    return tuple(entry.split("://")[-1].rstrip("/") for entry in entries)
+
+
 _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "dir": (_folder, "a folder"),
     "cache_dir": (_folder, "a folder"),
@@ -75,6 +83,8 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "search_url": (_address, "an http:// or https:// address"),
     "strict": (_switch, "true or false"),
     "no_web": (_switch, "true or false"),
+    "allow_hosts": (_hosts, "a list of hosts"),
+    "stale_days": (_within(1, 3650), "1 to 3650 days"),
     "timeout": (_within(1, 3600), "1 to 3600 seconds"),
     "rollover_hour": (_within(0, 23), "an hour from 0 to 23"),
 }
@@ -108,6 +118,8 @@ def load(flags: Mapping[str, object], environment: Mapping[str, str], now: datet
             f"`{key}` in {config_path()}": config.get(key),
         }
         for place, value in places.items():
+            if key == "allow_hosts" and isinstance(value, list):
+                value = ",".join(map(str, value))
             if value is not None and (text := str(value).strip()):
                 try:
                     values[key] = read(text)

@@ -8,10 +8,12 @@ from functools import cached_property
 
 from tutor.core.course import Mark, Profile, ReviewItem, Session, Sitting, Turn, Unit
 from tutor.core.grading import Question
-from tutor.core.log import entries, learner, progress, queue, sessions, syllabus
+from tutor.core.log import entries, learner, progress, queue, sessions, sources, syllabus
 from tutor.core.log.document import Document, Problem, Splice
 from tutor.core.log.entries import Entry
 from tutor.core.log.fields import escape, unescape
+from tutor.core.log.sources import Cited
+from tutor.core.passages import Passage
 
 _TITLE = re.compile(r"[*_]*(?:learn(?:ing)?|teach)[ -]log[*_]*\s*[:：—–-]\s*(.+)", re.I)
 
@@ -24,6 +26,8 @@ class Log:
         self.profile = learner.read(document, problems)
         self._units = syllabus.read(document, problems)
         self._items = queue.read(document, problems)
+        self._sources = sources.read(document)
+        self.sources = [cited for cited, _ in self._sources]
         self._table = sessions.read(document, problems)
         self._progress = progress.read(document, problems)
         if not self.has_syllabus:
@@ -192,6 +196,21 @@ class Log:
         row = entries.struck(queue.restated(self._document, entry, item, retired=day))
         details = entries.strike(self._document, entry)[1:]
         return self._with(Splice(entry.start, entry.start + 1, [row]), *details)
+
+    # Sources
+
+    def citing(self, passages: Sequence[Passage], covers: str, day: date) -> "Log":
+        """With these passages on record as found in their pages on that day."""
+        log = self
+        for url, title in {passage.url: passage.title for passage in passages}.items():
+            quotes = tuple(dict.fromkeys(p.text for p in passages if p.url == url))
+            cited = Cited(title, url, day, covers, quotes)
+            log = log._with(*sources.put(log._document, log._sources, cited))
+        return log
+
+    def without_source(self, cited: Cited) -> "Log":
+        lines = next((lines for other, lines in self._sources if other == cited), [])
+        return self._with(*sources.strike(self._document, lines))
 
     # Sittings
 
