@@ -71,38 +71,35 @@ class Examiner:
         self.rejections: list[str] = []  # why each was, for the evals
 
     async def draft(self, brief: Brief, attempt: int = 0) -> Candidate:
-        """A question that has passed the quick checks. It is not fit to ask until it is vetted."""
+        """A question with no fault that code can see. It is not fit to ask until it is vetted."""
         prompt = render("question", **vars(brief), language=language_of(brief.profile))
-        usable = None
         for tries in range(attempt, attempt + ATTEMPTS):
             heat = min(0.3 + 0.2 * tries, 0.9)
             draft = await self._model.typed(prompt, Draft, tokens=400, temperature=heat)
             if not (fault := question_fault(draft.question(), brief.avoid)):
-                usable = Candidate(draft.question(), draft.wrong_answer)
-                if not (fault := await self._weakness(draft)):
-                    return usable
+                return Candidate(draft.question(), draft.wrong_answer)
             self.rejections.append(fault)
-        if usable is None:
-            raise _gave_up(brief)
-        return usable  # the signs of weakness are too rough to stop a course on
-
-    async def _weakness(self, draft: Draft) -> str | None:
-        if any(is_yes_or_no(part.question) for part in draft.parts):
-            return "a part can be guessed"
-        for part in draft.parts:
-            chances = await self._model.odds(render("asks_for", **part.model_dump())) or {}
-            if chances.get("no", 0) > chances.get("yes", 0):
-                return "a part doesn't ask for its fact"
-        return None
+        raise _gave_up(brief)
 
     async def question(self, brief: Brief, drafted: Candidate | None = None) -> Question:
         """A vetted question: the one `drafted` earlier if it passes, or else a new one."""
         for attempt in range(ATTEMPTS):
             candidate = drafted if drafted and not attempt else await self.draft(brief, attempt)
-            if not (fault := await self._ungradable(candidate)):
+            # The signs of weakness are rough and a draft is slow, so they cost one draft at most.
+            fault = None if attempt else await self._weakness(candidate.question)
+            if not (fault := fault or await self._ungradable(candidate)):
                 return candidate.question
             self.rejections.append(fault)
         raise _gave_up(brief)
+
+    async def _weakness(self, question: Question) -> str | None:
+        if any(map(is_yes_or_no, question.parts)):
+            return "a part can be guessed"
+        for part, fact in zip(question.parts, question.rubric, strict=False):
+            chances = await self._model.odds(render("asks_for", question=part, fact=fact)) or {}
+            if chances.get("no", 0) > chances.get("yes", 0):
+                return "a part doesn't ask for its fact"
+        return None
 
     async def _ungradable(self, candidate: Candidate) -> str | None:
         """The blind grader has to pass the model answer, and fail a plausible wrong one."""

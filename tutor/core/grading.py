@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tutor.core.text import as_sentence
+from tutor.core.text import as_sentence, sentences
 
 MAX_ANSWER_BYTES = 6000  # with its question, this fits the embedded model's context
 # A reference may hold asides and alternatives, so its sentences can't each be demanded.
@@ -34,6 +34,12 @@ class Question:
 
     text: str
     rubric: tuple[str, ...]
+
+    @property
+    def parts(self) -> list[str]:
+        """What is asked for each criterion, if the text has one question mark for each."""
+        asked = [part for part in sentences(self.text) if part.endswith(("?", "？"))]
+        return asked if len(asked) == len(self.rubric) else []
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, 
 from tutor.core.history import Record
 from tutor.core.log.log import Log
 from tutor.core.replies import gives_up, split_tag
-from tutor.core.text import sentences
 from tutor.flows.ahead import Job
 from tutor.flows.chat import lesson_excerpt
 from tutor.flows.course import Course
@@ -82,9 +81,8 @@ def restored(course: Course, log: Log, turn: Turn) -> Log:
 
 async def _probe(course: Course, turn: Turn, grade: Grade) -> str:
     """One follow-up in place of a guess. Made of the question's words, it leaks nothing."""
-    parts = [part for part in sentences(turn.asked.text) if part.endswith(("?", "？"))]
-    by_part = len(parts) == len(turn.asked.rubric) > 1
-    aim = f"on this part: {parts[grade.weakest]}" if by_part else "about what exactly you mean."
+    parts = turn.asked.parts
+    aim = f"on this part: {parts[grade.weakest]}" if parts[1:] else "about what exactly you mean."
     text = (
         f"I can't tell yet, and won't guess. Say a little more {aim} (`/skip` grades it as it is.)"
     )
