@@ -81,7 +81,7 @@ class Brain:
 
     def question(self, text):
         idea = re.search(r"Idea: (.*)", text)[1]
-        if "something different" in text:
+        if "something different" in text or "Take the facts" in text:
             self.fresh += 1
             idea = " ".join(FRUITS[(self.fresh * 3 + n) % 8] for n in range(3))
             return self.parts(f"Which {idea} comes early?", "And late?", "gamma", "delta")

@@ -51,6 +51,11 @@ def test_a_faulty_question_is_named(question, fault):
     assert fault in question_fault(question) and question_fault(SOUND) is None
 
 
+def test_a_question_that_repeats_one_part_of_another_is_a_repeat():
+    earlier = "Why is there no garbage collector? After `let b = a;` on a String, what holds it?"
+    assert "asked already" in question_fault(SOUND, (f"{earlier} How is memory freed, and when?",))
+
+
 def test_a_rewording_keeps_the_code_and_leaks_nothing():
     wording = "Given a String and `let b = a;`, what holds it now, and what becomes of `a`?"
     assert asks_the_same(wording, SOUND)

@@ -56,8 +56,7 @@ class Brief:
     idea: str
     material: str = ""
     focus: str = ""
-    avoid: tuple[str, ...] = ()  # questions
-    tested: tuple[str, ...] = ()  # facts whose answer the learner has just been shown
+    avoid: tuple[str, ...] = ()
 
 
 class Candidate(NamedTuple):

@@ -49,7 +49,10 @@ def question_fault(question: Question, others: tuple[str, ...] = ()) -> str | No
         return "The answers repeat each other. Ask about two different things."
     if any(not stems(criterion) - stems(question.text) for criterion in question.rubric):
         return "The question contains its own answer. Ask what or why, without saying it."
-    if any(likeness(question.text, other) >= NEAR_DUPLICATE for other in others):
+    old_parts = [part for other in others for part in sentences(other) if len(stems(part)) > 2]
+    if any(likeness(question.text, other) >= NEAR_DUPLICATE for other in others) or any(
+        stems(part) == stems(old) for part in question.parts for old in old_parts
+    ):
         return "That was asked already. Ask about something else."
     return None
 

@@ -13,7 +13,8 @@ from tutor.core.course import Profile, ReviewItem, Source, Step, Turn, Unit
 from tutor.core.grading import Question
 from tutor.core.history import WITHDRAWN
 from tutor.core.log.log import Log
-from tutor.core.text import shorten
+from tutor.core.text import sentences, shorten
+from tutor.core.vetting import gives_away
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk
@@ -67,28 +68,30 @@ def turn_job(course: Course, turn: Turn) -> Job[Question] | None:
         return None if turn.question and not owner.question else owner_job(course, owner)
     if turn.question:
         return None
-    # Each new question starts from another part of the lesson, the concept first.
+    brief = _new_question(course, owner, turn)
+    return Job(("question", turn.id), lambda: course.desk.team.examiner.question(brief))
+
+
+def _new_question(course: Course, unit: Unit, turn: Turn) -> Brief:
+    log = course.log
     siblings = [t for t in log.turns if t.source is Source.FRESH and t.unit == turn.unit]
-    parts = lesson_parts(course.topic.note(owner.title))
-    position = [t.id for t in siblings].index(turn.id) if turn in siblings else 0
-    material = parts[(0, -1)[position % 2]] if parts else ""
-    sourced = [quote for row in log.sources if row.is_for(owner) for quote in row.quotes]
-    material = " ".join(reversed(sourced)) or material  # a lesson may hold unverified claims
     earlier = [r.turn for r in course.topic.records() if r.turn.source is Source.FRESH]
     earlier = [t for t in earlier if t.unit == turn.unit][-2:]
-    asked = dict.fromkeys([owner.question, *(t.question for t in [*earlier, *siblings])])
-    retaught = turn.step is Step.CHECK and not position
-    focus = standing.what_failed(log, owner, before=turn.sitting) if retaught else ""
-    brief = Brief(
+    asked = [q for q in (unit.question, *(t.question for t in [*earlier, *siblings])) if q]
+    first = turn.step is Step.CHECK and siblings[:1] == [turn]
+    # A lesson may hold unverified claims, so its sources go first.
+    sourced = [quote for row in log.sources if row.is_for(unit) for quote in row.quotes]
+    taught = sentences(" ".join(lesson_parts(course.topic.note(unit.title))[::2]))
+    # A small model copies what it is told to avoid, so it is only shown what is still untested.
+    untested = (s for s in [*sourced, *taught] if not any(gives_away(s, q) for q in asked))
+    return Brief(
         course.title,
         log.profile,
-        owner.title,
-        material=shorten(material, MATERIAL_CHARACTERS),
-        focus=focus,
-        tested=owner.question.rubric if owner.question and not focus else (),
-        avoid=tuple(question.text for question in asked if question),
+        unit.title,
+        material=shorten(" ".join(untested), MATERIAL_CHARACTERS),
+        focus=standing.what_failed(log, unit, before=turn.sitting) if first else "",
+        avoid=tuple(dict.fromkeys(question.text for question in asked)),
     )
-    return Job(("question", turn.id), lambda: course.desk.team.examiner.question(brief))
 
 
 def _given(
