@@ -12,10 +12,15 @@ from tutor.core.text import one_line
 from tutor.flows import planning, sitting, sourcing
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk, command
+from tutor.store.settings import EMBEDDED
 from tutor.store.topic import Topic
 
 DRAFT = "interview"
 MAX_REPLY = 500
+SMALL_MODEL = (
+    "*The embedded model is small, and its lessons and answers have mistakes, most of all about "
+    "code. Check what matters, `/withdraw` a faulty question, or pass a larger `--model`.*"
+)
 LEVELS = ("beginner", "intermediate", "advanced")
 MINUTES = ("15 minutes", "30 minutes", "45 minutes")
 
@@ -46,6 +51,8 @@ async def start(desk: Desk, topic: Topic, request: Request) -> str:
     course.announce()
     topic.keep_scratch(DRAFT, {})
     await planning.write_pass_questions(course)
+    if desk.team.model.route.name == EMBEDDED:
+        desk.say(SMALL_MODEL)
     if await desk.choose(
         "The syllabus is saved. Start unit 1 now?", ("Yes, start", "No, stop here")
     ):
