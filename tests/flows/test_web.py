@@ -1,5 +1,6 @@
 """Fast-moving facts are verified, cited, and expire."""
 
+import asyncio
 from dataclasses import replace
 from datetime import timedelta
 
@@ -17,6 +18,7 @@ from tutor.research.web import Web
 
 FAST = KNOTS.replace("Freshness: stable", "Freshness: fast-moving")
 FACT = "Spring lines must be 12 metres long under the harbour code."
+TOLD = {"goal": "run the shop", "level": "beginner", "background": "Fernhill", "minutes": 15}
 PATH = "/knots/docs"
 
 
@@ -76,13 +78,28 @@ def test_with_no_web_the_sitting_goes_on_and_nothing_is_recorded(room, site, fai
 def test_a_new_topic_is_searched_once_before_it_is_planned(room, site):
     current = "The current major version of Kubernetes is 9."
     site.pages["/kubernetes/docs"] = as_html("Releases", current)
-    told = {"goal": "run the shop", "level": "beginner", "background": "Fernhill", "minutes": 15}
-    room.run("", "no", topic="kubernetes", **told)
+    room.run("", "no", topic="kubernetes", **TOLD)
     text = room.workspace.topic("kubernetes").path.read_text(encoding="utf-8")
     assert f"Freshness: fast-moving — on {TODAY}: {current}" in text
     assert site.queries == ["kubernetes current major version breaking changes"]
     assert current in room.brain.sent("syllabus")[0]
     assert current in lesson(room.run(topic="kubernetes"))
+
+
+def test_a_web_that_hangs_is_waited_for_once(room, site):
+    class Hanging:
+        async def search(self, query):
+            site.queries.append(query)
+            await asyncio.Event().wait()
+
+    room.web = replace(room.web, searcher=Hanging(), seconds=0.01)
+    pupil = room.run("", "", topic="kubernetes", **TOLD)
+    assert lesson(pupil) and len(site.queries) == pupil.said.count("couldn't verify") == 1
+
+
+def test_finding_no_release_notes_does_not_stop_the_units_search(room, site):
+    room.run("", "", topic="kubernetes", **TOLD)
+    assert site.queries[1:] == ["kubernetes Owners"]
 
 
 def test_where_sources_disagree_the_better_one_is_taught_and_the_learner_is_told(room, site):

@@ -43,10 +43,12 @@ class Page:
 
     @property
     def passages(self) -> list[Passage]:
-        """Its sentences, without any that talks to a model."""
+        """Its sentences, without its title or any that talks to a model."""
         found = dict.fromkeys(one_line(s).lstrip("-*# ") for s in sentences(self.text))
         usable = (s for s in found if len(words(s)) >= 4 and len(s) <= LONGEST and not pleads(s))
-        return [Passage(text, self.title, self.url) for text in usable][:MOST_A_PAGE]
+        return [Passage(text, self.title, self.url) for text in usable if text != self.title][
+            :MOST_A_PAGE
+        ]
 
     def holds(self, quotation: str) -> bool:
         return one_line(quotation) in one_line(self.text)

@@ -50,6 +50,7 @@ class Desk:
     strict: bool = False
     web: Web | None = None
     stale_days: int = STALE_DAYS
+    offline: bool = False
     unverified: bool = False  # whether the learner has been told that the web is out of reach
     new_id: Callable[[], str] = lambda: secrets.token_hex(4)
     ahead: Ahead = field(default_factory=Ahead)

@@ -14,7 +14,7 @@ from tutor.core.log.sources import covering
 from tutor.core.passages import Passage, ranked
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk
-from tutor.research.web import Haul
+from tutor.research.web import LATE, Haul
 
 RELEASES = "current version and recent changes"
 _ABOUT_RELEASES = "the current or latest version released; breaking changes; removed or renamed"
@@ -45,11 +45,13 @@ class Reading:
 
 
 async def gather(desk: Desk, query: str = "", addresses: Sequence[str] = ()) -> Haul:
-    """After one failure the web is left alone until the next run."""
-    if desk.web is None or desk.unverified:
-        return Haul(failure="the web is switched off")
+    """A web that timed out is left alone until the next run, so that it is waited for once."""
+    if desk.web is None or desk.offline:
+        return Haul(failure=LATE if desk.offline else "the web is switched off")
     desk.learner.tell(Progress("Checking the web"))
-    return await desk.web.gather(query, addresses)
+    haul = await desk.web.gather(query, addresses)
+    desk.offline = haul.late and not haul.pages
+    return haul
 
 
 def could_not_verify(desk: Desk, why: str) -> None:

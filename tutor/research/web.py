@@ -19,6 +19,7 @@ from tutor.research.threads import abandonable
 
 SECONDS = 4.5  # for a search and its pages together, so that no sitting waits 5
 PAGES = 5
+LATE = "the web did not answer in time"
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Haul:
     pages: dict[str, Page] = field(default_factory=dict)  # by the address asked for
     gone: set[str] = field(default_factory=set)
     failure: str = ""
+    late: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Web:
         try:
             await asyncio.wait_for(asyncio.gather(*map(get, order), search()), self.seconds)
         except TimeoutError:
-            haul.failure = "the web did not answer in time"
+            haul.failure, haul.late = LATE, True
         for address in filter(arrived.__contains__, order):
             try:
                 haul.pages[address] = await self._page(address, arrived[address])
