@@ -103,7 +103,7 @@ class Examiner:
     async def _ungradable(self, candidate: Candidate) -> str | None:
         """The blind grader has to pass the model answer, and fail a plausible wrong one."""
         question = candidate.question
-        if not await self._passes(question, Submission(question, "").model_answer):
+        if not await self._passes(question, question.model_answer):
             return "its own answer fails"
         return (
             "a wrong answer passes"

@@ -60,8 +60,8 @@ class Grader:
             return Grade(remark=str(error))
 
     async def _by_odds(self, evidence: Evidence, claim: str) -> Grade:
-        grade, lenient = weigh(evidence), weigh(evidence, benefit=BENEFIT)
-        if not claim or lenient.verdict is grade.verdict:
+        grade = weigh(evidence)
+        if not claim or (lenient := weigh(evidence, benefit=BENEFIT)).verdict is grade.verdict:
             return grade
         work = evidence.work
         for criterion in grade.failed if work.question.rubric else [work.reference]:

@@ -36,6 +36,10 @@ class Question:
     rubric: tuple[str, ...]
 
     @property
+    def model_answer(self) -> str:
+        return " ".join(map(as_sentence, self.rubric))
+
+    @property
     def parts(self) -> list[str]:
         """What is asked for each criterion, if the text has one question mark for each."""
         asked = [part for part in sentences(self.text) if part.endswith(("?", "？"))]
@@ -52,7 +56,7 @@ class Submission:
 
     @property
     def model_answer(self) -> str:
-        return self.reference or " ".join(map(as_sentence, self.question.rubric))
+        return self.reference or self.question.model_answer
 
     @property
     def criteria(self) -> tuple[str, ...]:
@@ -89,8 +93,8 @@ class Grade:
         return tuple(criterion.text for criterion in self.criteria if not criterion.met)
 
     @classmethod
-    def uniform(cls, rubric: tuple[str, ...], *, met: bool, remark: str = "") -> "Grade":
-        return cls(tuple(Criterion(text, met) for text in rubric), remark=remark)
+    def uniform(cls, rubric: tuple[str, ...], *, met: bool) -> "Grade":
+        return cls(tuple(Criterion(text, met) for text in rubric))
 
 
 def too_long(answer: str) -> bool:

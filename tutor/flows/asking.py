@@ -8,7 +8,7 @@ from tutor.core import picking, recording
 from tutor.core.course import Step, Turn
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error
-from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Submission, too_long
+from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, too_long
 from tutor.core.log.log import Log
 from tutor.core.phrases import Wish
 from tutor.core.replies import TAGS, asks_back, gives_up, pick, split_tag
@@ -102,7 +102,7 @@ def _drop(course: Course, turn: Turn) -> None:
 
 async def _take_answer(course: Course, turn: Turn) -> bool:
     """Ask until the learner answers or skips, and say whether an answer was stored."""
-    desk, key, asked = course.desk, Submission(turn.asked, "").model_answer, ""
+    desk, key, asked = course.desk, turn.asked.model_answer, ""
     while True:
         reply = await desk.ask("answer", turn.asked.text, ask_id=turn.id)
         name, argument = command(reply)
@@ -146,15 +146,14 @@ async def _hint(course: Course, turn: Turn) -> None:
 
 def _store_answer(course: Course, turn: Turn, reply: str) -> bool:
     answer, tag = split_tag(reply)
-    if not tag and gives_up(answer, Submission(turn.asked, "").model_answer):
+    if not tag and gives_up(answer, turn.asked.model_answer):
         tag = Confidence.UNTAGGED
     answered = replace(turn, answer=answer, answered=course.desk.today, confidence=tag)
-    answered_elsewhere = course.topic.was_graded(turn.id)
 
     def store(log: Log) -> Log:
-        stored = log.turn(turn.id)
-        if stored.answer is not None if stored else answered_elsewhere:
+        if marking.has_answer(course, log, turn):
             return log
+        stored = log.turn(turn.id)
         return log.with_turn(replace(answered, hinted=bool(stored and stored.hinted)))
 
     try:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from tutor.agents.team import Team
 from tutor.core.events import Ask, AskKind, Delta, Progress, Say
+from tutor.core.log.sources import Cited
 from tutor.core.phrases import Wish
 from tutor.core.replies import pick
 from tutor.flows.ahead import Ahead, Job
@@ -57,6 +58,9 @@ class Desk:
 
     def say(self, text: str) -> None:
         self.learner.tell(Say(text))
+
+    def trusts(self, source: Cited) -> bool:
+        return source.is_fresh(self.today, self.stale_days)
 
     def stream(self) -> Callable[[str], None]:
         """A callback for text as it grows. The caller ends the stream by saying the whole."""

@@ -22,9 +22,8 @@ async def heard(course: Course, reply: str, open_turn: Turn | None = None) -> bo
     objects = Wish.OBJECT.said(reply) or (open_turn is None and Wish.OBJECT_IN_CHAT.said(reply))
     if name not in ("dispute", "overrule", "withdraw") and (name or not objects):
         return False
-    grades = [
-        amending.corrected(course.log, r) for r in history.last_sitting(course.topic.records())
-    ]
+    log = course.log
+    grades = [amending.corrected(log, r) for r in history.last_sitting(course.topic.records())]
     if name == "withdraw":
         await _choose_withdrawal(course, grades[0] if grades else None, open_turn)
     elif not grades:

@@ -23,17 +23,14 @@ async def recheck(course: Course) -> None:
     if log.profile.freshness is not Freshness.FAST_MOVING:
         return
     coming = standing.next_unit(log)  # its quotations are about to be taught again
-
-    def is_stale(row: Cited) -> bool:
-        return not row.is_fresh(desk.today, desk.stale_days)
-
-    stale = [r for r in log.sources if r.quotes and (is_stale(r) or (coming and r.is_for(coming)))]
-    if not (stale := stale[:MOST_A_SITTING]):
+    quoting = (row for row in log.sources if row.quotes)
+    rows = [r for r in quoting if not desk.trusts(r) or (coming and r.is_for(coming))]
+    if not (rows := rows[:MOST_A_SITTING]):
         return
-    haul = await sourcing.gather(desk, addresses=[row.url for row in stale])
-    if not haul.pages and not haul.gone and any(map(is_stale, stale)):
+    haul = await sourcing.gather(desk, addresses=[row.url for row in rows])
+    if not haul.pages and not haul.gone and not all(map(desk.trusts, rows)):
         sourcing.could_not_verify(desk, haul.failure)
-    for row in stale:
+    for row in rows:
         if page := haul.pages.get(row.url):
             await _compare(course, row, page)
         elif row.url in haul.gone:
@@ -45,7 +42,7 @@ async def _compare(course: Course, row: Cited, page: Page) -> None:
     desk = course.desk
     held = [passage for passage in row.passages if page.holds(passage.text)]
     if len(held) == len(row.quotes):
-        if not row.is_fresh(desk.today, desk.stale_days):
+        if not desk.trusts(row):
             sourcing.cite(course, held, row.covers)
         return
     current = [replace(p, url=row.url) for p in page.passages if p.text not in row.quotes]

@@ -72,11 +72,15 @@ async def mark(course: Course, turn: Turn) -> bool:
     return True
 
 
+def has_answer(course: Course, log: Log, turn: Turn) -> bool:
+    """By the log or, if the turn is no longer there, by the history."""
+    stored = log.turn(turn.id)
+    return stored.answer is not None if stored else course.topic.was_graded(turn.id)
+
+
 def restored(course: Course, log: Log, turn: Turn) -> Log:
     """With this answer put back, if an editor has saved an older copy of the log over it."""
-    stored = log.turn(turn.id)
-    kept = stored.answer is not None if stored else course.topic.was_graded(turn.id)
-    return log if kept else log.with_turn(turn)
+    return log if has_answer(course, log, turn) else log.with_turn(turn)
 
 
 async def _probe(course: Course, turn: Turn, grade: Grade) -> str:
@@ -108,7 +112,7 @@ def remember(course: Course, turn: Turn, outcome: str, before: ReviewItem | None
 def _feedback(course: Course, turn: Turn, grade: Grade) -> str:
     lines = [grade.remark] if grade.remark else []
     if grade.verdict is not Verdict.RIGHT:
-        answer = caveated(Submission(turn.asked, "").model_answer)
+        answer = caveated(turn.asked.model_answer)
         if turn.confidence is Confidence.SURE:
             lines.append(
                 "You were sure, so take a moment with this: what you gave is not the full answer."

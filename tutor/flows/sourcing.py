@@ -86,7 +86,7 @@ async def releases(desk: Desk, topic: str) -> Reading:
 async def for_unit(course: Course, unit: Unit) -> Reading:
     """At most one search, and none where a fresh source covers the unit."""
     desk, log = course.desk, course.log
-    fresh = [row for row in log.sources if row.is_fresh(desk.today, desk.stale_days)]
+    fresh = [row for row in log.sources if desk.trusts(row)]
     own = [row for row in log.sources if row.is_for(unit) or not row.covers][:MOST_OWN_PAGES]
     covered = [row for row in fresh if row.is_for(unit)]
     answers = [t.full_answer for t in [*log.turns, *(r.turn for r in course.topic.records())]]
@@ -107,7 +107,7 @@ def with_release(course: Course, reading: Reading) -> Reading:
     """Any lesson should know which version is current."""
     desk = course.desk
     rows = (row for row in course.log.sources if row.covers == RELEASES)
-    fresh = [p for row in rows if row.is_fresh(desk.today, desk.stale_days) for p in row.passages]
+    fresh = [p for row in rows if desk.trusts(row) for p in row.passages]
     new = [passage for passage in fresh[:1] if passage.text not in reading.texts]
     return Reading([*map(Finding, new), *reading.facts], [*reading.passages, *fresh])
 
