@@ -1,21 +1,20 @@
-"""The commands. Each imports what it needs when it runs, so those without a model start fast."""
+"""From the command line to the command that it names."""
 
 import io
 import os
 import sys
 from difflib import get_close_matches
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
 import typer
 
 from tutor.cli import reports
-from tutor.cli.options import VALUE_FLAGS, Options, shared
+from tutor.cli.commands import learning, upkeep
+from tutor.cli.options import VALUE_FLAGS, Options, Words, shared
 from tutor.cli.output import print_error
 from tutor.core import phrases
 from tutor.core.errors import UsageError
-from tutor.core.phrases import Mode, Request
-from tutor.flows import topics
+from tutor.core.phrases import Mode
 
 app = typer.Typer(
     help="A personal tutor that remembers you and grades honestly.\n\n"
@@ -25,129 +24,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-Words = Annotated[list[str] | None, typer.Argument(metavar="TOPIC", show_default=False)]
+GROUPS = (learning.app, upkeep.app)
+app.registered_commands += [command for group in GROUPS for command in group.registered_commands]
 SENTENCE = "sentence"
-
-
-def _converse(options: Options, request: Request) -> int:
-    from tutor.cli.conversation import hold
-    from tutor.flows import start
-
-    return hold(options, lambda desk: start.serve(desk, request))
-
-
-@app.command()
-@shared
-def learn(
-    options: Options,
-    topic: Words = None,
-    goal: Annotated[str, typer.Option(help="What you want to be able to do.")] = "",
-    level: Annotated[str, typer.Option(help="How much you know already.")] = "",
-    background: Annotated[str, typer.Option(help="What you know well.")] = "",
-    minutes: Annotated[
-        Literal["15", "30", "45"] | None, typer.Option(help="A sitting's length.")
-    ] = None,
-    language: Annotated[str, typer.Option(help="The language to teach in.")] = "",
-) -> int | None:
-    """Start a topic, or go on with it. With no topic, show the status."""
-    if not topic or topic == ["status"]:
-        reports.status(options)
-        return None
-    if topic[0] == "quiz":
-        return _converse(options, Request(Mode.QUIZ, " ".join(topic[1:])))
-    request = phrases.learn_request(" ".join(topic))
-    flags = {"goal": goal, "level": level, "background": background, "language": language}
-    return _converse(options, request.told(int(minutes) if minutes else None, **flags))
-
-
-@app.command()
-@shared
-def quiz(options: Options, topic: Words = None) -> int:
-    """Recall what you have covered; nothing new is taught."""
-    text = " ".join(topic or [])
-    return _converse(
-        options, Request(Mode.QUIZ, text.removeprefix("me on ").removeprefix("me about "))
-    )
-
-
-@app.command()
-@shared
-def status(options: Options) -> None:
-    """Each topic's progress, what is due, and the next step."""
-    reports.status(options)
-
-
-@app.command()
-@shared
-def notes(options: Options, topic: str, unit: Annotated[str, typer.Argument()] = "") -> None:
-    """Reread a topic's lessons, or one unit's."""
-    found = topics.existing(options.settings.workspace, topic)
-    reports.show(options, topics.notes(found, unit), rendered=True)
-
-
-@app.command()
-@shared
-def topic(
-    options: Options,
-    action: Literal["rename", "pause", "resume", "archive"],
-    topic: str,
-    new_name: Annotated[str, typer.Argument(help="For rename.")] = "",
-) -> None:
-    """Rename, pause, resume or archive a topic."""
-    if bool(new_name) != (action == "rename"):
-        raise UsageError(
-            "Write `topic rename TOPIC NEW-NAME`, or `topic pause|resume|archive TOPIC`."
-        )
-    workspace = options.settings.workspace
-    simple = {"pause": topics.pause, "resume": topics.resume, "archive": topics.archive}
-    done = (
-        topics.rename(workspace, topic, new_name) if new_name else simple[action](workspace, topic)
-    )
-    reports.show(options, done)
-
-
-@app.command()
-@shared
-def check(options: Options, paths: Annotated[list[Path] | None, typer.Argument()] = None) -> int:
-    """Report each line of a log that can't be understood. Writes nothing."""
-    return reports.check(options, paths or [])
-
-
-@app.command()
-@shared
-def grade(
-    options: Options, file: Annotated[Path, typer.Argument(help="JSON Lines, or - .")]
-) -> int:
-    """Grade answers blind: id, question, answer, and rubric or reference."""
-    from tutor.cli import batch, setup
-
-    return setup.with_team(options.settings, lambda team: batch.grade_file(team, file))
-
-
-@app.command()
-@shared
-def model(
-    options: Options,
-    action: Annotated[Literal["show", "fetch", "use"], typer.Argument()] = "show",
-    name: Annotated[str, typer.Argument(help="For use: the model to save as your choice.")] = "",
-) -> None:
-    """Show the model in use, fetch it now, or save another as your choice."""
-    from tutor.cli import setup
-
-    if bool(name) != (action == "use"):
-        raise UsageError("Write `model`, `model fetch` or `model use NAME`.")
-    setup.model(options, action, name)
-
-
-@app.command()
-@shared
-def doctor(
-    options: Options, web: Annotated[bool, typer.Option("--web", help="Try a search too.")] = False
-) -> int:
-    """Check the set-up, and name whatever is wrong."""
-    from tutor.cli import setup
-
-    return setup.doctor(options, web=web)
 
 
 @app.command(SENTENCE, hidden=True)
@@ -181,7 +60,8 @@ def sentence(
 
 
 def _commands() -> list[str]:
-    return [c.callback.__name__ for c in app.registered_commands if c.callback and not c.hidden]
+    shown = (command for command in app.registered_commands if not command.hidden)
+    return [command.name or command.callback.__name__ for command in shown if command.callback]
 
 
 def _routed(arguments: list[str]) -> list[str]:

@@ -27,6 +27,7 @@ _SHARED: dict[str, tuple[Any, str | None, str]] = {
     "json": (bool, None, "Machine-readable output."),
 }
 VALUE_FLAGS = {f"--{name.replace('_', '-')}" for name, spec in _SHARED.items() if spec[1]}
+Words = Annotated[list[str] | None, typer.Argument(metavar="TOPIC", show_default=False)]
 
 
 @dataclass(frozen=True)
