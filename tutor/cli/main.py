@@ -9,7 +9,7 @@ from typing import Literal
 import typer
 
 from tutor.cli import reports
-from tutor.cli.commands import learning, upkeep
+from tutor.cli.commands import cards, learning, studying, upkeep
 from tutor.cli.options import VALUE_FLAGS, Options, Words, shared
 from tutor.cli.output import print_error
 from tutor.core import phrases
@@ -24,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-GROUPS = (learning.app, upkeep.app)
+GROUPS = (learning.app, studying.app, cards.app, upkeep.app)
 app.registered_commands += [command for group in GROUPS for command in group.registered_commands]
 SENTENCE = "sentence"
 

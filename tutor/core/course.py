@@ -22,6 +22,7 @@ class Profile:
     language: str = ""
     strict: bool = False
     paused: bool = False
+    source: str = ""  # the material that the course is drawn from
 
 
 class Mark(StrEnum):

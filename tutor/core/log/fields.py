@@ -10,7 +10,9 @@ from tutor.core.text import printable
 DATE = r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}"
 SEPARATORS = " \t\xa0·•|,;—–-"
 _ESCAPED = r"[\\;~:<|`]"
-_KEYS = r"goal|level|background|length|freshness|language|strict|status|pass|ask|rubric|unit"
+_KEYS = (
+    r"goal|level|background|length|freshness|language|strict|status|material|pass|ask|rubric|unit"
+)
 _STRUCK = re.compile(r"\\.|`[^`]*`|(~~.*?~~|<!--.*?-->)")
 
 

@@ -8,7 +8,8 @@ from tutor.core.log.fields import Keys, escape, live, unescape
 
 SECTION = "Learner"
 _KEYS = Keys(
-    "goal", "level", "background", "session length", "freshness", "language", "strict", "status"
+    *("goal", "level", "background", "session length", "freshness", "language", "strict"),
+    *("status", "material"),
 )
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
@@ -44,6 +45,7 @@ def read(document: Document, problems: list[Problem]) -> Profile:
         language=values.get("language", ""),
         strict=bool(strict),
         paused=values.get("status", "").casefold().startswith("paused"),
+        source=values.get("material", ""),
     )
 
 
@@ -61,6 +63,7 @@ def write(profile: Profile) -> list[str]:
         f"Background: {escape(profile.background)} · Session length: ~{profile.minutes} min",
         *([f"Freshness: {profile.freshness}"] if profile.freshness else []),
         *([f"Language: {escape(profile.language)}"] if profile.language else []),
+        *([f"Material: {escape(profile.source)}"] if profile.source else []),
         *(["Strict: on"] if profile.strict else []),
     ]
 

@@ -1,0 +1,5 @@
+"""Commands on flash cards."""
+
+import typer
+
+app = typer.Typer()
