@@ -11,10 +11,10 @@ from typing import TypeVar
 from tutor.agents import checkup
 from tutor.agents.checkup import Finding
 from tutor.agents.team import Team
+from tutor.cli.checking import log_problems
 from tutor.cli.options import Options
 from tutor.cli.output import print_json, print_text
 from tutor.cli.piped import report_progress
-from tutor.cli.reports import log_problems
 from tutor.core.events import Event, Progress, Say
 from tutor.core.text import counted
 from tutor.flows.staffing import team_for, web_for

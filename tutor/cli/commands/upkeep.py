@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from tutor.cli import reports
+from tutor.cli import checking
 from tutor.cli.options import Options, shared
 from tutor.core.errors import UsageError
 
@@ -16,7 +16,7 @@ app = typer.Typer()
 @shared
 def check(options: Options, paths: Annotated[list[Path] | None, typer.Argument()] = None) -> int:
     """Report each line of a log that can't be understood. Writes nothing."""
-    return reports.check(options, paths or [])
+    return checking.check(options, paths or [])
 
 
 @app.command()
