@@ -6,7 +6,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from evals import agreement, claims, disputes, fit, hard, teaching
+from evals import agreement, claims, disputes, fit, hard, level, study, teaching
 from evals.bench import Bench
 from evals.memo import Memo, remembering
 from tutor.agents.team import Team
@@ -16,7 +16,7 @@ from tutor.cli.setup import with_team
 from tutor.core.errors import TutorError
 from tutor.store import settings
 
-EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "claims", "fit")
+EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "study", "level", "claims", "fit")
 
 
 def positive(text: str) -> int:
@@ -38,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--split", choices=("test", "train"), default="test")
     add("--data", type=Path, default=Path("..", "shared", "data", "grading"))
     add("--fresh", action="store_true", help="forget all cached replies first")
-    add("--out", type=Path, default=Path("out", "evals"), help="teaching: for the lessons")
+    add("--out", type=Path, default=Path("out", "evals"), help="for what there is to read")
     add("--write", action="store_true", help="fit: save the weights in the source")
     return parser
 
@@ -50,6 +50,8 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "strict": lambda: hard.strict(bench, given.split),
         "disputes": lambda: disputes.run(bench, given.split),
         "teaching": lambda: teaching.run(bench, given.split, given.out),
+        "study": lambda: study.run(bench, given.split, given.out),
+        "level": lambda: level.run(bench, given.split, given.out),
         "claims": lambda: claims.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),
     }

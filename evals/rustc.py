@@ -44,8 +44,12 @@ def _first_error(code: str) -> str:
 
 
 def claims(lesson: str) -> list[Claim]:
-    found = []
+    found, earlier = [], ""
     for block in _BLOCK.finditer(lesson):
         after = re.split(r"```|\n### ", lesson[block.end() :])[0]
-        found.append(Claim(not _says_it_fails(block[1], after), _first_error(block[1])))
+        error = _first_error(block[1])
+        if "cannot find" in error and earlier:  # it may use what an earlier block defined
+            error = _first_error(f"{earlier}\n{block[1]}")
+        earlier = block[1]
+        found.append(Claim(not _says_it_fails(block[1], after), error))
     return found

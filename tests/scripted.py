@@ -15,6 +15,7 @@ from tutor.models.prompt import folder
 from tutor.models.route import Endpoint
 
 TITLES = ["Owners", "Moves", "Borrows", "Slices", "Lifetimes"]
+TAKES_THE_QUIZ = "yes, quiz me"
 FRUITS = ["quince", "damson", "medlar", "lychee", "papaya", "loquat", "sapote", "feijoa"]
 
 
@@ -23,7 +24,7 @@ def job_of(body):
     system = body["messages"][0]["content"]
     for path in folder().glob("*.md"):
         opening = path.read_text(encoding="utf-8").split("\n")
-        if opening[0] == "[system]" and opening[1] in system:
+        if opening[0] == "[system]" and opening[1].partition("{{")[0] in system:
             return path.stem
     raise AssertionError(f"unknown prompt: {system}")
 
@@ -138,6 +139,43 @@ class Brain:
         """It says that the first passage agrees, whatever that says: code has to know better."""
         return {"passage": 1, "finding": "same"}
 
+    def study_question(self, text):
+        """On a sentence that reads "X because Y"."""
+        what, _, why = re.search(r"Key: (.*)", text)[1].partition(" because ")
+        question = f"Why is it that {what[0].lower()}{what[1:]}?"
+        return {"question": question, "answer": why or "It is magic.", "wrong_answer": "Omega."}
+
+    def study_follows(self, text):
+        return {"stated": True}
+
+    def study_settles(self, text):
+        return {"stated": "price" not in text}
+
+    def study_summary(self, text):
+        return sentences(text.partition("Passage: ")[2])[0] + " Dragons invented all of it."
+
+    def study_title(self, text):
+        return {"title": " ".join(text.split()[:2])}
+
+    def bookmark(self, text):
+        return {"title": " ".join(text.split()[:3]), "clear": "either" not in text}
+
+    def threads(self, text):
+        return {"threads": ["Rope Types", "Hitches", "Bends", "Splices"]}
+
+    def choice_question(self, text):
+        self.fresh += 1
+        subject = " ".join(f"{self.fresh}{word}" for word in FRUITS[:3])
+        return {
+            "fact": "The true one holds.",
+            "question": f"Which suits {subject}?",
+            "right": "true one",
+            "wrong": ["false one", "false two", "false six"],
+        }
+
+    def choice_pick(self, text):
+        return re.search(r"(?m)^(.)\. true one", text)[1]
+
     def grade_plainly(self, text):
         return "wrong"
 
@@ -211,7 +249,10 @@ class ScriptedRoute:
 
 
 class Pupil:
-    """Gives its replies in order, then stops. A callable reply is called with the ask."""
+    """Gives its replies in order, then stops. A callable reply is called with the ask.
+
+    It declines a new topic's offer of a level quiz, unless told to take it.
+    """
 
     def __init__(self, replies):
         self.replies = deque(replies)
@@ -221,6 +262,8 @@ class Pupil:
         self.events.append(event)
 
     async def ask(self, ask):
+        if ask.text.startswith("Take a level quiz") and TAKES_THE_QUIZ not in self.replies:
+            return ""
         self.tell(ask)
         if not self.replies:
             raise Stopped

@@ -39,7 +39,7 @@ def test_the_lesson_streams_has_three_parts_and_is_kept(room):
     lesson = next(say.text for say in pupil.all(Say) if "## Unit 3" in say.text)
     assert [part in lesson for part in ("concept", "example", "misconception")] == [True] * 3
     assert lesson.startswith("".join(delta.text for delta in pupil.all(Delta))) and pupil.all(Delta)
-    assert any("my background: climbing" in sent for sent in room.brain.sent("lesson"))
+    assert any("about it: climbing" in sent for sent in room.brain.sent("lesson"))
     assert topics.notes(room.workspace.topic("knots"), "3").strip() == lesson
 
 

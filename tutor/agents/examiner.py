@@ -1,17 +1,21 @@
 """The examiner: questions, each written together with the statements that answer it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
 from tutor.agents.grader import Grader
+from tutor.agents.librarian import Librarian
 from tutor.agents.planner import language_of
+from tutor.core.askable import tests_understanding
 from tutor.core.course import Profile
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.grading import Question, Submission, Verdict
-from tutor.core.text import one_line, printable
-from tutor.core.vetting import asks_the_same, is_yes_or_no, question_fault
+from tutor.core.material import Spot
+from tutor.core.text import likeness, one_line, printable
+from tutor.core.vetting import asks_the_same, gives_away, is_yes_or_no, question_fault
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
@@ -57,6 +61,7 @@ class Brief:
     material: str = ""
     focus: str = ""
     avoid: tuple[str, ...] = ()
+    spots: tuple[Spot, ...] | None = None  # of the learner's material, if it is the only ground
 
 
 class Candidate(NamedTuple):
@@ -65,20 +70,57 @@ class Candidate(NamedTuple):
 
 
 class Examiner:
-    def __init__(self, model: Model, grader: Grader) -> None:
-        self._model, self._grader = model, grader
+    def __init__(self, model: Model, grader: Grader, librarian: Librarian) -> None:
+        self._model, self._grader, self._librarian = model, grader, librarian
         self.rejections: list[str] = []  # why each was, for the evals
 
     async def draft(self, brief: Brief, attempt: int = 0) -> Candidate:
         """A question with no fault that code can see. It is not fit to ask until it is vetted."""
-        prompt = render("question", **vars(brief), language=language_of(brief.profile))
+        if brief.spots is not None:
+            return await self._from_material(brief, brief.spots[2 * attempt :] or brief.spots)
+        language = language_of(brief.profile)
         for tries in range(attempt, attempt + ATTEMPTS):
+            prompt = render("question", **vars(brief), language=language, again=bool(tries))
             heat = min(0.3 + 0.2 * tries, 0.9)
             draft = await self._model.typed(prompt, Draft, tokens=400, temperature=heat)
-            if not (fault := question_fault(draft.question(), brief.avoid)):
+            if not (fault := question_fault(draft.question(), brief.avoid, brief.idea)):
                 return Candidate(draft.question(), draft.wrong_answer)
             self.rejections.append(fault)
         raise _gave_up(brief)
+
+    async def _from_material(self, brief: Brief, spots: Sequence[Spot]) -> Candidate:
+        """Two parts, each on a sentence of its own; one, if the material allows no more."""
+        parts: list[Candidate] = []
+        for spot in spots:
+            avoid = (*brief.avoid, *(part.question.text for part in parts))
+            part = await self._grounded(f"{brief.topic}: {brief.idea}", spot, avoid)
+            if part and not any(_overlap(part.question, other.question) for other in parts):
+                parts.append(part)
+            if len(parts) == 2:
+                break
+        if not parts:
+            raise _gave_up(brief)
+        rubric = tuple(part.question.rubric[0].removesuffix(".") for part in parts)
+        text = " ".join(part.question.text for part in parts)
+        return Candidate(Question(text, rubric), " ".join(part.wrong_answer for part in parts))
+
+    async def _grounded(self, subject: str, spot: Spot, avoid: Sequence[str]) -> Candidate | None:
+        candidate = Candidate(*await self._librarian.write(subject, spot))
+        if fault := await self._librarian.fault(candidate.question, subject, spot, avoid):
+            self.rejections.append(fault)
+        return None if fault else candidate
+
+    async def card(
+        self, subject: str, spot: Spot, avoid: Sequence[str], *, deep: bool, graded: bool = True
+    ) -> Question | None:
+        """A vetted question on one sentence, if it yields one. `deep` refuses bare recall."""
+        if not (candidate := await self._grounded(subject, spot, avoid)):
+            return None
+        shallow = deep and not tests_understanding(candidate.question.text)
+        fault = "it asks for bare recall" if shallow else None
+        if fault := fault or (await self._ungradable(candidate) if graded else None):
+            self.rejections.append(fault)
+        return None if fault else candidate.question
 
     async def question(self, brief: Brief, drafted: Candidate | None = None) -> Question:
         """A vetted question: the one `drafted` earlier if it passes, or else a new one."""
@@ -124,7 +166,7 @@ class Examiner:
         wording = printable(reply.question).strip()
         return wording if asks_the_same(wording, question) else question.text
 
-    async def rubric_for(self, topic: str, text: str) -> Question:
+    async def rubric_for(self, topic: str, text: str, material: str = "") -> Question:
         """The learner's own question, with a rubric."""
 
         def question(reply: Rubric) -> Question:
@@ -133,8 +175,16 @@ class Examiner:
         def fault(reply: Rubric) -> str | None:
             return question_fault(Question("A question of the learner's", question(reply).rubric))
 
-        prompt = render("rubric", topic=topic, question=text)
+        prompt = render("rubric", topic=topic, question=text, material=material)
         return question(await self._model.typed(prompt, Rubric, tokens=160, fault=fault))
+
+
+def _overlap(first: Question, second: Question) -> bool:
+    return (
+        gives_away(first.text, second)
+        or gives_away(second.text, first)
+        or (likeness(first.model_answer, second.model_answer) > 0.5)
+    )
 
 
 def _gave_up(brief: Brief) -> ModelError:

@@ -1,6 +1,6 @@
 """The planner: a topic's language and pace, and the titles of its units."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Literal
 
@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from tutor.core import outline
 from tutor.core.course import Freshness, Profile
-from tutor.core.text import one_line, shorten, words
+from tutor.core.text import likeness, one_line, shorten, words
 from tutor.core.vetting import distinct_titles
 from tutor.models import repair
 from tutor.models.model import Model
@@ -18,6 +18,7 @@ from tutor.models.prompt import render
 
 LEAST_UNITS, MOST_UNITS = 5, 12
 GOAL_CHARACTERS = 120
+APPLIES = 3  # the edge from which a thread counts as known
 _ONLY_ENGLISH = {"the", "and", "with", "without", "how", "my", "of", "to", "what", "understand"}
 Title = Annotated[str, Field(max_length=outline.MAX_TITLE)]
 
@@ -72,18 +73,23 @@ class Planner:
         on_titles: Callable[[list[str]], None],
         known: Sequence[str] = (),
         facts: Sequence[str] = (),
+        edges: Mapping[str, int] | None = None,
     ) -> list[str]:
         """Titles for a course, or for what follows the `known` ones, reported as they come."""
 
+        levels = {thread.replace("-", " "): edge for thread, edge in (edges or {}).items()}
+        mastered = [thread for thread, edge in levels.items() if edge >= APPLIES]
+
         def fresh(titles: list[str]) -> list[str]:
-            return [t for t in distinct_titles([*known, *map(one_line, titles)]) if t not in known]
+            new = (t for t in distinct_titles([*known, *map(one_line, titles)]) if t not in known)
+            return [t for t in new if all(likeness(t, thread) < 0.6 for thread in mastered)]
 
         def so_far(raw: str) -> None:
             with suppress(ValueError, KeyError, TypeError, AttributeError):  # not yet a list
                 on_titles(fresh(from_json(repair.json_object(raw), allow_partial=True)["units"]))
 
         def fault(syllabus: Syllabus) -> str | None:
-            too_few = len(fresh(syllabus.units)) < (1 if known else LEAST_UNITS)
+            too_few = len(fresh(syllabus.units)) < (1 if known or mastered else LEAST_UNITS)
             return "Some units repeat others. Give each its own idea." if too_few else None
 
         prompt = render(
@@ -92,6 +98,8 @@ class Planner:
             profile=profile,
             known=known,
             facts=facts,
+            mastered=mastered,
+            weak=[thread for thread in levels if thread not in mastered],
             language=language_of(profile),
         )
         reply = await self._model.typed(

@@ -49,7 +49,7 @@ class Prober:
         return Evidence(work, whole["right"], whole["wrong"], tuple(conveys), tuple(entails))
 
     async def _second_opinion(self, work: Submission, points: list[str]) -> list[Inference]:
-        if self._entailment is None or not _latin(work.answer) or not _latin(work.model_answer):
+        if self._entailment is None or not is_latin(work.answer) or not is_latin(work.model_answer):
             return []
         # A terse answer only means something after its question.
         asked = " ".join(sentences(work.question.text)[-3:])[-CONTEXT_CHARACTERS:]
@@ -70,7 +70,7 @@ class Prober:
         return {reply: math.log(chance / (total - chance)) for reply, chance in chances.items()}
 
 
-def _latin(text: str) -> bool:
+def is_latin(text: str) -> bool:
     """The entailment model learned from English, and can't read other scripts."""
     letters = [character for character in text if character.isalpha()]
     return sum(letter > "\u024f" for letter in letters) <= max(len(letters) / 2, 2)

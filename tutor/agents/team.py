@@ -6,8 +6,10 @@ from pathlib import Path
 from tutor.agents.checker import Checker
 from tutor.agents.examiner import Examiner
 from tutor.agents.grader import Grader
+from tutor.agents.librarian import Librarian
 from tutor.agents.planner import Planner
 from tutor.agents.router import Router
+from tutor.agents.setter import Setter
 from tutor.agents.teacher import Teacher
 from tutor.core.events import Event
 from tutor.models.cache import Cache
@@ -23,9 +25,11 @@ class Team:
         self.model, self.grading_model, self.entailment = model, grading, entailment
         self.planner = Planner(model)
         self.grader = Grader(grading, entailment)
-        self.examiner = Examiner(model, self.grader)
+        self.librarian = Librarian(model, grading, entailment)
+        self.examiner = Examiner(model, self.grader, self.librarian)
         self.teacher = Teacher(model)
         self.checker = Checker(grading, entailment)
+        self.setter = Setter(model, grading)
         self.router = Router(model)
 
     @classmethod

@@ -2,9 +2,11 @@
 
 import sys
 from dataclasses import asdict
+from pathlib import Path
 
 from tutor.cli.options import Options
 from tutor.cli.output import print_error, print_json, print_text
+from tutor.core.text import shorten
 from tutor.flows.status import overview
 from tutor.store.settings import last_workspace
 from tutor.store.workspace import Workspace
@@ -14,8 +16,8 @@ def status(options: Options) -> None:
     workspace = options.settings.workspace
     found = overview(workspace, options.settings.today)
     if options.json:
-        print_json({"topics": [asdict(topic) for topic in found.topics], "errors": found.errors})
-    elif found.topics:
+        print_json(asdict(found))
+    elif found.lines():
         print_text("\n".join(found.lines()))
     elif not found.errors:
         print_text(f"No topics in {workspace.logs} yet. Start one with `tutor learn TOPIC`.")
@@ -23,6 +25,31 @@ def status(options: Options) -> None:
             print_text(f"You last studied in {last}: run there, or pass `--dir {last}`.")
     for error in found.errors:
         print_error(error)
+
+
+def problems(options: Options, results: list[tuple[Path, list[str]]]) -> int:
+    """Each file's problems, or that it has none; the exit status says which."""
+    if options.json:
+        print_json({"files": [{"path": str(path), "problems": found} for path, found in results]})
+    else:
+        print_text("\n".join(line for path, found in results for line in found or [f"{path}: ok"]))
+    return int(any(found for _, found in results))
+
+
+def bookmarks(options: Options) -> None:
+    from tutor.store.bookmarks import Bookmarks
+
+    waiting, damaged = Bookmarks(options.settings.workspace).read()
+    if options.json:
+        print_json([mark.as_json() for mark in waiting])
+    else:
+        rows = (
+            f"{m.ts[:10]}  {m.title}" + (m.description and f"\n  {shorten(m.description, 300)}")
+            for m in waiting
+        )
+        print_text("\n".join(rows) or "Nothing is saved. `tutor later TEXT` saves a topic.")
+    for message in damaged:
+        print_error(message)
 
 
 def show(options: Options, text: str, *, rendered: bool = False) -> None:

@@ -1,9 +1,11 @@
 """What a conversation tells its learner. Every face shows these same events."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from tutor.core.grading import Criterion, Verdict
+from tutor.core.grading import Criterion, Grade, Verdict
+from tutor.core.material import Line
 
 AskKind = Literal["interview", "syllabus", "answer", "confidence", "choice", "chat"]
 
@@ -29,10 +31,27 @@ class Say:
 
 
 @dataclass(frozen=True)
+class Quotation:
+    """Words that code found in the learner's material."""
+
+    text: str
+    place: str
+    url: str
+
+
+@dataclass(frozen=True)
 class Graded:
     id: str
     verdict: Verdict
     criteria: tuple[Criterion, ...]
+    citation: str | None = None  # in Markdown
+    passages: tuple[Quotation, ...] | None = None
+
+    @classmethod
+    def citing(cls, turn_id: str, grade: Grade, lines: Sequence[Line]) -> "Graded":
+        citation = "; ".join(dict.fromkeys(line.citation for line in lines))
+        passages = tuple(Quotation(line.text, line.place, line.url) for line in lines)
+        return cls(turn_id, grade.verdict, grade.criteria, citation or None, passages or None)
 
 
 @dataclass(frozen=True)

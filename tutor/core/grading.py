@@ -1,6 +1,6 @@
 """Questions, and how judged criteria become a verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tutor.core.text import as_sentence, sentences
@@ -78,6 +78,7 @@ class Grade:
     unsure: bool = False
     remark: str = ""
     weakest: int = 0  # the criterion that a follow-up should ask about
+    in_part: bool = False  # no criterion is met, but the answer goes some way towards one
 
     @property
     def verdict(self) -> Verdict:
@@ -91,6 +92,12 @@ class Grade:
     @property
     def failed(self) -> tuple[str, ...]:
         return tuple(criterion.text for criterion in self.criteria if not criterion.met)
+
+    def by_degrees(self) -> "Grade":
+        """A key of one statement can be partly met, as a rubric of two can."""
+        if len(self.criteria) != 1 or self.verdict is not Verdict.WRONG or not self.in_part:
+            return self
+        return replace(self, criteria=(Criterion(REFERENCE_CRITERIA[0], True), *self.criteria))
 
     @classmethod
     def uniform(cls, rubric: tuple[str, ...], *, met: bool) -> "Grade":

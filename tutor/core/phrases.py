@@ -14,6 +14,22 @@ class Mode(StrEnum):
     QUIZ = "quiz"
     STATUS = "status"
     NOTES = "notes"
+    STUDY = "study"
+    LEVEL = "level"
+    LATER = "later"
+    SAVED = "saved"  # pick a bookmark up
+
+
+class Activity(StrEnum):
+    """What is done with a source."""
+
+    QUIZ = "quiz"
+    EXPLAIN = "explain"
+    PLAN = "plan"
+    ANKI = "anki"
+
+
+MAX_COUNT = 200
 
 
 @dataclass(frozen=True)
@@ -28,6 +44,12 @@ class Request:
     minutes: int | None = None
     language: str = ""
     skip_check: bool = False
+    source: str = ""  # the material that a course is to be drawn from
+    link: str = ""
+    activity: Activity = Activity.QUIZ
+    count: int | None = None
+    save: bool = False
+    exam: str = ""  # to sit in full, in place of the level quiz
 
     def told(self, minutes: int | None, **details: str) -> "Request":
         """With what flags say, which beats what the sentence said."""
@@ -36,6 +58,12 @@ class Request:
 
 
 _OPENINGS = (
+    (
+        Mode.LEVEL,
+        r"((check|test|measure|assess|(quiz|test) me on|what'?s|what is) my level|level quiz)"
+        r"( (on|in|at|for|with))?|where am i (on|in|with|at)",
+    ),
+    (Mode.SAVED, r"(show( me)? )?(my )?(saved topics|bookmarks)$"),
     (
         Mode.STATUS,
         r"(show( me)? |what'?s |what is )?(my )?(learning )?(status|progress)$|where am i$",
@@ -50,6 +78,12 @@ _OPENINGS = (
         r"|(i want to|i'?d like to|help me) (learn|understand)( about)?",
     ),
     (Mode.LEARN, r"learn( about)?|enséñame|quiero aprender|apprends-moi|научи меня"),
+)
+_MAKE = r"(?:(?:make|create|give|write|build|generate|export) (?:me )?)?(?:an? |some )?"
+_STUDYING = (
+    (Activity.ANKI, rf"{_MAKE}(?P<count>\d{{1,3}} )?(anki( flash)? ?(cards|deck)|flash ?cards)"),
+    (Activity.PLAN, rf"{_MAKE}study plan"),
+    (Activity.EXPLAIN, r"(let me|i want to) (explain|teach back)|check my understanding"),
 )
 _CLAUSE = r"[^,;.\0]*(?:\.\w[^,;.\0]*)*"
 _LEVELS = r"(?:(?:complete|total|absolute) )?(?:beginner|novice|intermediate|advanced|expert)"
@@ -78,10 +112,26 @@ def request(sentence: str) -> Request | None:
         flags=re.I,
     )
     text = re.sub(r",? please$", "", text.rstrip(".!? "), flags=re.I)
+    if (saved := to_save(text)) is not None:
+        return Request(Mode.LATER, saved)
+    for activity, opening in _STUDYING:
+        if found := re.match(
+            rf"(?:{opening})(?: (?:from|for|of|on|about|out of))?(?:\s|$)", text, re.I
+        ):
+            count = min(int(found.groupdict().get("count") or 0), MAX_COUNT) or None
+            return Request(Mode.STUDY, text[found.end() :], activity=activity, count=count)
     for mode, opening in _OPENINGS:
         if found := re.match(rf"(?:{opening})(?:\s|$)", text, re.I):
             return _with_details(mode, text[found.end() :])
     return Request(Mode.LEARN, text[2:].strip()) if text.startswith("教我") else None
+
+
+def to_save(sentence: str) -> str | None:
+    """The X of "save X for later" or "save this for later: X"."""
+    asks = r"(?:please |can you )?(?:save|bookmark) (?:(.*?) )?for later(?: please)?"
+    pattern = asks + r"(?:[:,-]+ (.+)|\W*)"
+    found = re.fullmatch(pattern, " ".join(sentence[:5000].split()), re.I)
+    return (found[2] or found[1] or "") if found else None
 
 
 def learn_request(text: str) -> Request:
@@ -102,7 +152,10 @@ def _with_details(mode: Mode, text: str) -> Request:
     topic = re.sub(r"(\s+and)?\s*[,;.]*\0.*", "", text).strip()
     if mode is not Mode.LEARN:
         topic = re.sub(
-            r"^(the|my|our) |(^| )(lessons?|course|where (i|we) left off)$", "", topic, flags=re.I
+            r"^this( topic)?$|^(the|my|our) |(^| )(lessons?|course|where (i|we) left off)$",
+            "",
+            topic,
+            flags=re.I,
         )
     minutes = int(said.pop("minutes")) if "minutes" in said else None
     return Request(mode, topic.strip(), skip_check=bool(skips)).told(minutes, **said)

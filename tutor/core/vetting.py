@@ -4,6 +4,7 @@ import re
 from itertools import combinations
 
 from tutor.core.grading import Question
+from tutor.core.material import Spot
 from tutor.core.text import likeness, sentences, stems, words
 
 _VAGUE = re.compile(
@@ -11,6 +12,7 @@ _VAGUE = re.compile(
     r"(understand|explain|describe|demonstrate|mention|identif(y|ie)|discuss|know)s? ",
     re.I,
 )
+_SAYS_NOTHING = re.compile(r"\b(has|have|follows?) an? (specific|certain|particular) \w+", re.I)
 _REFERS_OUT = re.compile(
     r"\b(the|this|that) (lesson|passage|text|unit|notes?"
     r"|(example|code|snippet) (above|below|given))\b"
@@ -19,6 +21,12 @@ _REFERS_OUT = re.compile(
     re.I,
 )
 _NEEDS_CODE = re.compile(r"\b(following|this) (code|snippet|program|query)\b", re.I)
+_NEEDS_ITS_PAGE = re.compile(
+    r"\b(this|these|those|here|above|our|the (author|speaker|example|key sentence|passage)s?)\b"
+    r"|\b(figure|listing|lemma|theorem|exercise)s? \d|`[a-z]\d?`|(?-i:\b[B-HJ-Z]\b(?![+#-]))"
+    r"|文中|本文|这段|上述",
+    re.I,
+)
 NEAR_DUPLICATE = 0.75
 SAME_SUBJECT = 0.25
 
@@ -33,7 +41,7 @@ def gives_away(text: str, question: Question) -> bool:
     return False
 
 
-def question_fault(question: Question, others: tuple[str, ...] = ()) -> str | None:
+def question_fault(question: Question, others: tuple[str, ...] = (), idea: str = "") -> str | None:
     """What to tell the model that wrote it, if the question can't be asked."""
     if len(words(question.text)) < 3 or not all(words(text) for text in question.rubric):
         return "Write a whole question, and whole sentences as its answer."
@@ -43,17 +51,43 @@ def question_fault(question: Question, others: tuple[str, ...] = ()) -> str | No
         _NEEDS_CODE.search(question.text) and not re.search(r"[`={(]", question.text)
     ):
         return "The question must stand alone: the learner sees no lesson, example or code."
-    if any(_VAGUE.match(criterion) for criterion in question.rubric):
+    if any(_VAGUE.match(c) or _SAYS_NOTHING.search(c) for c in question.rubric):
         return "State each answer as a fact, not as something to explain or understand."
     if any(likeness(a, b) >= NEAR_DUPLICATE for a, b in combinations(question.rubric, 2)):
         return "The answers repeat each other. Ask about two different things."
     if any(not stems(criterion) - stems(question.text) for criterion in question.rubric):
         return "The question contains its own answer. Ask what or why, without saying it."
+    answers = [
+        stems(c) - stems(part) for part, c in zip(question.parts, question.rubric, strict=False)
+    ]
+    if any(answer and answer <= stems(idea) for answer in answers):
+        return "The answer is only the idea's name. Ask how it works."
     old_parts = [part for other in others for part in sentences(other) if len(stems(part)) > 2]
     if any(likeness(question.text, other) >= NEAR_DUPLICATE for other in others) or any(
         stems(part) == stems(old) for part in question.parts for old in old_parts
     ):
         return "That was asked already. Ask about something else."
+    return None
+
+
+def grounded_fault(
+    question: Question, spot: Spot, subject: str, others: tuple[str, ...]
+) -> str | None:
+    """What code can see against a question that was written on a sentence of the material."""
+    if fault := question_fault(question, others):
+        return fault
+    if not question.text.endswith(("?", "？")) or is_yes_or_no(question.text):
+        return "It is no open question."
+    if _NEEDS_ITS_PAGE.search(question.text):
+        return "The question leans on what only the page shows."
+    names = re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", question.text)
+    if len(names) < 4 and not stems(" ".join(names)) <= stems(f"{subject} {spot.passage}"):
+        return "It names something that the passage doesn't."
+    secret = stems(question.model_answer) - stems(question.text)
+    if len(secret) < 0.25 * len(stems(question.model_answer)):
+        return "The answer only says the question again."
+    if not secret & stems(spot.passage) or not stems(question.text) & stems(spot.passage):
+        return "It is not about the passage."
     return None
 
 
@@ -79,6 +113,8 @@ def distinct_titles(titles: list[str]) -> list[str]:
     kept: list[str] = []
     for raw in titles:
         title = re.sub(r"^\W*((unit|lesson|unidad|module) \d+\W*|\d+[.):] +)", "", raw, flags=re.I)
+        name, _, gloss = title.partition(": ")
+        title = name if len(words(gloss)) > 6 else title  # a definition gives the answer away
         if words(title) and all(likeness(title, other) < 0.85 for other in kept):
             kept.append(title.strip().rstrip("."))
     return kept

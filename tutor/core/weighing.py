@@ -31,7 +31,9 @@ def weigh(evidence: Evidence, table: Table = weights.TABLE, benefit: float = 0) 
         if whole > 0 and not vetoed(evidence):
             met = [True] * len(own)
     criteria = tuple(map(Criterion, work.criteria, met))
-    return Grade(criteria, unsure=abs(whole) < UNSURE, weakest=weakest)
+    denied = evidence.wrong > 0 or any(point.contradicts > 0 for point in evidence.entails)
+    in_part = some > 0 and not denied
+    return Grade(criteria, unsure=abs(whole) < UNSURE, weakest=weakest, in_part=in_part)
 
 
 def vetoed(evidence: Evidence) -> bool:

@@ -1,7 +1,9 @@
 """The learner's own questions, and hints. Neither gives away an open question."""
 
+from collections.abc import Sequence
+
 from tutor.agents.teacher import lesson_parts
-from tutor.core.course import Turn
+from tutor.core.course import Profile, Turn
 from tutor.core.errors import ModelError
 from tutor.core.events import Error
 from tutor.core.grading import Submission, Verdict
@@ -9,8 +11,9 @@ from tutor.core.passages import nearest
 from tutor.core.phrases import Wish
 from tutor.core.text import counted, shorten
 from tutor.core.vetting import gives_away
-from tutor.flows import verifying
+from tutor.flows import grounding, verifying
 from tutor.flows.course import Course
+from tutor.flows.desk import Desk
 
 LESSON_CHARACTERS = 900
 WHY_AGAIN = (
@@ -32,48 +35,60 @@ async def answer(course: Course, message: str, unit: str, open_turn: Turn | None
         desk.say(WHY_AGAIN)
         return
     try:
-        reply = await desk.wait(
-            "Thinking",
-            lambda: desk.team.teacher.reply(
-                course.title,
-                course.log.profile,
-                message,
-                lesson="" if open_turn else lesson_excerpt(course, unit),
-                earlier=[] if open_turn else course.chat[-2:],
-                open_question=open_turn.asked.text if open_turn else "",
-                on_text=(lambda _: None) if open_turn else desk.stream(),
-                facts=[] if open_turn else [p.text for p in nearest(course.passages, message, 3)],
-                verify=None if open_turn else verifying.verifier(course, "your questions"),
-            ),
-        )
+        if index := course.index:
+            reply = await grounding.reply(desk, index, message)
+        else:
+            reply = await _from_memory(course, message, unit, open_turn)
     except ModelError as error:
         desk.learner.tell(Error(str(error)))
         return
-    if open_turn and await _reveals(course, reply, open_turn):
+    if open_turn and await _reveals(desk, reply, open_turn, course.log.turns):
         desk.say("I can't go into that without giving the answer away. Ask me again afterwards.")
         return
     course.chat.append((shorten(message, 300), shorten(reply, 500)))
     desk.say(reply)
 
 
-async def hint(course: Course, turn: Turn) -> str:
+async def _from_memory(course: Course, message: str, unit: str, open_turn: Turn | None) -> str:
     desk = course.desk
-    text = await desk.wait(
-        "Thinking of a hint", lambda: desk.team.teacher.hint(turn.asked.text, course.log.profile)
+    return await desk.wait(
+        "Thinking",
+        lambda: desk.team.teacher.reply(
+            course.title,
+            course.log.profile,
+            message,
+            lesson="" if open_turn else lesson_excerpt(course, unit),
+            earlier=[] if open_turn else course.chat[-2:],
+            open_question=open_turn.asked.text if open_turn else "",
+            on_text=(lambda _: None) if open_turn else desk.stream(),
+            facts=[] if open_turn else [p.text for p in nearest(course.passages, message, 3)],
+            verify=None if open_turn else verifying.verifier(course, "your questions"),
+        ),
     )
-    if await _reveals(course, text, turn):
+
+
+async def hint(desk: Desk, turn: Turn, profile: Profile, others: Sequence[Turn] = ()) -> str:
+    """What to say, or nothing if the model failed."""
+    try:
+        text = await desk.wait(
+            "Thinking of a hint", lambda: desk.team.teacher.hint(turn.asked.text, profile)
+        )
+    except ModelError as error:
+        desk.learner.tell(Error(str(error)))
+        return ""
+    if await _reveals(desk, text, turn, others):
         points = counted(len(turn.asked.rubric), "point")
-        return f"A full answer makes {points}. Start from what you are sure of."
-    return text
+        text = f"A full answer makes {points}. Start from what you are sure of."
+    return f"Hint: {text}\n\n*A hinted answer earns no pass.*"
 
 
-async def _reveals(course: Course, text: str, turn: Turn) -> bool:
+async def _reveals(desk: Desk, text: str, turn: Turn, others: Sequence[Turn]) -> bool:
     """By its words, or because the grader would give it credit as an answer."""
-    waiting = [t.asked for t in course.log.turns if t.question and t.answer is None]
+    waiting = [t.asked for t in others if t.question and t.answer is None]
     if any(gives_away(text, question) for question in [turn.asked, *waiting]):
         return True
-    grade = await course.desk.wait(
+    grade = await desk.wait(
         "Checking that this gives nothing away",
-        lambda: course.desk.team.grader.grade(Submission(turn.asked, text)),
+        lambda: desk.team.grader.grade(Submission(turn.asked, text)),
     )
     return grade.verdict is not Verdict.WRONG

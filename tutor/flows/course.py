@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 
 from tutor.core.course import Step
 from tutor.core.events import Saved
+from tutor.core.grading import Question
 from tutor.core.log.log import Log
+from tutor.core.material import Line, Section, Spot
 from tutor.core.passages import Passage
 from tutor.core.picking import Pick
+from tutor.flows import grounding, material
 from tutor.flows.desk import Desk
+from tutor.sources.index import Index
 from tutor.store.topic import Topic
 
 PROBLEMS_SHOWN = 5
@@ -21,6 +25,7 @@ class Course:
     skip_check: bool = False
     chat: list[tuple[str, str]] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)  # of the pages read for this sitting
+    index: Index | None = None  # of the material, if the course is drawn from any
 
     @property
     def log(self) -> Log:
@@ -51,6 +56,30 @@ class Course:
         if log.profile.paused:
             self.save(lambda log: log.with_setting("Status", "active"))
             self.desk.say("This topic was paused; it is active again.")
+
+    async def open_material(self, name: str = "", link: str = "") -> None:
+        """The material that the log names, or the one given in its place."""
+        workspace, logged = self.desk.workspace, self.log.profile.source
+        if name:
+            source = await material.meant(self.desk, name)
+        elif logged:
+            source = material.remembered(workspace, logged, self.topic)
+        else:
+            return
+        self.index = (await material.opened(self.desk, source, link, quietly=not name)).index
+        if name:
+            self.save(lambda log: log.with_setting("Material", workspace.portable(source)))
+
+    def sections(self, unit: str) -> list[Section]:
+        titles = [other.title for other in self.log.units]
+        return grounding.sections(self.index, unit, titles) if self.index else []
+
+    def spots(self, unit: str, asked: Sequence[Question] = ()) -> tuple[Spot, ...] | None:
+        """What a question on the unit may rest on; None if the model's memory may serve."""
+        return grounding.spots(self.index, self.sections(unit), asked) if self.index else None
+
+    def grounds(self, unit: str, question: Question) -> list[Line]:
+        return grounding.grounds(self.index, self.sections(unit), question) if self.index else []
 
     def set_strict(self, on: bool) -> None:
         self.save(lambda log: log.with_setting("Strict", "on" if on else "off"))

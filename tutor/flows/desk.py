@@ -1,16 +1,22 @@
 """What every conversation has to hand: the learner, the workspace, the date and the agents."""
 
+import asyncio
 import re
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any, TypeVar
 
 from tutor.agents.team import Team
-from tutor.core.events import Ask, AskKind, Delta, Progress, Say
+from tutor.core.clock import moment
+from tutor.core.errors import TutorError
+from tutor.core.events import Ask, AskKind, Delta, Error, Progress, Say
 from tutor.core.log.sources import Cited
-from tutor.core.phrases import Wish
+from tutor.core.passages import inert
+from tutor.core.phrases import Wish, to_save
 from tutor.core.replies import pick
 from tutor.flows.ahead import Ahead, Job
 from tutor.flows.port import Learner, Stopped
@@ -29,6 +35,7 @@ COMMANDS = {
     "withdraw": "strike out a faulty question",
     "strict": "blind grading for this topic from now on; `/strict off` ends it",
     "plan": "change the units that are still to come (after a lesson)",
+    "later": "`/later [TEXT]` saves a topic for later, and goes on",
     "help": "this list",
     "quit": "stop; the next run picks up here",
 }
@@ -55,9 +62,19 @@ class Desk:
     unverified: bool = False  # whether the learner has been told that the web is out of reach
     new_id: Callable[[], str] = lambda: secrets.token_hex(4)
     ahead: Ahead = field(default_factory=Ahead)
+    clock: Callable[[], datetime] = datetime.now
+    subject: str = ""  # what the conversation is about
+    recent: deque[str] = field(default_factory=lambda: deque(maxlen=4))  # what was said in it
+    bookmark: Callable[["Desk", str, Ask], Awaitable[str]] | None = None
+
+    @property
+    def now(self) -> datetime:
+        return moment(self.clock(), self.today)
 
     def say(self, text: str) -> None:
         self.learner.tell(Say(text))
+        if not text.startswith("*") or len(text) > 100:  # not a mere heading or aside
+            self.recent.append(text)
 
     def trusts(self, source: Cited) -> bool:
         return source.is_fresh(self.today, self.stale_days)
@@ -77,7 +94,7 @@ class Desk:
     async def ask(
         self, kind: AskKind, text: str, choices: Sequence[str] = (), ask_id: str = ""
     ) -> str:
-        """The learner's reply. `/help` and `/quit` work at every question, so they end here."""
+        """The learner's reply. `/help`, `/later` and `/quit` work at every question."""
         ask = Ask(ask_id or self.new_id(), kind, text, tuple(choices))
         unknown = ""
         while True:
@@ -85,21 +102,51 @@ class Desk:
             name, _ = command(reply)
             if name == "quit" or (kind in ("chat", "choice", "syllabus") and Wish.QUIT.said(reply)):
                 raise Stopped
-            if name == "help":
+            if self.bookmark and (text_to_save := _to_save(reply, kind)) is not None:
+                await self._save_for_later(text_to_save, ask)
+            elif name == "help":
                 self.say("\n".join(f"- `/{name}`: {does}" for name, does in COMMANDS.items()))
             elif not name and kind != "syllabus" and reply != unknown and _SLASHED.fullmatch(reply):
                 unknown = reply  # a typo, or an answer such as /etc
                 self.say("That is no command; `/help` lists them. If you meant it, send it again.")
             else:
+                if kind == "chat" and len(reply.split()) > 2:
+                    self.recent.append(reply)
                 return reply
 
-    async def choose(self, text: str, choices: Sequence[str]) -> int:
-        """The index chosen; an empty reply takes the first."""
+    async def _save_for_later(self, text: str, during: Ask) -> None:
+        bookmark, self.bookmark = self.bookmark, None
+        assert bookmark
+        try:
+            self.learner.tell(Say(inert(await bookmark(self, text, during))))
+        except TutorError as error:
+            self.learner.tell(Error(str(error)))
+        finally:
+            self.bookmark = bookmark
+
+    async def choose(self, text: str, choices: Sequence[str], *, default: int = 0) -> int:
+        """The index chosen; an empty reply takes the default."""
         while True:
             reply = await self.ask("choice", text, choices)
+            if not reply.strip():
+                return default
             if (index := chosen(reply, choices)) is not None:
                 return index
             self.say(f"Reply with a number from 1 to {len(choices)}.")
+
+    @asynccontextmanager
+    async def loading(self) -> AsyncIterator[None]:
+        """The models load while the first questions, which need none, are asked."""
+
+        async def load() -> None:
+            with suppress(TutorError):  # reported when the model is first needed
+                await self.team.load()
+
+        task = asyncio.create_task(load())
+        try:
+            yield
+        finally:
+            task.cancel()
 
     async def meanwhile(self, *jobs: Job[Any]) -> None:
         if self.team.works_ahead:
@@ -109,6 +156,15 @@ class Desk:
         """Model work that the learner is waiting for, perhaps already done ahead."""
         self.learner.tell(Progress(doing))
         return await self.ahead.result(work if isinstance(work, Job) else Job(object(), work))
+
+
+def _to_save(reply: str, kind: AskKind) -> str | None:
+    """ "Save the result for later" may well be an answer; "save this for later" is not."""
+    name, argument = command(reply)
+    if name == "later":
+        return argument
+    text = to_save(reply)
+    return text if kind != "answer" or re.match(r"\W*(\w+ ){1,3}this\b", reply, re.I) else None
 
 
 def chosen(reply: str, choices: Sequence[str]) -> int | None:

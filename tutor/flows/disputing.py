@@ -1,38 +1,56 @@
 """Objecting to a grade: a blind second look, the learner's last word, or the question withdrawn."""
 
 from dataclasses import replace
+from typing import Protocol
 
-from tutor.core import amending, history, picking, recording
-from tutor.core.course import Source, Step, Turn
+from tutor.core.course import Turn
 from tutor.core.events import Error, Graded
-from tutor.core.grading import Submission, Verdict
+from tutor.core.grading import Grade, Submission, Verdict
 from tutor.core.history import GRADES, WITHDRAWN, Record
+from tutor.core.material import Line
 from tutor.core.phrases import Wish
 from tutor.core.replies import pick
 from tutor.core.text import shorten
-from tutor.flows.course import Course
-from tutor.flows.desk import command
+from tutor.flows.desk import Desk, command
+from tutor.store.records import Records
 
 MAX_ARGUMENT = 1000
 
 
-async def heard(course: Course, reply: str, open_turn: Turn | None = None) -> bool:
+class Appeals(Protocol):
+    """The file in which a mode's grades can be changed."""
+
+    desk: Desk
+    records: Records
+
+    def grades(self) -> list[Record]:
+        """Those of the latest sitting, newest first."""
+
+    async def support(self, turn: Turn, argument: str) -> Line | None:
+        """Words of the learner's material, if there is any, that bear their answer out."""
+
+    def amend(self, record: Record, verdict: Verdict, why: str) -> bool:
+        """False if that change is there already."""
+
+    def withdraw(self, turn: Turn, outcome: str) -> None: ...
+
+
+async def heard(sheet: Appeals, reply: str, open_turn: Turn | None = None) -> bool:
     """Act on the reply if it is an objection, and say whether it was."""
     name, argument = command(reply)
     objects = Wish.OBJECT.said(reply) or (open_turn is None and Wish.OBJECT_IN_CHAT.said(reply))
     if name not in ("dispute", "overrule", "withdraw") and (name or not objects):
         return False
-    log = course.log
-    grades = [amending.corrected(log, r) for r in history.last_sitting(course.topic.records())]
+    grades = sheet.grades()
     if name == "withdraw":
-        await _choose_withdrawal(course, grades[0] if grades else None, open_turn)
+        await _choose_withdrawal(sheet, grades[0] if grades else None, open_turn)
     elif not grades:
-        course.desk.say("There is no graded answer to go back to yet.")
+        sheet.desk.say("There is no graded answer to go back to yet.")
     elif name == "overrule":
-        await _overrule(course, grades, argument)
+        await _overrule(sheet, grades, argument)
     else:
         misses = [record for record in grades if record.outcome != Verdict.RIGHT]
-        await _dispute(course, (misses or grades)[0], argument if name else reply)
+        await _dispute(sheet, (misses or grades)[0], argument if name else reply)
     return True
 
 
@@ -40,8 +58,8 @@ def _recap(record: Record) -> str:
     return f"“{shorten(record.turn.asked.text, 120)}”, graded {record.outcome}"
 
 
-async def _dispute(course: Course, record: Record, argument: str) -> None:
-    desk, turn = course.desk, record.turn
+async def _dispute(sheet: Appeals, record: Record, argument: str) -> None:
+    desk, turn = sheet.desk, record.turn
     desk.say(f"About {_recap(record)}.")
     if record.outcome != Verdict.RIGHT:
         argument = argument or await desk.ask(
@@ -49,6 +67,12 @@ async def _dispute(course: Course, record: Record, argument: str) -> None:
         )
         if len(argument) > MAX_ARGUMENT:
             desk.say(f"Please make that case in under {MAX_ARGUMENT:,} characters.")
+            return
+        if line := await sheet.support(turn, argument):
+            borne_out = Grade.uniform((line.text,), met=True)
+            desk.learner.tell(Graded.citing(turn.id, borne_out, [line]))
+            desk.say(f"You have a point. The source says {line.quoted}")
+            _amend(sheet, replace(record, argument=argument), Verdict.RIGHT, "on dispute")
             return
         work = Submission(turn.asked, turn.full_answer)
         grade = await desk.wait(
@@ -59,10 +83,10 @@ async def _dispute(course: Course, record: Record, argument: str) -> None:
             desk.learner.tell(Error(f"{grade.remark} The grade stands for now."))
         elif GRADES.index(grade.verdict) < GRADES.index(Verdict(record.outcome)):
             desk.learner.tell(Graded(turn.id, grade.verdict, grade.criteria))
-            _amend(course, replace(record, argument=argument), grade.verdict, "on dispute")
+            _amend(sheet, replace(record, argument=argument), grade.verdict, "on dispute")
             return
         else:
-            course.topic.add_record(Record(turn, "dispute not upheld", argument=argument))
+            sheet.records.add_record(Record(turn, "dispute not upheld", argument=argument))
             desk.say(
                 "The grade stands: only what you wrote at the time counts, and it falls short."
             )
@@ -76,50 +100,43 @@ async def _dispute(course: Course, record: Record, argument: str) -> None:
         ),
     )
     if choice == 1:
-        _amend(course, record, other, "overruled by the learner")
+        _amend(sheet, record, other, "overruled by the learner")
     elif choice == 2:
-        _withdraw(course, turn, record.outcome)
+        _withdraw(sheet, turn, record.outcome)
 
 
-async def _overrule(course: Course, grades: list[Record], wanted: str) -> None:
+async def _overrule(sheet: Appeals, grades: list[Record], wanted: str) -> None:
     if (index := pick(wanted or Verdict.RIGHT, GRADES)) is None:
-        course.desk.say("Write `/overrule right`, `/overrule partial` or `/overrule wrong`.")
+        sheet.desk.say("Write `/overrule right`, `/overrule partial` or `/overrule wrong`.")
         return
     verdict = GRADES[index]
     if not (record := next((r for r in grades if r.outcome != verdict), None)):
-        course.desk.say(f"Every answer of that sitting is {verdict} already.")
-    elif not await course.desk.choose(f"Count {_recap(record)}, as {verdict}?", ("Yes", "No")):
-        _amend(course, record, verdict, "overruled by the learner")
+        sheet.desk.say(f"Every answer of that sitting is {verdict} already.")
+    elif not await sheet.desk.choose(f"Count {_recap(record)}, as {verdict}?", ("Yes", "No")):
+        _amend(sheet, record, verdict, "overruled by the learner")
 
 
-def _amend(course: Course, record: Record, verdict: Verdict, why: str) -> None:
-    if not course.save(lambda log: amending.regraded(log, record, verdict, why)):
-        course.desk.say(
-            f"The log has that change already. To go further, edit {course.topic.path}."
-        )
+def _amend(sheet: Appeals, record: Record, verdict: Verdict, why: str) -> None:
+    if not sheet.amend(record, verdict, why):
+        sheet.desk.say("That change was made already.")
         return
-    course.topic.add_record(replace(record, outcome=verdict, amended=why))
-    course.desk.say(f"It now counts as {verdict} ({why}). The log and your reviews are repaired.")
+    sheet.records.add_record(replace(record, outcome=verdict, amended=why))
+    sheet.desk.say(f"It now counts as {verdict} ({why}). Your score and your reviews are repaired.")
 
 
-async def _choose_withdrawal(course: Course, last: Record | None, open_turn: Turn | None) -> None:
+async def _choose_withdrawal(sheet: Appeals, last: Record | None, open_turn: Turn | None) -> None:
     options = {}
     if open_turn:
-        options["The open question"] = replace(open_turn, answered=course.desk.today), ""
+        options["The open question"] = replace(open_turn, answered=sheet.desk.today), ""
     if last:
         options[f"The last one, {_recap(last)}"] = last.turn, last.outcome
     if not options:
-        course.desk.say("There is no question to withdraw yet.")
-    elif choice := await course.desk.choose("Withdraw which question?", ["None", *options]):
-        _withdraw(course, *list(options.values())[choice - 1])
+        sheet.desk.say("There is no question to withdraw yet.")
+    elif choice := await sheet.desk.choose("Withdraw which question?", ["None", *options]):
+        _withdraw(sheet, *list(options.values())[choice - 1])
 
 
-def _withdraw(course: Course, turn: Turn, outcome: str) -> None:
-    course.save(lambda log: amending.withdrawn(log, turn, outcome))
-    course.topic.add_record(Record(turn, WITHDRAWN, amended="by the learner"))
-    course.desk.say("Withdrawn. It is struck from the log, and counts neither way.")
-    sitting = course.log.sitting
-    checking = sitting and (sitting.number, sitting.step) == (turn.sitting, Step.CHECK)
-    if checking and recording.proves(turn):  # the unit still needs a question that can pass it
-        another = [picking.Pick(Source.PASS, turn.unit)]
-        course.save(lambda log: course.planned(log, another, turn.sitting, Step.CHECK))
+def _withdraw(sheet: Appeals, turn: Turn, outcome: str) -> None:
+    sheet.withdraw(turn, outcome)
+    sheet.records.add_record(Record(turn, WITHDRAWN, amended="by the learner"))
+    sheet.desk.say("Withdrawn. It counts neither way, and is not asked again.")

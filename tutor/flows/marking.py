@@ -1,128 +1,165 @@
-"""Grading a stored answer, recording the grade, and telling the learner."""
+"""The log as the sheet that a topic's questions are answered, graded and disputed on."""
 
 from dataclasses import replace
 
-from tutor.core import picking, recording
+from tutor.core import amending, history, picking, recording
 from tutor.core.caveats import caveated
-from tutor.core.course import Freshness, ReviewItem, Source, Step, Turn
-from tutor.core.events import Error, Graded
-from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, Verdict, too_long
+from tutor.core.course import Freshness, Source, Step, Turn
+from tutor.core.events import Graded
+from tutor.core.grading import Confidence, Grade, Submission, Verdict
 from tutor.core.history import Record
 from tutor.core.log.log import Log
-from tutor.core.replies import gives_up, split_tag
+from tutor.core.material import Line
+from tutor.core.phrases import Wish
+from tutor.flows import answering, chat, disputing, grounding
 from tutor.flows.ahead import Job
-from tutor.flows.chat import lesson_excerpt
+from tutor.flows.answering import Then
 from tutor.flows.course import Course
 from tutor.flows.desk import command
+from tutor.store.records import Records
 
 
-def _lesson(course: Course, turn: Turn) -> str:
-    """Strict mode shows the grader no lesson. Nor does a local one see it: it reads slowly."""
-    profile = course.log.profile
-    quotes_pages = profile.freshness is Freshness.FAST_MOVING  # a page must not reach a grade
-    blind = profile.strict or quotes_pages or course.desk.team.grading_model.route.local
-    return lesson_excerpt(course, turn.unit) if turn.step is Step.CHECK and not blind else ""
+class LogSheet:
+    asks_confidence = True
 
+    def __init__(self, course: Course) -> None:
+        self._course, self.desk = course, course.desk
+        self.records: Records = course.topic
 
-def _current(course: Course, turn: Turn) -> Turn:
-    """A rubric that the learner has corrected counts, if it is for the question that was asked."""
-    owner = picking.owner(course.log, turn)
-    latest = owner.question if owner and turn.source is not Source.FRESH else None
-    if latest and turn.question and latest.text == turn.question.text:
-        return replace(turn, question=latest)
-    return turn
+    # Answering
 
+    def stored(self, turn_id: str) -> Turn | None:
+        return self._course.log.turn(turn_id)
 
-def priming(course: Course, turn: Turn) -> Job[None]:
-    return Job(("prime", turn.id), lambda: course.desk.team.grader.prober.prime(turn.asked))
+    def _has_answer(self, log: Log, turn: Turn) -> bool:
+        """By the log or, if the turn is no longer there, by the history."""
+        stored = log.turn(turn.id)
+        return stored.answer is not None if stored else self.records.was_graded(turn.id)
 
+    def _restored(self, log: Log, turn: Turn) -> Log:
+        """With this answer put back, if an editor has saved an older copy of the log over it."""
+        return log if self._has_answer(log, turn) else log.with_turn(turn)
 
-def grading(course: Course, turn: Turn) -> Job[Grade]:
-    submission = Submission(_current(course, turn).asked, turn.full_answer)
-    lesson = _lesson(course, turn)
-    return Job((submission, lesson), lambda: course.desk.team.grader.grade(submission, lesson))
+    def keep_answer(self, turn: Turn) -> bool:
+        def store(log: Log) -> Log:
+            stored = log.turn(turn.id)
+            return self._restored(log, replace(turn, hinted=bool(stored and stored.hinted)))
 
+        return self._course.save(store)
 
-async def mark(course: Course, turn: Turn) -> bool:
-    """Say whether the answer got a grade."""
-    desk = course.desk
-    turn = _current(course, turn)
-    grade = await desk.wait("Grading", grading(course, turn))
-    if grade.unsure and not turn.follow_up and (added := await _probe(course, turn, grade)):
-        turn = replace(turn, follow_up=added)
-        course.save(lambda log: recording.followed_up(log, turn))
-        grade = await desk.wait("Grading", grading(course, turn))
-    if grade.verdict is Verdict.UNGRADED:
-        desk.learner.tell(Graded(turn.id, grade.verdict, ()))
-        desk.learner.tell(
-            Error(f"{grade.remark} Your answer is in the log, to be graded next time.")
+    def keep_tag(self, turn: Turn) -> None:
+        def store(log: Log) -> Log:
+            log = self._restored(log, turn)
+            if (stored := log.turn(turn.id)) is None or stored.confidence:
+                return log
+            return log.with_turn(replace(stored, confidence=turn.confidence))
+
+        self._course.save(store)
+
+    def keep_follow_up(self, turn: Turn) -> None:
+        self._course.save(lambda log: recording.followed_up(log, turn))
+
+    def drop(self, turn: Turn) -> None:
+        answered = turn.answer is not None
+        self._course.save(
+            lambda log: log.without_turns([turn]) if answered else recording.skipped(log, turn)
         )
-        return False
-    before = recording.item_of(course.log, turn)
-    if not course.topic.update(
-        lambda log: recording.record(restored(course, log, turn), turn, grade, desk.today)
-    ):
-        desk.say("That answer was graded in another window.")
+
+    async def aside(self, reply: str, turn: Turn) -> Then | None:
+        course, (name, argument) = self._course, command(reply)
+        if Wish.SKIP_CHECK.said(reply) and turn.step is not Step.QUIZ:
+            course.skip_check = True
+            return Then.MOVE_ON
+        if await disputing.heard(self, reply, turn):
+            return Then.MOVE_ON  # it may have changed what there is to ask
+        if name == "hint":
+            log = course.log
+            if hint := await chat.hint(self.desk, turn, log.profile, log.turns):
+                course.save(lambda g: g.with_turn(replace(g.turn(turn.id) or turn, hinted=True)))
+                self.desk.say(hint)
+        elif name == "strict" or Wish.STRICT.said(reply):
+            course.set_strict(argument.casefold() != "off")
+        else:
+            return None
+        return Then.ASK_AGAIN
+
+    async def explain(self, message: str, turn: Turn) -> None:
+        await chat.answer(self._course, message, turn.unit, turn)
+
+    # Grading
+
+    def _current(self, turn: Turn) -> Turn:
+        """A rubric that the learner has corrected counts, if it is for the question asked."""
+        return amending.corrected(self._course.log, Record(turn, "")).turn
+
+    def _lesson(self, turn: Turn) -> str:
+        """Strict mode shows the grader no lesson. Nor does a local one see it: it reads slowly."""
+        profile = self._course.log.profile
+        quotes = profile.freshness is Freshness.FAST_MOVING or profile.source  # none may grade
+        blind = profile.strict or quotes or self.desk.team.grading_model.route.local
+        in_view = turn.step is Step.CHECK and not blind
+        return chat.lesson_excerpt(self._course, turn.unit) if in_view else ""
+
+    def grading(self, turn: Turn) -> Job[Grade]:
+        submission, lesson = (
+            Submission(self._current(turn).asked, turn.full_answer),
+            self._lesson(turn),
+        )
+        return Job((submission, lesson), lambda: self.desk.team.grader.grade(submission, lesson))
+
+    async def record(self, turn: Turn, grade: Grade) -> bool:
+        course, turn = self._course, self._current(turn)
+        before = recording.item_of(course.log, turn)
+        if not course.topic.update(
+            lambda log: recording.record(self._restored(log, turn), turn, grade, self.desk.today)
+        ):
+            return False
+        grounds = course.grounds(turn.unit, turn.question) if turn.question else []
+        self.desk.learner.tell(Graded.citing(turn.id, grade, grounds))
+        course.announce()
+        answering.remember(self, turn, grade.verdict, before)
+        if feedback := self._feedback(turn, grade, grounds):
+            self.desk.say(feedback)
         return True
-    desk.learner.tell(Graded(turn.id, grade.verdict, grade.criteria))
-    course.announce()
-    remember(course, turn, grade.verdict, before)
-    if feedback := _feedback(course, turn, grade):
-        desk.say(feedback)
-    return True
 
+    def _feedback(self, turn: Turn, grade: Grade, grounds: list[Line]) -> str:
+        lines = [grade.remark] if grade.remark else []
+        if grade.verdict is not Verdict.RIGHT:
+            if turn.confidence is Confidence.SURE:
+                lines.append(
+                    "You were sure, so take a moment with this: "
+                    "what you gave is not the full answer."
+                )
+            key = turn.asked.model_answer
+            lines.append(f"**The answer:** {key if grounds else caveated(key)}")
+        elif turn.hinted:
+            lines.append("That came with a hint, so it earns no pass.")
+        lines += [f"> {line.quoted}" for line in grounds]
+        if item := recording.item_of(self._course.log, turn):
+            objection = "" if grade.verdict is Verdict.RIGHT else " If you disagree: `/dispute`."
+            lines.append(f"*This comes back on {item.due}.{objection}*")
+        elif turn.source is Source.ITEM and grade.verdict is Verdict.RIGHT:
+            lines.append("*That idea has stuck, and is retired from your reviews.*")
+        return "\n\n".join(lines)
 
-def has_answer(course: Course, log: Log, turn: Turn) -> bool:
-    """By the log or, if the turn is no longer there, by the history."""
-    stored = log.turn(turn.id)
-    return stored.answer is not None if stored else course.topic.was_graded(turn.id)
+    # Disputes
 
+    def grades(self) -> list[Record]:
+        log = self._course.log
+        return [amending.corrected(log, r) for r in history.last_sitting(self.records.records())]
 
-def restored(course: Course, log: Log, turn: Turn) -> Log:
-    """With this answer put back, if an editor has saved an older copy of the log over it."""
-    return log if has_answer(course, log, turn) else log.with_turn(turn)
+    async def support(self, turn: Turn, argument: str) -> Line | None:
+        index = self._course.index
+        return await grounding.support(self.desk, index, turn, argument) if index else None
 
+    def amend(self, record: Record, verdict: Verdict, why: str) -> bool:
+        return self._course.save(lambda log: amending.regraded(log, record, verdict, why))
 
-async def _probe(course: Course, turn: Turn, grade: Grade) -> str:
-    """One follow-up in place of a guess. Made of the question's words, it leaks nothing."""
-    parts = turn.asked.parts
-    aim = f"on this part: {parts[grade.weakest]}" if parts[1:] else "about what exactly you mean."
-    text = (
-        f"I can't tell yet, and won't guess. Say a little more {aim} (`/skip` grades it as it is.)"
-    )
-    while True:
-        reply = await course.desk.ask("answer", text, ask_id=f"{turn.id}-follow-up")
-        name = command(reply)[0]
-        if name == "skip" or gives_up(reply):
-            return ""
-        if too_long(f"{turn.answer}\n{reply}"):
-            remember(course, replace(turn, follow_up=reply), "too long")
-            course.desk.say(
-                f"With your answer that is over {MAX_ANSWER_BYTES:,} bytes. Be briefer."
-            )
-        elif not name:
-            return split_tag(reply)[0]
-
-
-def remember(course: Course, turn: Turn, outcome: str, before: ReviewItem | None = None) -> None:
-    dated = replace(turn, answered=turn.answered or course.desk.today)
-    course.topic.add_record(Record(dated, outcome, before))
-
-
-def _feedback(course: Course, turn: Turn, grade: Grade) -> str:
-    lines = [grade.remark] if grade.remark else []
-    if grade.verdict is not Verdict.RIGHT:
-        answer = caveated(turn.asked.model_answer)
-        if turn.confidence is Confidence.SURE:
-            lines.append(
-                "You were sure, so take a moment with this: what you gave is not the full answer."
-            )
-        lines.append(f"**The answer:** {answer}")
-    elif turn.hinted:
-        lines.append("That came with a hint, so it earns no pass.")
-    if item := recording.item_of(course.log, turn):
-        objection = "" if grade.verdict is Verdict.RIGHT else " If you disagree: `/dispute`."
-        lines.append(f"*This comes back on {item.due}.{objection}*")
-    elif turn.source is Source.ITEM and grade.verdict is Verdict.RIGHT:
-        lines.append("*That idea has stuck, and is retired from your reviews.*")
-    return "\n\n".join(lines)
+    def withdraw(self, turn: Turn, outcome: str) -> None:
+        course = self._course
+        course.save(lambda log: amending.withdrawn(log, turn, outcome))
+        sitting = course.log.sitting
+        checking = sitting and (sitting.number, sitting.step) == (turn.sitting, Step.CHECK)
+        if checking and recording.proves(turn):  # the unit still needs a question that can pass it
+            another = [picking.Pick(Source.PASS, turn.unit)]
+            course.save(lambda log: course.planned(log, another, turn.sitting, Step.CHECK))

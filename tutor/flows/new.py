@@ -4,14 +4,22 @@ from dataclasses import replace
 from typing import Any
 
 from tutor.core.course import Freshness, Profile, Unit
+from tutor.core.errors import ModelError
+from tutor.core.events import Error
 from tutor.core.log.learner import read_minutes
 from tutor.core.log.log import Log
 from tutor.core.phrases import Request
 from tutor.core.replies import pick
+from tutor.core.staircase import Edges, listed
 from tutor.core.text import one_line
-from tutor.flows import planning, sitting, sourcing
+from tutor.flows import material as materials
+from tutor.flows import planning, sitting, sourced, sourcing
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk, command
+from tutor.flows.level.mission import Mission
+from tutor.flows.level.start import measure
+from tutor.flows.status import RETEST_DAYS
+from tutor.store.exams import level_topic
 from tutor.store.settings import EMBEDDED
 from tutor.store.topic import Topic
 
@@ -19,7 +27,8 @@ DRAFT = "interview"
 MAX_REPLY = 500
 SMALL_MODEL = (
     "*The embedded model is small, and its lessons and answers have mistakes, most of all about "
-    "code. Check what matters, `/withdraw` a faulty question, or pass a larger `--model`.*"
+    "code. Check what matters, `/withdraw` a faulty question, or pass `--from` a text that you "
+    "trust, or a larger `--model`.*"
 )
 LEVELS = ("beginner", "intermediate", "advanced")
 MINUTES = ("15 minutes", "30 minutes", "45 minutes")
@@ -28,21 +37,31 @@ MINUTES = ("15 minutes", "30 minutes", "45 minutes")
 async def start(desk: Desk, topic: Topic, request: Request) -> str:
     draft = _draft(topic, request)
     title = draft["title"]
+    material = None
+    if name := request.source or draft.get("source"):
+        material = await materials.opened(desk, await materials.meant(desk, name), request.link)
+        if draft.get("source") != material.study.source:
+            draft = draft | {"source": material.study.source, "units": []}
     profile = await _interview(desk, topic, draft)
-    pace = await desk.wait(
-        "Judging how fast this subject moves", planning.freshness_job(desk, title)
-    )
-    reading = sourcing.Reading()
-    if pace is Freshness.FAST_MOVING and not draft.get("units"):
+    edges = {} if material or draft.get("units") else await _diagnosis(desk, topic, draft, profile)
+    pace, reading, proposed = Freshness.STABLE, sourcing.Reading(), draft.get("units")
+    if material:  # it is the only authority, however fast its subject moves
+        profile = replace(profile, source=desk.workspace.portable(material.study.source))
+        proposed = proposed or await sourced.titles(desk, material.index, [])
+    else:
+        job = planning.freshness_job(desk, title)
+        pace = await desk.wait("Judging how fast this subject moves", job)
+    if pace is Freshness.FAST_MOVING and not proposed:
         reading = await sourcing.releases(desk, title)
     titles = await planning.agree(
         desk,
         title,
         profile,
-        draft.get("units") or await planning.draft(desk, title, profile, facts=reading.texts),
+        proposed or await planning.draft(desk, title, profile, facts=reading.texts, edges=edges),
         keep=lambda units: topic.keep_scratch(DRAFT, draft | {"units": units}),
     )
-    course = Course(desk, topic, request.skip_check)
+
+    course = Course(desk, topic, request.skip_check, index=material.index if material else None)
     units = (Unit(number, unit) for number, unit in enumerate(titles, 1))
     log = Log.new(title, replace(profile, freshness=pace, strict=desk.strict), units)
     if reading.facts:
@@ -51,13 +70,34 @@ async def start(desk: Desk, topic: Topic, request: Request) -> str:
     course.announce()
     topic.keep_scratch(DRAFT, {})
     await planning.write_pass_questions(course)
-    if desk.team.model.route.name == EMBEDDED:
+    if desk.team.model.route.name == EMBEDDED and not material:
         desk.say(SMALL_MODEL)
     if await desk.choose(
         "The syllabus is saved. Start unit 1 now?", ("Yes, start", "No, stop here")
     ):
         return f"Your syllabus is in {topic.path}. Go on with `tutor learn {topic.slug}`."
     return await sitting.sit(course)
+
+
+async def _diagnosis(desk: Desk, topic: Topic, draft: dict[str, Any], profile: Profile) -> Edges:
+    """The edges of a recent level quiz, or of one taken now if the learner likes."""
+    measured = level_topic(desk.workspace, topic.slug)
+    last = measured.latest()
+    if not last or (desk.today - last[0]).days >= RETEST_DAYS:
+        if "diagnosis" not in draft:
+            slow = "" if measured.exam_names() else " Its questions take some minutes to write."
+            offer = f"Take a level quiz first, so that the syllabus skips what you know?{slow}"
+            wanted = await desk.choose(offer, ("No, plan the course", "Yes, quiz me"))
+            draft["diagnosis"] = "yes" if wanted else "no"
+            topic.keep_scratch(DRAFT, draft)
+        if draft["diagnosis"] == "yes":
+            try:
+                desk.say(await measure(desk, measured, Mission.of(draft["title"], profile)))
+            except ModelError as error:
+                desk.learner.tell(Error(f"The course is planned without the quiz. {error}"))
+    if last := measured.latest():
+        desk.say(f"The plan starts from your level on {last[0]}: {listed(last[1])}.")
+    return last[1] if last else {}
 
 
 def _draft(topic: Topic, request: Request) -> dict[str, Any]:

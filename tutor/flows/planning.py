@@ -1,13 +1,13 @@
 """Drafting a syllabus, agreeing it with the learner, and writing its pass questions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tutor.core import outline, standing
 from tutor.core.course import Freshness, Mark, Profile
 from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.events import Error
 from tutor.core.phrases import Wish
-from tutor.flows import questions
+from tutor.flows import questions, sourced
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk, command
@@ -18,13 +18,18 @@ def _listing(titles: Sequence[str]) -> str:
 
 
 async def draft(
-    desk: Desk, topic: str, profile: Profile, known: Sequence[str] = (), facts: Sequence[str] = ()
+    desk: Desk,
+    topic: str,
+    profile: Profile,
+    known: Sequence[str] = (),
+    facts: Sequence[str] = (),
+    edges: Mapping[str, int] | None = None,
 ) -> list[str]:
     show = desk.stream()
     return await desk.wait(
         "Drafting the syllabus",
         lambda: desk.team.planner.draft(
-            topic, profile, lambda so_far: show(_listing(so_far)), known, facts
+            topic, profile, lambda so_far: show(_listing(so_far)), known, facts, edges or {}
         ),
     )
 
@@ -42,7 +47,7 @@ async def agree(
     while True:
         keep(versions[-1])
         desk.say(_listing(versions[-1]))
-        unwritten = (title for title in versions[-1] if title not in written)
+        unwritten = (title for title in versions[-1] if title not in written and not profile.source)
         await desk.meanwhile(*(questions.draft_job(desk, topic, profile, t) for t in unwritten))
         reply = await desk.ask(
             "syllabus", f"Enter accepts this plan. Or say what to change, or use {outline.HELP}."
@@ -69,7 +74,9 @@ def freshness_job(desk: Desk, topic: str) -> Job[Freshness]:
 
 
 async def judge_freshness(course: Course) -> None:
-    if course.log.profile.freshness is None:
+    if course.log.profile.freshness is None and course.index:
+        course.save(lambda log: log.with_setting("Freshness", Freshness.STABLE))
+    elif course.log.profile.freshness is None:
         pace = await course.desk.wait(
             "Judging how fast this subject moves", freshness_job(course.desk, course.title)
         )
@@ -101,7 +108,11 @@ async def revise(course: Course) -> None:
 
 async def extend(course: Course) -> None:
     known = [unit.title for unit in standing.covered(course.log)]
-    await _replan(course, await draft(course.desk, course.title, course.log.profile, known[-20:]))
+    if course.index:
+        titles = await sourced.titles(course.desk, course.index, known)
+    else:
+        titles = await draft(course.desk, course.title, course.log.profile, known[-20:])
+    await _replan(course, titles)
 
 
 async def _replan(course: Course, titles: list[str]) -> None:

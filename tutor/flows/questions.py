@@ -13,6 +13,7 @@ from tutor.core.course import Profile, ReviewItem, Source, Step, Turn, Unit
 from tutor.core.grading import Question
 from tutor.core.history import WITHDRAWN
 from tutor.core.log.log import Log
+from tutor.core.material import Spot, literal
 from tutor.core.text import sentences, shorten
 from tutor.core.vetting import gives_away
 from tutor.flows.ahead import Job
@@ -23,14 +24,18 @@ MATERIAL_CHARACTERS = 600
 DRAFTS = "drafts"
 
 
-def draft_job(desk: Desk, topic: str, profile: Profile, idea: str) -> Job[Candidate]:
-    return Job(("draft", idea), lambda: desk.team.examiner.draft(Brief(topic, profile, idea)))
+def draft_job(
+    desk: Desk, topic: str, profile: Profile, idea: str, spots: tuple[Spot, ...] | None = None
+) -> Job[Candidate]:
+    brief = Brief(topic, profile, idea, spots=spots)
+    return Job(("draft", idea), lambda: desk.team.examiner.draft(brief))
 
 
 async def draft_pass_question(course: Course, unit: Unit, doing: str) -> None:
     if unit.question or course.log.own_question(unit):
         return
-    job = draft_job(course.desk, course.title, course.log.profile, unit.title)
+    profile, spots = course.log.profile, course.spots(unit.title)
+    job = draft_job(course.desk, course.title, profile, unit.title, spots)
     question, wrong_answer = await course.desk.wait(doing, job)
     draft = {question.text: {"rubric": question.rubric, "wrong_answer": wrong_answer}}
     course.topic.keep_scratch(DRAFTS, course.topic.scratch(DRAFTS) | draft)
@@ -51,11 +56,13 @@ def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> J
     if not (drafted := unvetted(course, owner.question)) and owner.question:
         return None
     if not drafted and (own := log.own_question(owner)):
-        return Job(("rubric", own), lambda: examiner.rubric_for(title, own))
+        found = [line.text for line in course.index.search(own, 3)] if course.index else []
+        return Job(("rubric", own), lambda: examiner.rubric_for(title, own, " ".join(found)))
     idea = owner.title if isinstance(owner, Unit) else owner.label
     records = (record for record in course.topic.records() if record.turn.unit == idea)
-    withdrawn = tuple(r.turn.asked.text for r in records if r.outcome == WITHDRAWN)
-    brief = Brief(title, log.profile, idea, material, avoid=withdrawn[-2:])
+    withdrawn = [record.turn.asked for record in records if record.outcome == WITHDRAWN][-2:]
+    avoid, spots = tuple(question.text for question in withdrawn), course.spots(idea, withdrawn)
+    brief = Brief(title, log.profile, idea, material, avoid=avoid, spots=spots)
     return Job((brief, drafted), lambda: examiner.question(brief, None if material else drafted))
 
 
@@ -91,7 +98,12 @@ def _new_question(course: Course, unit: Unit, turn: Turn) -> Brief:
         material=shorten(" ".join(untested), MATERIAL_CHARACTERS),
         focus=standing.what_failed(log, unit, before=turn.sitting) if first else "",
         avoid=tuple(dict.fromkeys(question.text for question in asked)),
+        spots=_taught_first(course.spots(unit.title, asked), course.topic.note(unit.title)),
     )
+
+
+def _taught_first(spots: tuple[Spot, ...] | None, lesson: str) -> tuple[Spot, ...] | None:
+    return spots and tuple(sorted(spots, key=lambda spot: literal(spot.line.text) not in lesson))
 
 
 def _given(
@@ -113,6 +125,12 @@ async def settle_pass_question(course: Course, unit: Unit, material: str = "") -
         question = await course.desk.wait("Vetting the unit's pass question", job)
         course.save(lambda log: _given(log, log.unit(unit.title), question, unit.question))
         _vetted(course, unit.question)
+
+
+async def settle_item_question(course: Course, item: ReviewItem) -> None:
+    if job := owner_job(course, item):
+        question = await course.desk.wait("Writing and vetting a question", job)
+        course.save(lambda log: _given(log, log.item(item.label), question, item.question))
 
 
 async def write_turn_question(course: Course, turn: Turn) -> None:

@@ -1,19 +1,24 @@
 """From a command, a sentence or the start menu to the conversation that it asks for."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from tutor.core import phrases
-from tutor.core.errors import TutorError, UsageError
+from tutor.core.errors import UsageError
 from tutor.core.events import Done, Error
-from tutor.core.phrases import Mode, Request
-from tutor.core.text import counted, one_line
-from tutor.flows import new, quiz, sitting, status, topics
+from tutor.core.phrases import Activity, Mode, Request
+from tutor.core.text import counted, one_line, words
+from tutor.flows import material, new, quiz, sitting, status, topics
+from tutor.flows import menu as menus
 from tutor.flows.course import Course
-from tutor.flows.desk import Desk, chosen
+from tutor.flows.desk import Desk
+from tutor.flows.later import later
+from tutor.flows.level.start import level
 from tutor.flows.port import Stopped
+from tutor.flows.study import export
+from tutor.flows.study.start import study
+from tutor.store import study as studies
+from tutor.store.study import Study
 from tutor.store.topic import Topic
 
 MENU_TOPICS = 8
@@ -21,6 +26,7 @@ MENU_TOPICS = 8
 
 async def converse(desk: Desk, conversation: Callable[[Desk], Awaitable[str]]) -> None:
     """Run a conversation to its `Done` event, and release the models however it ends."""
+    desk.bookmark = later
     try:
         summary = await conversation(desk)
     except Stopped:
@@ -34,6 +40,19 @@ async def converse(desk: Desk, conversation: Callable[[Desk], Awaitable[str]]) -
 async def serve(desk: Desk, request: Request) -> str:
     if request.mode is Mode.STATUS:
         return _status(desk)
+    if request.mode is Mode.LATER:
+        return await later(desk, request.topic)
+    if request.mode is Mode.SAVED:
+        picked = await menus.saved_topic(desk, request.topic)
+        return await serve(desk, picked) if picked else "That is all for now."
+    desk.subject = one_line(request.topic)
+    if request.mode is Mode.LEVEL:
+        return await level(desk, request)
+    if request.mode in (Mode.STUDY, Mode.QUIZ) and await _means_a_source(desk, request):
+        return await study(desk, request)
+    if request.source and not request.topic:
+        source = await material.meant(desk, request.source)
+        request = replace(request, source=source, topic=Study.of(source, desk.workspace).name)
     if not request.topic:
         active = [t for t in status.overview(desk.workspace, desk.today).topics if not t.paused]
         if len(active) != 1 or request.mode is Mode.LEARN:
@@ -43,20 +62,37 @@ async def serve(desk: Desk, request: Request) -> str:
     if request.mode is Mode.NOTES:
         desk.say(topics.notes(topic))
         return f"Your notes are in {topic.folder}."
-    loading = asyncio.create_task(_load(desk))  # the first questions need no model
-    try:
+    if request.mode is Mode.STUDY and request.activity is Activity.ANKI:
+        return await export.of_topic(Course(desk, topic))
+    async with desk.loading():
         if not topic.exists:
             return await new.start(desk, topic, request)
         course = Course(desk, topic, request.skip_check)
         _take_details(course, request)
-        return await (quiz.quiz if request.mode is Mode.QUIZ else sitting.sit)(course)
-    finally:
-        loading.cancel()
+        await course.open_material(request.source, request.link)
+        quizzes = request.mode in (Mode.QUIZ, Mode.STUDY)
+        return await (quiz.quiz if quizzes else sitting.sit)(course)
 
 
-async def _load(desk: Desk) -> None:
-    with suppress(TutorError):  # reported when the model is first needed
-        await desk.team.load()
+async def _means_a_source(desk: Desk, request: Request) -> bool:
+    """A name that is both a topic and a source is asked about."""
+    name, workspace = request.topic, desk.workspace
+    if request.activity in (Activity.EXPLAIN, Activity.PLAN):
+        return True
+    if not name:
+        logs_only = request.activity is Activity.ANKI and not studies.studied(workspace)
+        return request.mode is Mode.STUDY and not (logs_only and workspace.topics())
+    same, alike = studies.named(name, workspace)
+    is_path = "/" in name or not words(name)
+    topic = None if is_path else workspace.topic(name)
+    if same and topic and topic.exists:
+        choices = (f"The topic: {topic.path}", f"The source: {same[0]}")
+        return bool(await desk.choose("That is both a topic and a source. Which one?", choices))
+    if same or topic is None:
+        return bool(same) or request.mode is Mode.STUDY
+    if topic.exists or (request.mode is Mode.QUIZ and workspace.similar(name)):
+        return False
+    return request.mode is Mode.STUDY or bool(alike)
 
 
 def _take_details(course: Course, request: Request) -> None:
@@ -98,7 +134,7 @@ def _status(desk: Desk) -> str:
     overview = status.overview(desk.workspace, desk.today)
     for error in overview.errors:
         desk.learner.tell(Error(error))
-    if overview.topics:
+    if overview.lines():
         desk.say("\n".join("- " + line.replace("\n", "  \n") for line in overview.lines()))
     return f"{counted(len(overview.topics), 'topic')} in {desk.workspace.logs}."
 
@@ -117,27 +153,5 @@ async def sentence(
 
 
 async def menu(desk: Desk) -> str:
-    overview = status.overview(desk.workspace, desk.today)
-    for error in overview.errors:
-        desk.learner.tell(Error(error))
-    active = [topic for topic in overview.topics if not topic.paused][:MENU_TOPICS]
-    options = {f"Resume {t.title}: {t.next}": Request(Mode.CONTINUE, t.slug) for t in active}
-    options |= {
-        f"Review {t.title}: {t.due} due": Request(Mode.QUIZ, t.slug) for t in active if t.due
-    }
-    options |= {
-        f"Finish planning {t.slug}": Request(Mode.LEARN, t.slug)
-        for t in desk.workspace.unfinished()
-    }
-    reply = ""
-    if options:
-        choices = [*options, "Learn something new"]
-        reply = await desk.ask("choice", "What would you like to do?", choices)
-        while (index := chosen(reply, choices)) is None and reply.strip().isdigit():
-            reply = await desk.ask("choice", f"Choose from 1 to {len(choices)}.", choices)
-        if index is not None and index < len(options):
-            return await serve(desk, options[choices[index]])
-        reply = reply if index is None else ""
-    if not (reply := reply or await desk.ask("interview", "What would you like to learn?")).strip():
-        return "Come back with `tutor learn TOPIC`."
-    return await serve(desk, phrases.request(reply) or Request(Mode.LEARN, reply))
+    request = await menus.menu(desk)
+    return await serve(desk, request) if request else "Come back with `tutor learn TOPIC`."

@@ -5,23 +5,26 @@ from typing import Any
 
 from tutor.core import picking, recording, standing
 from tutor.core.caveats import LABEL
-from tutor.core.course import Freshness, Mark, Sitting, Step
+from tutor.core.course import Freshness, Mark, Sitting, Step, Unit
 from tutor.core.log.log import Log
 from tutor.core.log.sources import covering
 from tutor.core.phrases import Wish
-from tutor.flows import asking, chat, disputing, planning, questions, sourcing, verifying
+from tutor.flows import asking, chat, disputing, planning, questions, sourced, sourcing, verifying
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import command
+from tutor.flows.marking import LogSheet
 
 
 def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     """What can be done for the lesson during the warm-up."""
     log, title = course.log, course.title
-    if not (unit := standing.next_unit(log)) or log.profile.freshness is Freshness.FAST_MOVING:
+    if not (unit := standing.next_unit(log)) or _needs_the_web(course):
         return []  # a fast-moving lesson waits for its sources
     if job := questions.owner_job(course, unit):
         return [job]
+    if course.index:
+        return []
     failed = standing.what_failed(log, unit, sitting.number)
     teacher = course.desk.team.teacher
     return [Job(("lesson", unit), lambda: teacher.prime(title, log.profile, unit, failed))]
@@ -38,7 +41,7 @@ async def teach(course: Course, sitting: Sitting) -> bool:
     reading = sourcing.Reading()
     if unit := standing.next_unit(course.log):
         await planning.judge_freshness(course)
-        if course.log.profile.freshness is Freshness.FAST_MOVING:
+        if _needs_the_web(course):
             reading = await sourcing.for_unit(course, unit)
             course.passages = reading.passages
         if reading.facts:
@@ -50,25 +53,10 @@ async def teach(course: Course, sitting: Sitting) -> bool:
         return False
 
     heading = f"## Unit {unit}\n\n"
-    if log.profile.freshness is Freshness.FAST_MOVING:
-        heading += f"*This subject moves fast. Whatever has no citation is {LABEL}.*\n\n"
-        reading = sourcing.with_release(course, reading)
-        course.passages = reading.passages
-    if reading.facts:
-        heading += f"{reading.listing()}\n\n"
-    failed, show = standing.what_failed(log, unit, sitting.number), desk.stream()
-    lesson = heading + await desk.wait(
-        "Preparing the lesson",
-        lambda: desk.team.teacher.lesson(
-            course.title,
-            log.profile,
-            unit,
-            failed,
-            lambda t: show(heading + t),
-            reading.texts,
-            verifying.verifier(course, covering(unit)),
-        ),
-    )
+    if course.index:
+        lesson = heading + await sourced.lesson(course, course.index, unit)
+    else:
+        lesson = await _from_memory(course, unit, sitting, heading, reading)
     desk.say(lesson)
     course.topic.add_note(unit.title, lesson)
 
@@ -88,6 +76,36 @@ async def teach(course: Course, sitting: Sitting) -> bool:
 
     course.save(taught)
     return True
+
+
+async def _from_memory(
+    course: Course, unit: Unit, sitting: Sitting, heading: str, reading: sourcing.Reading
+) -> str:
+    """The model's own lesson, under whatever the web says."""
+    desk, log = course.desk, course.log
+    if _needs_the_web(course):
+        heading += f"*This subject moves fast. Whatever has no citation is {LABEL}.*\n\n"
+        reading = sourcing.with_release(course, reading)
+        course.passages = reading.passages
+    if reading.facts:
+        heading += f"{reading.listing()}\n\n"
+    failed, show = standing.what_failed(log, unit, sitting.number), desk.stream()
+    return heading + await desk.wait(
+        "Preparing the lesson",
+        lambda: desk.team.teacher.lesson(
+            course.title,
+            log.profile,
+            unit,
+            failed,
+            lambda t: show(heading + t),
+            reading.texts,
+            verifying.verifier(course, covering(unit)),
+        ),
+    )
+
+
+def _needs_the_web(course: Course) -> bool:
+    return course.log.profile.freshness is Freshness.FAST_MOVING and not course.index
 
 
 async def follow_up(course: Course, sitting: Sitting) -> None:
@@ -113,7 +131,7 @@ async def converse(
         if name == "skip" or Wish.SKIP_CHECK.said(reply):
             course.skip_check = True
             return
-        if await disputing.heard(course, reply):
+        if await disputing.heard(LogSheet(course), reply):
             continue
         if name == "strict" or Wish.STRICT.said(reply) or Wish.STRICT_IN_CHAT.said(reply):
             course.set_strict(argument.casefold() != "off")

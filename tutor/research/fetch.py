@@ -13,6 +13,7 @@ from tutor.core.text import shorten
 from tutor.research.guard import Guard
 
 MAX_BYTES = 2_000_000
+MAX_STUDIED_BYTES = 50_000_000  # of a page or a book that the learner names
 MAX_REDIRECTS = 4
 HEADERS = {"User-Agent": "honest-tutor", "Accept-Encoding": "gzip"}
 _READABLE = ("text/html", "application/xhtml+xml", "text/plain", "text/markdown")
@@ -26,22 +27,26 @@ class Download:
     charset: str | None
 
 
-async def body_of(response: httpx.Response) -> bytes:
+async def body_of(response: httpx.Response, limit: int = MAX_BYTES) -> bytes:
     """Unpacked here, since httpx would expand a compression bomb before it could be measured."""
     packed = response.headers.get("content-encoding", "identity") != "identity"
     unpacker, body = zlib.decompressobj(zlib.MAX_WBITS | 32), bytearray()
     try:
         async for chunk in response.aiter_raw():
-            body += unpacker.decompress(chunk, MAX_BYTES + 1) if packed else chunk
-            if len(body) > MAX_BYTES:
-                raise WebError(f"the page is over {MAX_BYTES // 10**6} MB")
+            body += unpacker.decompress(chunk, limit + 1) if packed else chunk
+            if len(body) > limit:
+                raise WebError(f"the page is over {limit // 10**6} MB")
     except zlib.error as error:
         raise WebError("the page arrived damaged") from error
     return bytes(body)
 
 
 async def download(
-    address: str, guard: Guard, transport: httpx.AsyncBaseTransport | None = None
+    address: str,
+    guard: Guard,
+    transport: httpx.AsyncBaseTransport | None = None,
+    *,
+    to_study: bool = False,
 ) -> Download:
     """Each hop has its own client, so no connection or cookie passes from one host to another."""
     try:
@@ -55,21 +60,22 @@ async def download(
                 http.stream("GET", pinned, headers=headers, extensions=name) as response,
             ):
                 if not response.has_redirect_location:
-                    return await _read(response, url)
+                    return await _read(response, url, to_study)
                 url = url.join(response.headers["location"])
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, OverflowError) as error:
         raise WebError(f"the page could not be fetched ({type(error).__name__})") from error
     raise WebError("the page redirects too often")
 
 
-async def _read(response: httpx.Response, url: httpx.URL) -> Download:
+async def _read(response: httpx.Response, url: httpx.URL, to_study: bool) -> Download:
     if response.status_code != 200:
         failure = GoneError if response.status_code in (404, 410) else WebError
         raise failure(f"{url.host} answered HTTP {response.status_code}")
     kind = response.headers.get("content-type", "text/html").partition(";")[0].strip().casefold()
-    if kind not in _READABLE:
+    if kind not in _READABLE and not to_study:
         raise WebError("the page is not text")
-    return Download(str(url), await body_of(response), "html" in kind, response.charset_encoding)
+    body = await body_of(response, MAX_STUDIED_BYTES if to_study else MAX_BYTES)
+    return Download(str(url), body, "html" in kind, response.charset_encoding)
 
 
 def page_of(fetched: Download) -> Page:

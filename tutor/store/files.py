@@ -95,6 +95,18 @@ def update(path: Path, lock: Path, change: Callable[[str | None], str]) -> bool:
     raise StoreError(f"{path} keeps changing. Pause whatever is rewriting it, then run again.")
 
 
+def replace_bytes(path: Path, data: bytes) -> None:
+    """Replace a file that is made whole each time, such as an export."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            _write_through(draft, data, like=None)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
 def append_line(path: Path, line: bytes) -> None:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,26 +1,19 @@
 """One topic's files: its log, and the folder of things that can be deleted without loss."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import orjson
-
-from tutor.core.history import GRADES, Record
 from tutor.core.log.log import Log
 from tutor.core.slugs import plain_slug
 from tutor.core.text import printable
 from tutor.store import files
 from tutor.store.files import StoreError
-
-RECENT_BYTES = 200_000
+from tutor.store.records import Records
 
 
 @dataclass(frozen=True)
-class Topic:
+class Topic(Records):
     path: Path
     locks: Path
 
@@ -83,40 +76,3 @@ class Topic:
             path, self.lock, lambda old: (f"{old}\n" if old else "") + printable(text) + "\n"
         )
         return path
-
-    @property
-    def history(self) -> Path:
-        return self.folder / "answers.jsonl"
-
-    def add_record(self, record: Record) -> None:
-        files.append_line(self.history, orjson.dumps(record.as_json()))
-
-    def records(self) -> list[Record]:
-        """The recent history, oldest first, without any damaged line."""
-        found = []
-        with suppress(OSError), self.history.open("rb") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - RECENT_BYTES, 0))
-            for line in file:
-                with suppress(orjson.JSONDecodeError):
-                    found.append(Record.from_json(orjson.loads(line)))
-        return [record for record in found if record]
-
-    def was_graded(self, turn_id: str) -> bool:
-        return any(r.turn.id == turn_id and r.outcome in GRADES for r in self.records())
-
-    def scratch(self, name: str) -> dict[str, Any]:
-        """A JSON object of things that can be made again, so a damaged one reads as empty."""
-        with suppress(StoreError, orjson.JSONDecodeError):
-            value = orjson.loads(files.read(self.folder / f"{name}.json") or "{}")
-            if isinstance(value, dict):
-                return value
-        return {}
-
-    def keep_scratch(self, name: str, value: dict[str, Any]) -> None:
-        path = self.folder / f"{name}.json"
-        if value:
-            text = orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
-            files.update(path, self.lock, lambda _: text + "\n")
-        else:
-            with files.writing(path):
-                path.unlink(missing_ok=True)

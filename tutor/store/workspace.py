@@ -17,6 +17,22 @@ LOGS = Path("out", "learn")
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    confined: bool = False  # as when it is served: no name may lead out of it
+
+    def located(self, name: str, start: Path | None = None) -> Path | None:
+        """The path that a name gives from `start`, by default the current folder."""
+        try:
+            if self.confined:
+                path = (self.root / name).resolve()
+                return path if path.is_relative_to(self.root.resolve()) else None
+            return (start or Path.cwd()) / Path(name).expanduser() if name.strip() else None
+        except (OSError, ValueError, RuntimeError):
+            return None
+
+    def portable(self, source: str) -> str:
+        """A source inside the workspace is named from it, so that both can move."""
+        path, root = Path(source), self.root.resolve()
+        return path.relative_to(root).as_posix() if path.is_relative_to(root) else source
 
     @property
     def logs(self) -> Path:

@@ -1,7 +1,13 @@
 """Holding the conversation that a command asks for."""
 
+from typing import Annotated
+
+import typer
+
 from tutor.cli.options import Options
 from tutor.core.phrases import Request
+
+Link = Annotated[str, typer.Option(metavar="URL", help="The video that subtitles belong to.")]
 
 
 def converse(options: Options, request: Request) -> int:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from tutor.cli import reports
-from tutor.cli.commands.converse import converse
+from tutor.cli.commands.converse import Link, converse
 from tutor.cli.options import Options, Words, shared
 from tutor.core import phrases
 from tutor.core.errors import UsageError
@@ -27,15 +27,21 @@ def learn(
         Literal["15", "30", "45"] | None, typer.Option(help="A sitting's length.")
     ] = None,
     language: Annotated[str, typer.Option(help="The language to teach in.")] = "",
+    source: Annotated[
+        str, typer.Option("--from", metavar="SOURCE", help="Draw the course from your material.")
+    ] = "",
+    link: Link = "",
 ) -> int | None:
     """Start a topic, or go on with it. With no topic, show the status."""
-    if not topic or topic == ["status"]:
+    topic = topic or []
+    if not source and topic in ([], ["status"]):
         reports.status(options)
         return None
-    if topic[0] == "quiz":
+    if topic[:1] == ["quiz"]:
         return converse(options, Request(Mode.QUIZ, " ".join(topic[1:])))
     request = phrases.learn_request(" ".join(topic))
     flags = {"goal": goal, "level": level, "background": background, "language": language}
+    flags |= {"source": source, "link": link}
     return converse(options, request.told(int(minutes) if minutes else None, **flags))
 
 

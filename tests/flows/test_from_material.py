@@ -1,0 +1,72 @@
+import pytest
+
+from evals.site import Site, as_html, serving
+from tests import materials
+from tests.conftest import TODAY
+from tests.materials import knows
+from tutor.core import outlining
+from tutor.core.course import Mark
+from tutor.core.errors import TutorError
+from tutor.core.events import Graded
+from tutor.core.material import Section
+from tutor.core.phrases import Mode
+from tutor.research.guard import Guard
+from tutor.research.search import SearXNG
+from tutor.research.web import Web
+
+TOLD = {"goal": "moor the boat", "level": "beginner", "background": "climbing", "minutes": 15}
+
+
+def sure(ask):
+    return f"{knows(ask)} (sure)"
+
+
+@pytest.fixture
+def begun(room, tmp_path):
+    materials.folder(tmp_path / "boats")
+    room.run("", "no", source="boats", **TOLD)
+    return room
+
+
+def test_the_syllabus_and_its_keys_follow_the_material(begun):
+    assert [unit.title for unit in begun.log.units] == list(materials.REASONS)
+    assert "Material: boats\n" in begun.text and not begun.log.problems
+    for unit in begun.log.units:
+        assert set(unit.question.rubric) < set(materials.REASONS[unit.title].values())
+
+
+def test_lesson_chat_and_check_cite_the_material_and_add_nothing(begun):
+    pupil = begun.run("why is nylon line used?", "what is the price of nylon line?", "", sure, sure)
+    assert "Dragons" not in pupil.said and "1-ropes.md › Ropes" in pupil.said
+    assert "> “Nylon line suits" in pupil.said and "doesn't answer that" in pupil.said
+    assert [g.citation for g in pupil.all(Graded)] == ["1-ropes.md › Ropes"] * 2
+    assert begun.log.units[0].mark is Mark.PASSED
+    assert not {"lesson", "chat", "question", "syllabus"} & {job for job, _ in begun.brain.requests}
+
+
+def test_moved_material_is_asked_for_and_then_remembered(begun, tmp_path):
+    (tmp_path / "boats").rename(tmp_path / "ships")
+    with pytest.raises(TutorError, match="--from PATH"):
+        begun.run()
+    assert "## Unit 1. Ropes" in begun.run(source="ships").said
+    assert begun.log.profile.source == "ships"
+
+
+def test_a_page_is_studied_from_its_copy_when_the_web_is_off(room, tmp_path):
+    with serving(Site({"/p": as_html("Ropes", " ".join(materials.prose("Ropes")))})) as site:
+        room.web = Web(SearXNG(site.address), Guard([site.address[7:]]), tmp_path / "c", TODAY)
+        study = {"mode": Mode.STUDY, "topic": f"{site.address}/p", "count": 1}
+        assert f"]({site.address}/p)" in room.run(knows, **study).all(Graded)[0].citation
+    room.web = None
+    pupil = room.run(knows, **study)
+    assert "copy that was kept" in pupil.said and pupil.verdicts == ["right"]
+
+
+def test_a_long_chapter_is_divided_and_each_section_has_one_unit():
+    trails = [("A",), ("A", "Why"), ("A", "Why", "Deep"), ("B", "Why"), ("B", "How")]
+    sections = [Section(n, n, "book.pdf", trail, 300, 5, 1) for n, trail in enumerate(trails)]
+    sections[2] = Section(2, 2, "book.pdf", trails[2], 20, 1, 1)
+    titles = [title for title, _ in outlining.units(sections)]
+    assert titles == ["A", "A: Why", "B: Why", "How"]
+    owned = [[s.first for s in outlining.sections_of(t, titles, sections)] for t in titles]
+    assert owned == [[0], [1, 2], [3], [4]]

@@ -1,0 +1,109 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+
+import pytest
+
+from tests.conftest import WARMED_UP
+from tutor.core.bookmarks import Bookmark
+from tutor.core.events import Ask, Done
+from tutor.core.phrases import Mode
+from tutor.flows import start
+from tutor.store.bookmarks import Bookmarks
+
+LONG = "how a rolling hitch grips a spar when the load comes along it"
+
+
+def saved(room):
+    return Bookmarks(room.workspace).read()[0]
+
+
+def later(room, text, *replies):
+    return room.run(*replies, mode=Mode.LATER, topic=text)
+
+
+@pytest.fixture
+def onboarded(room, tmp_path):
+    folder = tmp_path / "docs/onboarding"
+    folder.mkdir(parents=True)
+    (folder / "index.md").write_text("| ID | Layer |\n|---|---|\n| L2 | [Data](02-data.md) |\n")
+    (folder / "02-data.md").write_text(
+        "# Data layer\n\n## Topics\n\n1. **Schema migrations** — how\n2. Connection pooling\n\n"
+        "## Schema migrations\n\nThey run in order.\n"
+    )
+    return room
+
+
+def test_a_short_text_is_the_title_and_needs_no_model(room):
+    pupil = later(room, "Rolling hitches")
+    row = json.loads(Bookmarks(room.workspace).path.read_text())
+    blank = {"description": "", "layer": "", "topic": ""}
+    assert row == {"ts": row["ts"], "type": "saved", "title": "Rolling hitches", **blank}
+    assert len(row["ts"]) == 16 and "Saved topics" in pupil.all(Done)[0].text
+    assert not room.brain.requests and not pupil.all(Ask)
+
+
+@pytest.mark.parametrize("down", [set(), {"*"}])
+def test_a_long_text_is_kept_whole_under_a_short_title(room, down):
+    room.brain.down = down
+    later(room, LONG)
+    (mark,) = saved(room)
+    assert mark.description == LONG and len(mark.title.split()) == (10 if down else 3)
+
+
+def test_what_is_vague_is_asked_about_once_and_never_lost(room):
+    assert len(later(room, "that other thing", "this stuff").all(Ask)) == 1
+    later(room, f"either {LONG}")
+    later(room, "save this", "Splices")
+    assert [mark.title for mark in saved(room)] == ["this stuff", "either how a", "Splices"]
+
+
+def test_a_conversation_goes_on_where_it_was(room):
+    room.write()
+    pupil = room.run("save this for later", "/later Splices", *WARMED_UP, "/later")
+    assert len({ask.id for ask in pupil.all(Ask)[:3]}) == 1 and pupil.verdicts == ["right"] * 2
+    question, own, lesson = saved(room)
+    assert "bowline" in question.description and "loop" not in question.description
+    assert own.title == "Splices" and "Spring lines" in lesson.description
+
+
+def test_an_answer_about_saving_for_later_is_an_answer(room):
+    room.write()
+    assert room.run("save the loop back for later", "sure").verdicts == ["right"]
+
+
+def test_the_queue_has_one_entry_a_title_and_skips_damage(room):
+    store = Bookmarks(room.workspace)
+    later(room, "Splices")
+    with store.path.open("ab") as file:
+        file.write(
+            b'\xff{"broken\r\n{"type":"saved","title":"Bends"}\r\n{"type":"studied","title":"bends"}'
+        )
+    later(room, "splices")
+    waiting, damaged = store.read()
+    assert [mark.title for mark in waiting] == ["splices"] and ".jsonl:2:" in damaged[0]
+
+
+def test_concurrent_saves_lose_nothing(room):
+    store = Bookmarks(room.workspace)
+    with ThreadPoolExecutor(8) as pool:
+        list(
+            pool.map(lambda n: store.save(Bookmark(f"t{n}", "x" * 3900), datetime.now()), range(40))
+        )
+    assert (len(store.read()[0]), store.read()[1]) == (40, [])
+
+
+def test_starting_a_saved_topic_takes_it_off_the_queue(room):
+    later(room, "Splices")
+    pupil = room.run("Saved topics", "1", flow=start.menu)
+    assert "do with Splices?" in pupil.all(Ask)[-1].text and not saved(room)
+
+
+def test_a_clear_match_is_offered_and_leads_to_its_section(onboarded):
+    assert not later(onboarded, "database backups").all(Ask)
+    later(onboarded, "how schema migrations work", "yes")
+    assert [(m.layer, m.topic) for m in saved(onboarded)] == [("", ""), ("L2", "Schema migrations")]
+    pupil = onboarded.run("Saved topics", "2", flow=start.menu)
+    assert (
+        "Onboarding: Data layer" in pupil.all(Ask)[0].choices and "They run in order." in pupil.said
+    )

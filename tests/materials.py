@@ -1,0 +1,89 @@
+"""Study material made for the tests."""
+
+import zipfile
+
+REASONS = {
+    "Ropes": {
+        "Nylon line suits anchoring in rough weather": "its fibres stretch under shock",
+        "Polyester makes the better halyard on most yachts": "tension barely lengthens the braid",
+        "Dinghy painters are often cheap polypropylene": "that plastic floats clear of propellers",
+    },
+    "Anchors": {
+        "Sailors add chain ahead of the warp": "weight keeps the pull horizontal",
+        "A grapnel disappoints over soft mud": "thin tines plough straight through",
+        "Skippers rig a tripping buoy among rocks": "fouled flukes come out backwards",
+    },
+    "Tides": {
+        "Harbour moorings need slack overnight": "the water falls at ebb",
+        "Spring currents run hardest each fortnight": "sun and moon pull together",
+        "Estuary bars break heavily in onshore wind": "outgoing streams steepen the swell",
+    },
+}
+KEYS = {what: why for reasons in REASONS.values() for what, why in reasons.items()}
+
+
+def prose(heading):
+    return [f"{what} because {why}." for what, why in REASONS[heading].items()]
+
+
+def knows(ask):
+    """The right answer to every part of a question on this material."""
+    return " and ".join(why for what, why in KEYS.items() if what.lower() in ask.text.lower())
+
+
+def folder(path):
+    path.mkdir(parents=True)
+    for number, heading in enumerate(REASONS, 1):
+        text = f"# {heading}\n\n" + "\n\n".join(prose(heading)) + "\n"
+        (path / f"{number}-{heading.lower()}.md").write_text(text)
+    return path
+
+
+def skill(path, name="seamanship"):
+    folder(path / "chapters")
+    (path / "SKILL.md").write_text(
+        f"---\nname: {name}\n---\n# Seamanship\n\n## Core ideas\n\n"
+        "1. **Tides rule.** [see](chapters/3-tides.md)\n\n"
+        "| File |\n|---|\n| [a](chapters/1-ropes.md) |\n| [b](chapters/2-anchors.md) |\n"
+        "| [c](chapters/3-tides.md) |\n| [d](chapters/4-gone.md) |\n"
+    )
+    return path
+
+
+def pdf(path, pages, trailer=""):
+    """Each page is a list of rows, each a type size and a text."""
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    for rows in pages:
+        shown = (
+            f"BT /F {size} Tf 40 {800 - 15 * n} Td ({text}) Tj ET"
+            for n, (size, text) in enumerate(rows)
+        )
+        stream = "\n".join(shown)
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+        page = "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
+        objects.append(f"{page}/Contents {len(objects)} 0 R>>")
+    kids = " ".join(f"{n} 0 R" for n in range(5, len(objects) + 1, 2))
+    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
+    body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
+    path.write_text(f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF\n")
+    return path
+
+
+def epub(path, chapters, extra=None):
+    """Its spine lists the chapters in the order given, and its manifest in reverse."""
+    items = [
+        f'<item id="{n}" href="{n}.xhtml" media-type="application/xhtml+xml"/>' for n in chapters
+    ]
+    spine = "".join(f'<itemref idref="{name}"/>' for name in chapters)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("META-INF/container.xml", '<c><rootfile full-path="x/book.opf"/></c>')
+        book.writestr("x/book.opf", f"<package>{''.join(reversed(items))}{spine}</package>")
+        for name, body in chapters.items():
+            book.writestr(f"x/{name}.xhtml", f"<html><body>{body}</body></html>")
+        for name, text in (extra or {}).items():
+            book.writestr(name, text)
+    return path

@@ -1,0 +1,95 @@
+"""The librarian writes only from the learner's material, and checks that it has."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from tutor.agents.prober import is_latin
+from tutor.core import askable
+from tutor.core.grading import Question
+from tutor.core.material import Line, Spot
+from tutor.core.passages import Passage, has_specifics
+from tutor.core.text import one_line, sentences, stems, words
+from tutor.core.vetting import grounded_fault
+from tutor.models.entailment import Entailment
+from tutor.models.model import Model
+from tutor.models.prompt import render
+
+LEAST_SHARED, LEAST_SHARED_ALONE = 0.5, 0.65  # of a claim's words; alone, with no second opinion
+_ENGLISH = {"the", "of", "and", "to", "is", "that", "it", "with"}
+
+
+class Written(BaseModel):
+    question: str = Field(max_length=300)
+    answer: str = Field(max_length=350)
+    wrong_answer: str = Field(max_length=250)
+
+
+class Stated(BaseModel):
+    stated: bool
+
+
+class Titled(BaseModel):
+    title: str = Field(min_length=2, max_length=80)
+
+
+class Librarian:
+    def __init__(self, model: Model, judge: Model, entailment: Entailment | None) -> None:
+        self._model, self._judge, self._entailment = model, judge, entailment
+
+    async def write(self, subject: str, spot: Spot) -> tuple[Question, str]:
+        """A question on the spot with its key, and a wrong answer. None of it is checked yet."""
+        prompt = render(
+            "study_question",
+            subject=subject,
+            passage=spot.passage,
+            key=spot.line.text,
+            angle=askable.angle(spot.line.text),
+            foreign=len(_ENGLISH & set(words(spot.passage))) < 2,
+        )
+        reply = await self._model.typed(prompt, Written, tokens=220, temperature=0.1)
+        return Question(one_line(reply.question), (one_line(reply.answer),)), reply.wrong_answer
+
+    async def fault(
+        self, question: Question, subject: str, spot: Spot, avoid: Sequence[str]
+    ) -> str | None:
+        """Why the question can't be asked, if it can't. The cheap checks come first."""
+        if fault := grounded_fault(question, spot, subject, tuple(avoid)):
+            return fault
+        if not await self.follows(question.model_answer, spot.passage, asked=question.text):
+            return "the passage doesn't say that"
+        return None
+
+    async def follows(self, claim: str, passage: str, asked: str = "") -> bool:
+        """Whether the passage says so: its words, its figures, and a model's reading."""
+        own = stems(claim) - stems(asked) or stems(claim)
+        shared = len(own & stems(passage)) / max(len(own), 1)
+        if not has_specifics(Passage(passage, "", ""), claim) or shared < LEAST_SHARED:
+            return False
+        if self._entailment and is_latin(passage):
+            pair = (passage.replace("`", ""), claim.replace("`", ""))
+            return (await self._entailment.infer([pair]))[0].follows > 0
+        if shared < LEAST_SHARED_ALONE:
+            return False
+        prompt = render("study_follows", passage=passage, claim=claim)
+        return (await self._judge.typed(prompt, Stated, tokens=12)).stated
+
+    async def settles(self, question: str, passage: str) -> bool:
+        prompt = render("study_settles", passage=passage, question=question)
+        return (await self._judge.typed(prompt, Stated, tokens=12)).stated
+
+    async def summary(self, subject: str, lines: Sequence[Line]) -> list[tuple[str, Line]]:
+        """The passage retold. Only sentences that it bears out are kept, each with its ground."""
+        passage = " ".join(line.text for line in lines)
+        prompt = render("study_summary", subject=subject, passage=passage)
+        kept = []
+        for sentence in sentences(await self._model.write(prompt, tokens=170, temperature=0.1))[:5]:
+            close = sorted(lines, key=lambda line: -len(stems(line.text) & stems(sentence)))[:3]
+            premise = " ".join(line.text for line in sorted(close, key=lambda line: line.number))
+            if "passage" not in words(sentence) and await self.follows(sentence, premise):
+                kept.append((sentence, close[0]))
+        return kept
+
+    async def title(self, lines: Sequence[Line]) -> str:
+        prompt = render("study_title", passage=" ".join(line.text for line in lines))
+        return one_line((await self._model.typed(prompt, Titled, tokens=30)).title).rstrip(".")

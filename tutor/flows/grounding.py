@@ -1,0 +1,105 @@
+"""What the learner's material says: on a unit, a claim, a disputed answer or a question."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from tutor.core import outlining
+from tutor.core.course import Turn
+from tutor.core.errors import ModelError
+from tutor.core.grading import Question, Submission, Verdict
+from tutor.core.material import Line, Section, Spot
+from tutor.core.padding import own_words
+from tutor.core.passages import Passage
+from tutor.core.text import stems
+from tutor.core.vetting import gives_away
+from tutor.flows.desk import Desk
+from tutor.sources.index import Index
+
+SPOTS = 8
+SAYS_NOTHING = "Your material doesn't answer that, as far as I can find, and I teach only from it."
+
+
+def sections(index: Index, title: str, titles: Sequence[str]) -> list[Section]:
+    """A unit's sections: by its heading or, if the learner has reworded that, by its words."""
+    if named := outlining.sections_of(title, [*titles, title], index.sections):
+        return named
+    wanted = stems(title)
+    hits = [n for n in index.search(title, 6) if len(wanted & stems(n.text)) >= len(wanted) / 2]
+    alike = [s for s in index.sections if wanted and wanted <= stems(s.title)]
+    return alike or [s for s in index.sections if any(s.holds(n.number) for n in hits[:3])]
+
+
+def key_lines(index: Index, within: Sequence[Section], most: int) -> list[Line]:
+    """The best of each section in turn, the weightiest section first."""
+    weighty = sorted(within, key=lambda section: -section.worth * section.askable**0.5)[:most]
+    rounds = zip_longest(*(index.best(section, most) for section in weighty))
+    return [line for lines in rounds for line in lines if line][:most]
+
+
+def spots(
+    index: Index, within: Sequence[Section], asked: Sequence[Question] = ()
+) -> tuple[Spot, ...]:
+    lines = key_lines(index, within, SPOTS + 2 * len(asked))
+    fresh = (line for line in lines if not any(gives_away(line.text, q) for q in asked))
+    return tuple(map(index.spot, fresh))[:SPOTS]
+
+
+def grounds(index: Index, within: Sequence[Section], question: Question) -> list[Line]:
+    """The lines that a question's criteria were drawn from."""
+    asked = question.parts or [""] * len(question.rubric)
+    pairs = zip(question.rubric, asked, strict=True)
+    found = (index.ground(criterion, within, part) for criterion, part in pairs)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+async def bearing(desk: Desk, index: Index, claim: str) -> tuple[Line | None, Line | None]:
+    """The line that bears a claim out, or else the one that denies it."""
+    lines = {Passage(n.text, n.heading, ""): n for n in index.search(claim, 4)}
+    found = await desk.team.checker.check(claim, list(lines))
+    supports, against = (lines.get(p) if p else None for p in (found.supports, found.against))
+    return supports, None if supports else against
+
+
+async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Line | None:
+    """A line that answers the question as the learner did. The argument only helps to find it."""
+    asked, team = turn.asked, desk.team
+    answer = own_words(Submission(asked, turn.full_answer))
+    said = stems(answer) - stems(asked.text)
+
+    async def find() -> Line | None:
+        found = index.search(f"{asked.text} {answer}", 4) + index.search(argument, 2)
+        close = [n for n in dict.fromkeys(found) if len(said & stems(n.text)) > len(said) / 3]
+        for line in close[:3]:
+            passage = index.spot(line).passage
+            if not await team.librarian.follows(answer, passage, asked.text):
+                continue
+            grade = await team.grader.grade(Submission(Question(asked.text, ()), answer, line.text))
+            passes = grade.verdict is Verdict.RIGHT and not grade.unsure
+            if passes and await team.librarian.settles(asked.text, line.text):
+                return line
+        return None
+
+    if not said or asked.parts[1:]:  # one line can't settle a question of several parts
+        return None
+    try:
+        return await desk.wait("Looking in the source", find)
+    except ModelError:
+        return None
+
+
+async def reply(desk: Desk, index: Index, message: str) -> str:
+    """The material's own words on a question of the learner's."""
+    wanted = stems(message)
+    close = [n for n in index.search(message, 5) if len(wanted & stems(n.text)) >= len(wanted) / 3]
+
+    async def find() -> list[Line]:
+        found: list[Line] = []
+        for line in close:
+            if not found[1:] and await desk.team.librarian.settles(
+                message, index.spot(line).passage
+            ):
+                found.append(line)
+        return found
+
+    lines = await desk.wait("Looking in the material", find)
+    return "\n\n".join(f"> {line.quoted}" for line in lines) or SAYS_NOTHING

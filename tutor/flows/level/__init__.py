@@ -1,0 +1,1 @@
+"""The level quiz: building its bank, running it, and reporting on it."""

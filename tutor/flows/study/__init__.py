@@ -1,0 +1,1 @@
+"""Studying the learner's own material: quiz, explain, plan and Anki."""

@@ -1,0 +1,86 @@
+"""Drawing new cards from a source, each from where it is least covered."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from tutor.agents.examiner import Examiner
+from tutor.core.askable import tests_understanding
+from tutor.core.errors import ModelDownError, ModelError
+from tutor.core.leitner import Card
+from tutor.core.material import Line, is_stretch
+from tutor.core.spreading import spread
+from tutor.core.text import likeness
+from tutor.sources.index import Index
+
+TRIES = 10  # sentences, for one card
+SAME_ANSWER = 0.7
+
+
+def located(index: Index, card: Card) -> Line | None:
+    """Where the card's ground lies today: by its quotation, or else by its answer's words."""
+    own = [section for section in index.sections if section.file == card.source]
+    quoted = index.find(card.quote, card.source) if card.quote else None
+    return quoted or index.ground(card.a, own, card.q)
+
+
+def subject_of(name: str, line: Line) -> str:
+    headings = dict.fromkeys([*line.trail[:1], *line.trail[-1:]])
+    return ": ".join([name.replace("-", " "), *(h for h in headings if not is_stretch(h))])
+
+
+class Drawing:
+    def __init__(
+        self,
+        examiner: Examiner,
+        name: str,
+        index: Index,
+        had: Sequence[Card],
+        spent: Iterable[str] = (),
+    ) -> None:
+        """No card repeats one that it `had`, or rests on a sentence that is `spent`."""
+        self._examiner, self._name, self._index = examiner, name, index
+        self._had = [(card, located(index, card)) for card in had]
+        self.spent = {*spent, *(line.text for _, line in self._had if line)}
+        self._lines: Iterator[Line] = spread(index.sections, index.best, self._covered, self.spent)
+        self._current: Line | None = None
+        self._deep = self._shallow = 0
+
+    def _covered(self) -> list[tuple[str, int | None]]:
+        return [(line.file, line.number) if line else (c.source, None) for c, line in self._had]
+
+    async def card(self, *, graded: bool = True) -> Card | None:
+        """None when the source is used up. If it is cancelled, the next call takes up its line."""
+        for _ in range(TRIES):
+            self._current = self._current or next(self._lines, None)
+            if (line := self._current) is None:
+                return None
+            card = await self.on(line, graded=graded)
+            self._current = None
+            if card:
+                return card
+        raise ModelError(
+            f"The model wrote no sound question on {TRIES} passages running. Try another --model."
+        )
+
+    async def on(self, line: Line, *, graded: bool = True, any_depth: bool = False) -> Card | None:
+        spot = self._index.spot(line)
+        deep = not any_depth and self._deep < 3 * (self._shallow + 1)  # three in four, at any point
+        avoid = [card.q for card, _ in self._had]
+        try:
+            subject = subject_of(self._name, line)
+            question = await self._examiner.card(subject, spot, avoid, deep=deep, graded=graded)
+        except ModelDownError:
+            raise
+        except ModelError:
+            return None
+        if not question or any(
+            likeness(question.model_answer, c.a) > SAME_ANSWER for c, _ in self._had
+        ):
+            return None
+        card = Card.on(ground := spot.ground(question), question)
+        if any(card.quote == other.quote for other, _ in self._had):
+            return None
+        self._had.append((card, ground))
+        self.spent.add(ground.text)
+        self._deep += tests_understanding(card.q)
+        self._shallow += not tests_understanding(card.q)
+        return card

@@ -1,0 +1,1 @@
+"""Readers of study material, and passage look-up."""

@@ -1,0 +1,36 @@
+"""Writing cards for Anki: a tab-separated file, and a package whose notes keep their ids."""
+
+import io
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from tutor.core import anki
+from tutor.core.anki import Note
+from tutor.store import files
+
+MODEL_ID = 1_724_113_907  # Anki updates a note only while its type stays the same
+
+
+def export(folder: Path, name: str, notes: Sequence[Note], when: float) -> tuple[Path, Path]:
+    """Anki updates a note from a package that is newer than it, by `when`."""
+    import genanki
+
+    template = {"name": "Card", "qfmt": "{{Front}}", "afmt": "{{FrontSide}}<hr id=answer>{{Back}}"}
+    model = genanki.Model(
+        MODEL_ID,
+        "Tutor",
+        fields=[{"name": "Front"}, {"name": "Back"}],
+        templates=[template],
+        css=".card { font: 20px/1.5 sans-serif; }",
+    )
+    deck = genanki.Deck(2**32 + zlib.crc32(name.encode()), name)
+    for note in notes:
+        guid = genanki.guid_for(name, note.id)
+        deck.add_note(genanki.Note(model, [note.front, note.back], tags=note.slugs, guid=guid))
+    table, package, packed = folder / "flashcards.tsv", folder / "flashcards.apkg", io.BytesIO()
+    files.replace_bytes(table, anki.tsv(notes).encode())
+    with files.writing(package):
+        genanki.Package(deck).write_to_file(packed, timestamp=when)
+    files.replace_bytes(package, packed.getvalue())
+    return table, package

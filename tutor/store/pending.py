@@ -1,0 +1,41 @@
+"""A folder that keeps a `pending.json` beside its history."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tutor.core.pending import Pending
+from tutor.store import documents, files
+from tutor.store.documents import Document
+from tutor.store.files import StoreError
+from tutor.store.records import Records
+
+
+class PendingFolder(Records):
+    @property
+    def lock(self) -> Path:
+        return self.folder / ".lock"
+
+    @property
+    def pending_path(self) -> Path:
+        return self.folder / "pending.json"
+
+    def pending(self) -> Pending:
+        return self._read(documents.read(self.pending_path))
+
+    def _read(self, document: Document) -> Pending:
+        try:
+            return Pending.from_json(document)
+        except (LookupError, TypeError, ValueError) as error:
+            raise StoreError(
+                f"{self.pending_path} is damaged ({error}). Copy any answer out of it, delete it, "
+                "and run again."
+            ) from None
+
+    def update_pending(self, change: Callable[[Pending], Pending]) -> bool:
+        """The file is there only while it holds something."""
+        path = self.pending_path
+        written = documents.update(path, self.lock, lambda old: change(self._read(old)).as_json())
+        with files.locked(self.lock, path):
+            if not documents.read(path):
+                path.unlink(missing_ok=True)
+        return written

@@ -1,0 +1,62 @@
+"""What a topic's or a source's folder keeps beside its main file: history, and prepared work."""
+
+import os
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from tutor.core.history import GRADES, Record
+from tutor.store import files
+from tutor.store.files import StoreError
+
+RECENT_BYTES = 200_000
+
+
+class Records(ABC):
+    @property
+    @abstractmethod
+    def folder(self) -> Path: ...
+
+    @property
+    @abstractmethod
+    def lock(self) -> Path: ...
+
+    @property
+    def history(self) -> Path:
+        return self.folder / "answers.jsonl"
+
+    def add_record(self, record: Record) -> None:
+        files.append_line(self.history, orjson.dumps(record.as_json()))
+
+    def records(self, most_bytes: int = RECENT_BYTES) -> list[Record]:
+        """The recent history, oldest first, without any damaged line."""
+        found = []
+        with suppress(OSError), self.history.open("rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - most_bytes, 0))
+            for line in file:
+                with suppress(orjson.JSONDecodeError):
+                    found.append(Record.from_json(orjson.loads(line)))
+        return [record for record in found if record]
+
+    def was_graded(self, turn_id: str) -> bool:
+        return any(r.turn.id == turn_id and r.outcome in GRADES for r in self.records())
+
+    def scratch(self, name: str) -> dict[str, Any]:
+        """A JSON object of things that can be made again, so a damaged one reads as empty."""
+        with suppress(StoreError, orjson.JSONDecodeError):
+            value = orjson.loads(files.read(self.folder / f"{name}.json") or "{}")
+            if isinstance(value, dict):
+                return value
+        return {}
+
+    def keep_scratch(self, name: str, value: dict[str, Any]) -> None:
+        path = self.folder / f"{name}.json"
+        if value:
+            text = orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+            files.update(path, self.lock, lambda _: text + "\n")
+        else:
+            with files.writing(path):
+                path.unlink(missing_ok=True)
