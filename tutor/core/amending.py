@@ -44,12 +44,12 @@ def regraded(log: Log, record: Record, verdict: Verdict, why: str) -> Log:
         return log  # partial and wrong are the same miss to the schedule
     after = record.before
     if not right:
-        after = recording.missed(turn, after, day)
+        after = recording.missed(log, turn, after, day)
     elif after:
-        after = schedule.after_right(after, day, hinted=turn.hinted)
+        after = schedule.after_right(after, day, hinted=turn.hinted, fsrs=log.profile.fsrs)
     log = _superseded(log, turn, after)
     if recording.proves(turn) and not turn.hinted:
-        log = _marked(log, turn, Mark.PASSED if right else Mark.TAUGHT)
+        log = recording.passed(log, turn, day) if right else _reopened(log, turn)
     return recording.scored(log, turn, day, right=1 if right else -1, asked=0)
 
 
@@ -64,7 +64,7 @@ def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
         right = outcome == Verdict.RIGHT
         log = recording.scored(log, turn, day, right=-right, asked=-1)
         if right and recording.proves(turn):
-            log = _marked(log, turn, Mark.TAUGHT)
+            log = _reopened(log, turn)
     for unit in log.units:
         if unit.question and turn.question and unit.question.text == turn.question.text:
             log = log.with_question(unit, None)
@@ -83,6 +83,6 @@ def _superseded(log: Log, turn: Turn, item: ReviewItem | None) -> Log:
     return log.with_item(None, item) if item else log
 
 
-def _marked(log: Log, turn: Turn, mark: Mark) -> Log:
+def _reopened(log: Log, turn: Turn) -> Log:
     unit = log.unit(turn.unit, turn.question)
-    return log.marked(unit, mark) if unit else log
+    return log.marked(unit, Mark.TAUGHT) if unit else log

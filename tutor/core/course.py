@@ -5,6 +5,7 @@ from datetime import date
 from enum import StrEnum
 
 from tutor.core.grading import Confidence, Question, Verdict
+from tutor.core.memory import Memory
 
 
 class Freshness(StrEnum):
@@ -23,6 +24,7 @@ class Profile:
     strict: bool = False
     paused: bool = False
     source: str = ""  # the material that the course is drawn from
+    fsrs: bool = False  # whether FSRS sets the due dates, in place of the ladder
 
 
 class Mark(StrEnum):
@@ -44,7 +46,10 @@ class Unit:
 
 @dataclass(frozen=True)
 class ReviewItem:
-    """A missed idea. With no `due` date (an older log's `due session 4`) it is due now."""
+    """A missed idea or, under FSRS, a passed unit.
+
+    With no `due` date (an older log's `due session 4`) it is due now.
+    """
 
     label: str
     missed: date | None
@@ -53,6 +58,7 @@ class ReviewItem:
     passes: int = 0
     question: Question | None = None
     unit: str = ""
+    memory: Memory | None = None
 
     def is_due(self, today: date) -> bool:
         return self.due is None or self.due <= today

@@ -6,6 +6,7 @@ from typing import Any
 
 from tutor.core.course import ReviewItem, Source, Step, Turn
 from tutor.core.grading import Confidence, Question, Verdict
+from tutor.core.memory import Memory
 
 GRADES = (Verdict.RIGHT, Verdict.PARTIAL, Verdict.WRONG)
 WITHDRAWN = "withdrawn"
@@ -71,15 +72,20 @@ class Record:
             return None
 
 
-_ITEM_KEYS = ("label", "missed", "confidence", "due", "passes", "unit")
+_ITEM_KEYS = ("label", "missed", "confidence", "due", "passes", "unit", "memory")
 
 
 def _item(row: Any, question: Question) -> ReviewItem:
     missed, due = (date.fromisoformat(row[key]) if row[key] else None for key in ("missed", "due"))
     confidence, passes = Confidence(row["confidence"]), range(4).index(row["passes"])
+    state = _memory(row["memory"]) if row.get("memory") else None
     return ReviewItem(
-        str(row["label"]), missed, confidence, due, passes, question, str(row["unit"])
+        str(row["label"]), missed, confidence, due, passes, question, str(row["unit"]), state
     )
+
+
+def _memory(row: Any) -> Memory:
+    return Memory(row["stability"], row["difficulty"], date.fromisoformat(row["reviewed"]))
 
 
 def last_sitting(records: list[Record]) -> list[Record]:

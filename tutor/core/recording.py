@@ -7,6 +7,7 @@ from datetime import date
 from tutor.core import schedule
 from tutor.core.course import Mark, ReviewItem, Session, Source, Step, Turn
 from tutor.core.grading import Confidence, Grade, Verdict
+from tutor.core.log import memories
 from tutor.core.log.log import Log
 from tutor.core.text import shorten
 
@@ -35,11 +36,18 @@ def record(log: Log, turn: Turn, grade: Grade, today: date) -> Log:
 
 def _credit(log: Log, turn: Turn, day: date) -> Log:
     if item := item_of(log, turn):
-        after = schedule.after_right(item, day, hinted=turn.hinted)
+        after = schedule.after_right(item, day, hinted=turn.hinted, fsrs=log.profile.fsrs)
         log = log.with_item(item, after) if after else log.retired(item, day)
-    if proves(turn) and not turn.hinted and (unit := log.unit(turn.unit, turn.question)):
-        log = log.marked(unit, Mark.PASSED)
-    return log
+    return passed(log, turn, day) if proves(turn) and not turn.hinted else log
+
+
+def passed(log: Log, turn: Turn, day: date) -> Log:
+    """With the turn's unit passed and, under FSRS, set to return before it fades."""
+    if (unit := log.unit(turn.unit, turn.question)) is None:
+        return log
+    if log.profile.fsrs and not any(memories.stands_for(item, unit) for item in log.items):
+        log = log.with_item(None, memories.returning(unit, day))
+    return log.marked(unit, Mark.PASSED)
 
 
 def _debit(log: Log, turn: Turn, day: date) -> Log:
@@ -47,14 +55,15 @@ def _debit(log: Log, turn: Turn, day: date) -> Log:
     if item is None and turn.source is Source.ITEM:
         return log  # the learner struck it meanwhile
     first = turn.confidence is Confidence.SURE
-    return log.with_item(item, missed(turn, item, day), first=first)
+    return log.with_item(item, missed(log, turn, item, day), first=first)
 
 
-def missed(turn: Turn, item: ReviewItem | None, day: date) -> ReviewItem:
+def missed(log: Log, turn: Turn, item: ReviewItem | None, day: date) -> ReviewItem:
     """The turn's review item after a miss; a new one if it had none."""
     label = turn.unit if turn.source is Source.PASS else shorten(turn.asked.text, 80)
     before = item or ReviewItem(label, day, question=turn.question, unit=turn.unit)
-    return schedule.after_miss(before, day, turn.confidence or Confidence.UNTAGGED)
+    confidence = turn.confidence or Confidence.UNTAGGED
+    return schedule.after_miss(before, day, confidence, fsrs=log.profile.fsrs)
 
 
 def _remarks(log: Log, turn: Turn, grade: Grade) -> list[str]:

@@ -1,12 +1,14 @@
-"""When a missed idea comes back: after 1, 3, 7 and 16 days, then never."""
+"""When a missed idea comes back: after 1, 3, 7 and 16 days, then never; or when FSRS says."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
+from tutor.core import memory
 from tutor.core.course import ReviewItem
 from tutor.core.grading import Confidence
+from tutor.core.memory import Memory, Rating
 
 INTERVALS = (1, 3, 7, 16)  # days, by passes
 ROLLOVER_HOUR = 4
@@ -20,20 +22,39 @@ def study_day(now: datetime, rollover_hour: int = ROLLOVER_HOUR) -> date:
     return (now - timedelta(hours=rollover_hour)).date()
 
 
-def after_miss(item: ReviewItem, day: date, confidence: Confidence) -> ReviewItem:
-    return replace(item, missed=day, confidence=confidence, due=day + timedelta(1), passes=0)
+def after_miss(
+    item: ReviewItem, day: date, confidence: Confidence, *, fsrs: bool = False
+) -> ReviewItem:
+    state = memory.after(_memory(item, day), Rating.AGAIN, day) if fsrs else None
+    due = day + timedelta(1)
+    return replace(item, missed=day, confidence=confidence, due=due, passes=0, memory=state)
 
 
-def after_right(item: ReviewItem, day: date, *, hinted: bool = False) -> ReviewItem | None:
-    """The item's next state, or None once it retires."""
+def after_right(
+    item: ReviewItem, day: date, *, hinted: bool = False, fsrs: bool = False
+) -> ReviewItem | None:
+    """The item's next state, or None once it retires, which under FSRS it never does."""
     if not item.is_due(day):
         return item
     if hinted:
         return replace(item, due=day + timedelta(1))
     passes = item.passes + 1
+    if fsrs:
+        state = memory.after(_memory(item, day), Rating.GOOD, day)
+        return replace(item, passes=min(passes, len(INTERVALS) - 1), due=state.fades, memory=state)
     if passes == len(INTERVALS):
         return None
-    return replace(item, passes=passes, due=day + timedelta(INTERVALS[passes]))
+    return replace(item, passes=passes, due=day + timedelta(INTERVALS[passes]), memory=None)
+
+
+def _memory(item: ReviewItem, day: date) -> Memory | None:
+    """An item that comes from the ladder is taken to have climbed it on time."""
+    if item.memory or item.missed is None or item.missed >= day:
+        return item.memory
+    state = memory.after(None, Rating.AGAIN, item.missed)
+    for gap in INTERVALS[: item.passes]:
+        state = memory.after(state, Rating.GOOD, min(state.reviewed + timedelta(gap), day))
+    return state
 
 
 def due_items(items: Sequence[ReviewItem], today: date) -> list[ReviewItem]:

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from tutor.core.grading import Question
+from tutor.core.log import memories
 from tutor.core.log.document import Document, Problem, Splice
 from tutor.core.log.fields import Keys, escape, live, read_rubric, unescape, write_question
+from tutor.core.memory import Memory
 
 DETAILS = Keys("pass", "ask", "rubric", "unit")
 _ROW = re.compile(r"(\s*(?:~~)?(?:(\d{1,6})[.)]\s*|[-*+•–]\s+))(.*)")
@@ -21,6 +23,11 @@ class Entry:
     text: str  # without its bullet and whatever is struck
     details: dict[str, str] = field(default_factory=dict)
     detail_lines: dict[str, int] = field(default_factory=dict)
+    memory: Memory | None = None
+
+    @property
+    def memory_line(self) -> int | None:
+        return self.detail_lines.get(memories.KEY)
 
     @property
     def asked(self) -> str:
@@ -43,6 +50,10 @@ def read(document: Document, section: str, problems: list[Problem]) -> list[Entr
         is_detail = bool(details) and not DETAILS.before(text).strip()
         row = _ROW.fullmatch(line)
         nested = bool(entries) and indent > depth + 1
+        if nested and (opening := memories.OPENING.match(text)):
+            _take_memory(entries[-1], n, text[opening.end() :], problems)
+            last_key = ""
+            continue
         if row and not is_detail and not nested:
             body = row[3] if "~~" not in row[1] else "~~" + row[3]
             number = int(row[2]) if row[2] else None
@@ -63,6 +74,14 @@ def read(document: Document, section: str, problems: list[Problem]) -> list[Entr
         for key, value in details.items():
             entries[-1].details[key], entries[-1].detail_lines[key], last_key = value, n, key
     return entries
+
+
+def _take_memory(entry: Entry, n: int, text: str, problems: list[Problem]) -> None:
+    entry.end = n + 1
+    try:
+        entry.memory, entry.detail_lines[memories.KEY] = memories.read(text), n
+    except ValueError as error:
+        problems.append(Problem(n + 1, f"{error}; kept as your note"))
 
 
 def _continue(entry: Entry, key: str, text: str) -> bool:
@@ -115,4 +134,5 @@ def strike_details(document: Document, entry: Entry) -> list[Splice]:
     own = DETAILS.before(row)
     inline = [f"{own} ~~{row[len(own) :].strip().replace('~~', '')}~~"]
     on_row = entry.start in entry.detail_lines.values()
-    return [Splice(entry.start, entry.start + 1, inline)] * on_row + strike(document, entry)[1:]
+    under = [s for s in strike(document, entry)[1:] if s.start != entry.memory_line]
+    return [Splice(entry.start, entry.start + 1, inline)] * on_row + under

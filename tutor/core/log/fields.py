@@ -12,6 +12,7 @@ SEPARATORS = " \t\xa0·•|,;—–-"
 _ESCAPED = r"[\\;~:<|`]"
 _KEYS = (
     r"goal|level|background|length|freshness|language|strict|status|material|pass|ask|rubric|unit"
+    r"|scheduler"
 )
 _STRUCK = re.compile(r"\\.|`[^`]*`|(~~.*?~~|<!--.*?-->)")
 

@@ -10,7 +10,9 @@ SECTION = "Learner"
 _KEYS = Keys(
     *("goal", "level", "background", "session length", "freshness", "language", "strict"),
     *("status", "material"),
+    r"scheduler(?=[*_\s]*[:：][\W_]*(?:fsrs|ladder))",  # a goal may hold "scheduler: CFS"
 )
+_SCHEDULER = re.compile(r"[\W_]*scheduler[*_\s]*[:：]", re.I)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
@@ -18,7 +20,10 @@ def read(document: Document, problems: list[Problem]) -> Profile:
     values: dict[str, str] = {}
     lines: dict[str, int] = {}
     for n, line in document.content(SECTION):
-        for key, value in _KEYS.read(live(line)).items():
+        given = _KEYS.read(live(line))
+        if _SCHEDULER.match(live(line)) and "scheduler" not in given:
+            problems.append(Problem(n + 1, "Scheduler should be `FSRS` or `ladder`"))
+        for key, value in given.items():
             values[key], lines[key] = unescape(value), n + 1
 
     def unclear(key: str, expected: str) -> None:
@@ -46,6 +51,7 @@ def read(document: Document, problems: list[Problem]) -> Profile:
         strict=bool(strict),
         paused=values.get("status", "").casefold().startswith("paused"),
         source=values.get("material", ""),
+        fsrs=bool(re.match(r"[\W_]*fsrs", values.get("scheduler", ""), re.I)),
     )
 
 
@@ -65,6 +71,7 @@ def write(profile: Profile) -> list[str]:
         *([f"Language: {escape(profile.language)}"] if profile.language else []),
         *([f"Material: {escape(profile.source)}"] if profile.source else []),
         *(["Strict: on"] if profile.strict else []),
+        *(["Scheduler: FSRS"] if profile.fsrs else []),
     ]
 
 

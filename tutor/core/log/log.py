@@ -8,7 +8,7 @@ from functools import cached_property
 
 from tutor.core.course import Mark, Profile, ReviewItem, Session, Sitting, Turn, Unit
 from tutor.core.grading import Question
-from tutor.core.log import entries, learner, progress, queue, sessions, sources, syllabus
+from tutor.core.log import entries, learner, memories, progress, queue, sessions, sources, syllabus
 from tutor.core.log.document import Document, Problem, Splice
 from tutor.core.log.entries import Entry
 from tutor.core.log.fields import escape, unescape
@@ -34,8 +34,11 @@ class Log:
             problems.append(Problem(1, "no `## Syllabus` section, so this is not a learning log"))
         self.problems = sorted({problem.line: problem for problem in reversed(problems)}.values())
         self.units = [unit for unit, _ in self._units]
-        self.items = [item for item, _ in self._items]
         self.sessions = [session for session, _ in self._table.rows]
+        written = [item for item, _ in self._items]
+        fsrs = self.profile.fsrs
+        self._implied = memories.implied(self.units, written, self.sessions) if fsrs else []
+        self.items = written + self._implied  # an implied item gets its row when it first changes
         self.sitting = self._progress.sitting
         self.turns = [turn for turn, _ in self._progress.turns]
 
@@ -86,7 +89,8 @@ class Log:
 
     def upgraded(self, today: date) -> "Log":
         """An older log in today's format: dates on its items, and a `## Sources` section."""
-        log = self.rescheduled((item, today) for item in self.items if item.due is None)
+        undated = (item for item in self.items if item.due is None or item in self._implied)
+        log = self.rescheduled((item, item.due or today) for item in undated)
         if log._document.section("Sources") is None:
             return log._with(log._document.append("Sources", []))
         return log
@@ -111,7 +115,7 @@ class Log:
 
     def own_question(self, owner: Unit | ReviewItem) -> str:
         """A question that the learner wrote, even if it has no rubric yet."""
-        return self._entry(owner).asked
+        return "" if owner in self._implied else self._entry(owner).asked
 
     def marked(self, unit: Unit, mark: Mark) -> "Log":
         if unit.mark is mark:
@@ -120,6 +124,8 @@ class Log:
 
     def with_question(self, owner: Unit | ReviewItem, question: Question | None) -> "Log":
         """Give a unit or an item its question. One that it had is struck, not deleted."""
+        if isinstance(owner, ReviewItem) and owner in self._implied:
+            return self.with_item(None, replace(owner, question=question))
         is_unit = isinstance(owner, Unit)
         entry = self._entry(owner)
         splices = entries.strike_details(self._document, entry) if owner.question else []
@@ -158,18 +164,22 @@ class Log:
     def _item_entry(self, item: ReviewItem) -> Entry:
         return next(entry for other, entry in self._items if other == item)
 
+    @property
+    def _bullet(self) -> str:
+        return next((entry.bullet for _, entry in self._items[:1] if not entry.number), "- ")
+
     def with_item(self, old: ReviewItem | None, new: ReviewItem, *, first: bool = False) -> "Log":
         """Add an item or update its row; with `first`, at the front of the queue."""
         front = self._items[0][1] if self._items else None
-        if old is None:
-            lines = queue.write(new, front.bullet if front and not front.number else "- ")
+        if old is None or old in self._implied:
+            lines = queue.write(new, self._bullet)
             if first and front:
                 return self._with(Splice(front.start, front.start, lines))
             return self._with(self._document.append(queue.SECTION, lines))
         entry = self._item_entry(old)
-        row = queue.restated(self._document, entry, new) if new != old else None
         lines = self._document.lines[entry.start : entry.end]
-        lines[0] = row or lines[0]
+        if new != old:
+            lines = queue.rewritten(self._document, entry, new)
         if first and front and front is not entry:
             return self._with(
                 Splice(front.start, front.start, lines), Splice(entry.start, entry.end)
@@ -178,17 +188,26 @@ class Log:
 
     def rescheduled(self, moves: Iterable[tuple[ReviewItem, date]]) -> "Log":
         dates = {id(item): day for item, day in moves}  # by identity: two rows may read the same
+        added = [
+            line
+            for item in self._implied
+            if (day := dates.get(id(item)))
+            for line in queue.write(replace(item, due=day), self._bullet)
+        ]
         return self._with(
+            *([self._document.append(queue.SECTION, added)] if added else []),
             *(
                 Splice(
                     e.start, e.start + 1, [queue.restated(self._document, e, replace(i, due=day))]
                 )
                 for i, e in self._items
                 if (day := dates.get(id(i)))
-            )
+            ),
         )
 
     def struck(self, item: ReviewItem) -> "Log":
+        if item in self._implied:
+            return self
         return self._with(*entries.strike(self._document, self._item_entry(item)))
 
     def retired(self, item: ReviewItem, day: date) -> "Log":

@@ -5,7 +5,7 @@ from datetime import date
 
 from tutor.core.course import ReviewItem
 from tutor.core.grading import Confidence
-from tutor.core.log import entries
+from tutor.core.log import entries, memories
 from tutor.core.log.document import Document, Problem
 from tutor.core.log.entries import Entry
 from tutor.core.log.fields import DATE, SEPARATORS, escape, read_date, unescape
@@ -13,7 +13,7 @@ from tutor.core.log.fields import DATE, SEPARATORS, escape, read_date, unescape
 SECTION = "Review queue"
 # A row's state begins at the last `— missed`; the label before it may hold any words.
 _MISSED = re.compile(r"(?:[—–·•|,(-]\s{0,3}|\s(?=missed:?\s+\d))[*_]*missed\b", re.I)
-_STATE = re.compile(r"[—–·•|,(-]\s{0,3}[*_]*(?:due|retired)\b:?\s+(?:\d|session)", re.I)
+_STATE = re.compile(r"[—–·•|,(-]\s{0,3}[*_]*(?:due|retired)\b:?\s+(?:\d|session|now · )", re.I)
 _FIELD = re.compile(
     rf"""[*_]*\b(?P<key>missed|due|retired|passes|conf(?:idence)?)\b[*_:\s]*(?:on\s)?
         (?P<value>session\s*\d+|{DATE}(?!\d)|\d+\s*(?:/|of)\s*\d+(?![/\d])|[^\s·,()|]*)""",
@@ -67,6 +67,7 @@ def _read_row(entry: Entry) -> ReviewItem | None:
         passes=int(passes[1]),
         question=entry.question,
         unit=unescape(entry.details.get("unit", "")),
+        memory=entry.memory,
     )
 
 
@@ -86,7 +87,21 @@ def write(item: ReviewItem, bullet: str = "- ") -> list[str]:
     details = (
         [entries.detail_line(bullet, "ask", item.question, item.unit)] if item.question else []
     )
-    return [f"{bullet}{escape(item.label)}{_state(item)}", *details]
+    state = [memories.write(bullet, item.memory)] if item.memory else []
+    return [f"{bullet}{escape(item.label)}{_state(item)}", *details, *state]
+
+
+def rewritten(document: Document, entry: Entry, item: ReviewItem) -> list[str]:
+    """All of an entry's lines, with its row and its FSRS state as the item now has them."""
+    lines = [restated(document, entry, item), *document.lines[entry.start + 1 : entry.end]]
+    if item.memory == entry.memory:
+        return lines
+    state = memories.write(entry.bullet, item.memory) if item.memory else ""
+    if entry.memory_line is None:
+        return [*lines, state]
+    at = entry.memory_line - entry.start
+    lines[at] = state or entries.struck(lines[at])
+    return lines
 
 
 def restated(
