@@ -69,7 +69,8 @@ def _own_home(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith("TUTOR_") or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
-    for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "HOME"):
+    folders = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "DSH_HOME")
+    for name in (*folders, "HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home" / name.lower()))
     monkeypatch.setenv("TUTOR_NO_WEB", "1")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))

@@ -1,9 +1,11 @@
 """The user's settings: a flag beats the environment, which beats the config file."""
 
+import os
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,11 @@ from tutor.store.workspace import Workspace, nearest
 
 EMBEDDED = "embedded"
 STALE_DAYS = 90
+OTHER_STATE = "idle-scholar.json"
+
+
+def _data_path(name: str) -> Path:
+    return platformdirs.user_data_path("tutor", appauthor=False) / name
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,14 @@ class Settings:
     stale_days: int = STALE_DAYS
     timeout: int = 120
     rollover_hour: int = ROLLOVER_HOUR
+    enabled: bool = True  # whether cards may come unasked
+    default_course: str = "en"
+    daily_goal: int = 10
+    prompt_section: bool = True
+    skill: bool = True
+    courses_dir: Path = field(default_factory=lambda: _data_path("courses"))
+    state_file: Path = field(default_factory=lambda: _data_path("cards.json"))
+    other_state_file: Path | None = None  # idle-scholar's, which is imported and never written
 
     @property
     def workspace(self) -> Workspace:
@@ -58,6 +73,13 @@ def _within(low: int, high: int) -> Callable[[str], int]:
 def _folder(text: str) -> Path:
     path = Path(text).expanduser().absolute()
     if path.exists() and not path.is_dir():
+        raise ValueError(text)
+    return path
+
+
+def _file(text: str) -> Path:
+    path = Path(text).expanduser().absolute()
+    if path.exists() and not path.is_file():
         raise ValueError(text)
     return path
 
@@ -87,6 +109,13 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "stale_days": (_within(1, 3650), "1 to 3650 days"),
     "timeout": (_within(1, 3600), "1 to 3600 seconds"),
     "rollover_hour": (_within(0, 23), "an hour from 0 to 23"),
+    "enabled": (_switch, "true or false"),
+    "default_course": (str, "a course's id"),
+    "daily_goal": (_within(1, 10_000), "1 to 10000 cards"),
+    "prompt_section": (_switch, "true or false"),
+    "skill": (_switch, "true or false"),
+    "courses_dir": (_folder, "a folder"),
+    "state_file": (_file, "a file"),
 }
 
 
@@ -94,12 +123,17 @@ def config_path() -> Path:
     return platformdirs.user_config_path("tutor", appauthor=False) / "config.toml"
 
 
+def _key(spelling: str) -> str:
+    """`dailyGoal`, `daily-goal` and `daily_goal` are one key."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", spelling).casefold()
+
+
 def _config(text: str | None) -> dict[str, Any]:
     try:
         table = tomllib.loads((text or "").removeprefix("\ufeff"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise files.StoreError(f"{config_path()} is not valid TOML: {error}.") from None
-    return {key.casefold().replace("-", "_"): value for key, value in table.items()}
+    return {_key(key): value for key, value in table.items()}
 
 
 def unknown_keys() -> list[str]:
@@ -133,7 +167,8 @@ def load(flags: Mapping[str, object], environment: Mapping[str, str], now: datet
     values.setdefault("dir", Path.cwd())
     values.setdefault("cache_dir", platformdirs.user_cache_path("tutor", appauthor=False))
     values.setdefault("today", study_day(now, values.get("rollover_hour", ROLLOVER_HOUR)))
-    return Settings(**values)
+    other_home = os.path.expanduser(environment.get("DSH_HOME") or "~/.dsh")  # noqa: PTH111
+    return Settings(**values, other_state_file=Path(other_home, OTHER_STATE))
 
 
 def save(values: Mapping[str, str]) -> Path:
@@ -144,7 +179,7 @@ def save(values: Mapping[str, str]) -> Path:
         _config(text)
         document = tomlkit.parse((text or "").removeprefix("\ufeff"))
         for key, value in values.items():
-            for spelling in [k for k in document if k.casefold().replace("-", "_") == key]:
+            for spelling in [k for k in document if _key(k) == key]:
                 if spelling != key or not value:
                     del document[spelling]
             if value:

@@ -1,0 +1,74 @@
+"""`tutor card`: one card, as JSON, as text, or a key at a time in a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from tutor.cli import card_text, keys
+from tutor.cli.flags import Options
+from tutor.cli.output import print_error, print_json, print_text
+from tutor.core.cards.deck import Card
+from tutor.core.memory import Rating
+from tutor.flows.cards import Cards
+
+_LEAVE = ("\r", "\n", " ", "q", "\x1b", keys.END)
+
+
+@contextmanager
+def opened(options: Options) -> Iterator[Cards]:
+    """The cards, with their warnings printed however the command ends."""
+    cards = Cards(options.settings)
+    try:
+        yield cards
+    finally:
+        for warning in cards.warnings:
+            print_error(warning)
+
+
+def draw(options: Options, course: str, deck: str, kind: str) -> int:
+    with opened(options) as cards:
+        drawn = cards.draw(course, deck, kind)
+    card = drawn.card
+    if options.json:
+        print_json(card.as_json())
+    elif all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        with keys.keyboard() as key:
+            print_text(card_text.front(card))
+            due = (_quiz if card.choices else _recall)(cards, card, key)
+        print_text(f"\n{f'This comes back on {due}. ' if due else ''}{drawn.tally}")
+    else:
+        print_text(f"{card_text.front(card)}\n\n{card_text.back(card)}\n\n{drawn.tally}")
+    return 0
+
+
+def _quiz(cards: Cards, card: Card, key: Callable[[], str]) -> date | None:
+    print_text(f"\nPress 1 to {len(card.choices)}, or Enter to see the answer.")
+    if (choice := _numbered(key, len(card.choices))) is None:
+        print_text(f"\n{card_text.back(card)}")
+        return None
+    marked = cards.mark(card.id, choice)
+    verdict = "✓ Right." if marked.right else f"✗ Wrong: you chose {choice + 1}."
+    print_text(f"\n{verdict}\n{card_text.back(card)}")
+    return marked.due
+
+
+def _recall(cards: Cards, card: Card, key: Callable[[], str]) -> date | None:
+    print_text("\nPress a key to see the answer.")
+    ended = key() == keys.END
+    print_text(f"\n{card_text.back(card)}")
+    if ended or not card.rateable:
+        return None
+    ratings = "  ".join(f"{number}) {rating}" for number, rating in enumerate(Rating, 1))
+    print_text(f"\nHow well did you recall it?  {ratings}  (Enter skips)")
+    choice = _numbered(key, len(Rating))
+    return None if choice is None else cards.rate(card.id, list(Rating)[choice])
+
+
+def _numbered(key: Callable[[], str], count: int) -> int | None:
+    """The index of the digit pressed; None for a key that leaves."""
+    digits = [str(number) for number in range(1, count + 1)]
+    while (pressed := key()) not in _LEAVE:
+        if pressed in digits:
+            return digits.index(pressed)
+    return None

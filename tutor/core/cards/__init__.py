@@ -1,0 +1,1 @@
+"""Flash cards: decks, what has been seen of them, and which card comes next."""

@@ -1,0 +1,77 @@
+"""Decks and their cards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+ALL, DUE = "all", "due"  # courses that no deck may claim
+QUIZ = "quiz"
+TYPES = {"vocab": "Vocabulary", QUIZ: "Quiz", "concept": "Concept", "tip": "Tip"}
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    course: str
+    deck: str
+    deck_name: str
+    type: str
+    prompt: str
+    answer: str  # of a quiz, the text of the right choice
+    explanation: str
+    hint: str = ""
+    tags: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    written: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def rateable(self) -> bool:
+        """A card made from what is due elsewhere only displays."""
+        return self.course != DUE
+
+    @property
+    def heading(self) -> str:
+        return f"{self.deck_name} · {TYPES[self.type]}"
+
+    @property
+    def choices_text(self) -> str:
+        return "\n".join(f"{number}) {choice}" for number, choice in enumerate(self.choices, 1))
+
+    def as_json(self) -> dict[str, Any]:
+        """The card as its deck has it, with its course and deck."""
+        keys = ("id", "type", "prompt", "answer", "explanation")
+        written = self.written or {key: getattr(self, key) for key in keys}
+        return {**written, "course": self.course, "deck": self.deck}
+
+
+@dataclass(frozen=True)
+class Deck:
+    id: str
+    course: str
+    name: str
+    cards: tuple[Card, ...]
+    description: str = ""
+
+    @classmethod
+    def from_json(cls, deck: Mapping[str, Any]) -> "Deck":
+        """From an object in which `validation.faults` finds nothing."""
+        cards = tuple(_card(deck, card) for card in deck["cards"])
+        return cls(deck["id"], deck["course"], deck["name"], cards, deck.get("description") or "")
+
+
+def _card(deck: Mapping[str, Any], card: Mapping[str, Any]) -> Card:
+    choices = tuple(card["choices"]) if card["type"] == QUIZ else ()
+    return Card(
+        id=card["id"],
+        course=deck["course"],
+        deck=deck["id"],
+        deck_name=deck["name"],
+        type=card["type"],
+        prompt=card["prompt"],
+        answer=choices[card["answer"]] if choices else card["answer"],
+        explanation=card["explanation"],
+        hint=card.get("hint") or "",
+        tags=tuple(card.get("tags") or ()),
+        choices=choices,
+        written=card,
+    )

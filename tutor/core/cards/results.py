@@ -1,0 +1,148 @@
+"""What a draw, a status and a switch report: in words, and as the MCP tools' results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+from tutor.core.cards.deck import TYPES, Card, Deck
+from tutor.core.cards.progress import Progress
+from tutor.core.memory import Memory
+from tutor.core.text import counted, one_line
+
+
+@dataclass(frozen=True)
+class Tally:
+    today: int
+    goal: int
+    streak: int
+
+    def __str__(self) -> str:
+        reached = ", goal reached" if self.today >= self.goal else ""
+        return f"Today {self.today}/{self.goal}{reached} · streak {counted(self.streak, 'day')}"
+
+    def as_result(self) -> dict[str, Any]:
+        return {"todayCount": self.today, "dailyGoal": self.goal, "streakDays": self.streak}
+
+
+@dataclass(frozen=True)
+class Drawn:
+    card: Card
+    times_seen: int
+    tally: Tally
+
+    def as_result(self) -> dict[str, Any]:
+        card = self.card
+        return {
+            "cardId": card.id,
+            "courseId": card.course,
+            "deckName": card.deck_name,
+            "type": card.type,
+            "typeLabel": TYPES[card.type],
+            "prompt": card.prompt,
+            "hint": card.hint,
+            "choicesText": card.choices_text,
+            "answer": card.answer,
+            "explanation": card.explanation,
+            "tagsText": ", ".join(card.tags),
+            "timesSeen": self.times_seen,
+            **self.tally.as_result(),
+            "message": str(self.tally),
+        }
+
+
+@dataclass(frozen=True)
+class Marked:
+    right: bool
+    due: date
+
+
+@dataclass(frozen=True)
+class Scheduled:
+    card: Card
+    due: date
+    memory: Memory
+
+
+@dataclass(frozen=True)
+class Coverage:
+    id: str
+    course: str
+    name: str
+    cards: int
+    seen: int
+    due: int
+
+    @classmethod
+    def of(cls, deck: Deck, progress: Progress, today: date) -> "Coverage":
+        seen = [s for card in deck.cards if (s := progress.cards.get(card.id)) and s.count]
+        due = sum(s.due <= today for s in seen if s.due)
+        return cls(deck.id, deck.course, deck.name, len(deck.cards), len(seen), due)
+
+    def __str__(self) -> str:
+        due = f", {self.due} due" if self.due else ""
+        return one_line(f"{self.id} ({self.name}): {self.seen}/{self.cards} seen{due}")
+
+
+@dataclass(frozen=True)
+class Standing:
+    course: str
+    tally: Tally
+    total_draws: int
+    decks: Sequence[Coverage]  # of every course, each course's together
+    problems: Sequence[str]  # one for each deck that was skipped
+    unasked: bool  # whether cards may come unasked
+
+    @property
+    def seen(self) -> int:
+        return sum(deck.seen for deck in self.decks)
+
+    @property
+    def cards(self) -> int:
+        return sum(deck.cards for deck in self.decks)
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{self.tally}\nCourse: {self.course} · {counted(self.total_draws, 'draw')} · "
+            f"{self.seen} of {counted(self.cards, 'card')} seen"
+            + ("" if self.unasked else "\nCards come only when you ask for one.")
+        )
+
+    @property
+    def catalogue(self) -> str:
+        lines = []
+        for course, decks in groupby(self.decks, lambda deck: deck.course):
+            lines.append(one_line(course) + (" (current)" if course == self.course else ""))
+            lines += [f"  {deck}" for deck in decks]
+        return "\n".join(lines)
+
+    def as_result(self) -> dict[str, Any]:
+        return {
+            "courseId": self.course,
+            **self.tally.as_result(),
+            "goalReached": self.tally.today >= self.tally.goal,
+            "totalDraws": self.total_draws,
+            "uniqueSeen": self.seen,
+            "totalCards": self.cards,
+            "percentSeen": round(100 * self.seen / self.cards) if self.cards else 0,
+            "deckErrors": len(self.problems),
+            "coursesText": self.catalogue,
+            "message": "\n".join([self.summary, *self.problems]),
+        }
+
+
+@dataclass(frozen=True)
+class Switched:
+    course: str
+    decks: int
+    cards: int
+
+    def __str__(self) -> str:
+        size = f"{counted(self.decks, 'deck')}, {counted(self.cards, 'card')}"
+        return f"Cards now come from {self.course}: {size}."
+
+    def as_result(self) -> dict[str, Any]:
+        sizes = {"deckCount": self.decks, "cardCount": self.cards}
+        return {"courseId": self.course, **sizes, "message": str(self)}

@@ -1,0 +1,85 @@
+"""The file that holds the learner's progress on cards, and the other tool's, which is only read."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import orjson
+
+from tutor.core.cards.progress import Progress
+from tutor.core.errors import UsageError
+from tutor.store import files
+from tutor.store.aside import set_aside
+from tutor.store.files import StoreError
+
+T = TypeVar("T")
+
+
+class CardState:
+    def __init__(self, path: Path, other: Path | None, warn: Callable[[str], None]) -> None:
+        self.path = Path(os.path.realpath(path))
+        self._other, self._warn = other, warn
+        self._lock = self.path.with_name(f".{self.path.name}.lock")
+        if other and os.path.realpath(other) == str(self.path):
+            raise UsageError(
+                f"{path} is idle-scholar's own state, which is imported and never written. "
+                "Name another state file."
+            )
+
+    def read(self) -> Progress:
+        return self._with_import(self._own())
+
+    def update(self, change: Callable[[Progress], T]) -> T:
+        """Change the progress as it now stands on disk, and give what `change` returned."""
+        results = []
+
+        def changed(text: str | None) -> str:
+            try:
+                progress = self._with_import(_parsed(text))
+            except ValueError:
+                raise StoreError(f"{self.path} was damaged just now. Run again.") from None
+            results.append(change(progress))
+            return orjson.dumps(progress.as_json()).decode() + "\n"
+
+        self._own()
+        files.update(self.path, self._lock, changed)
+        return results[-1]
+
+    def _own(self) -> Progress:
+        try:
+            return _read(self.path)
+        except ValueError:
+            with files.locked(self._lock, self.path):
+                return self._recovered()
+
+    def _recovered(self) -> Progress:
+        try:
+            return _read(self.path)  # another process may have set it aside meanwhile
+        except ValueError as error:
+            kept = set_aside(self.path, "damaged")
+            self._warn(f"Your card progress was damaged ({error}) and starts afresh. See {kept}.")
+            return Progress()
+
+    def _with_import(self, progress: Progress) -> Progress:
+        if self._other and not progress.imported and os.path.lexists(self._other):
+            try:
+                progress.absorb(_read(self._other))
+            except (ValueError, StoreError) as error:
+                self._warn(f"{self._other} is not imported: {str(error).rstrip('.')}.")
+        return progress
+
+
+def _read(path: Path) -> Progress:
+    """Raises `ValueError` if the file is damaged, and `StoreError` if it is out of reach."""
+    try:
+        return _parsed(files.read(path))
+    except StoreError as error:
+        if isinstance(error.__context__, UnicodeDecodeError):
+            raise ValueError("not UTF-8 text") from None
+        raise
+
+
+def _parsed(text: str | None) -> Progress:
+    text = (text or "").removeprefix("\ufeff")
+    return Progress.from_json(orjson.loads(text)) if text.strip() else Progress()

@@ -1,0 +1,23 @@
+"""Writing the Agent Skills folder."""
+
+from pathlib import Path
+
+from tutor.store import files
+from tutor.store.aside import set_aside
+
+TEMPLATE = Path(__file__).parents[1] / "skill" / "SKILL.md"
+
+
+def instructions() -> str:
+    return TEMPLATE.read_text(encoding="utf-8")
+
+
+def write(folder: Path, topics: str) -> Path | None:
+    """Gives the new name of a SKILL.md that differed, since the user may have edited it."""
+    skill, listing, text = folder / "SKILL.md", folder / "references" / "topics.md", instructions()
+    kept = set_aside(skill, "old") if files.read(skill) not in (None, text) else None
+    for path, content in ((skill, text), (listing, topics)):
+        with files.writing(path):  # both can be made again, and a lock would litter the folder
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode())
+    return kept
