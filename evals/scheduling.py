@@ -16,14 +16,13 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from evals.figures import Rate, table
-from tutor.core import memory, schedule
+from tutor.core import leitner, memory, schedule
 from tutor.core.course import ReviewItem
 from tutor.core.grading import Confidence
 from tutor.core.memory import Memory, Rating
 
 REVIEWS = Path(__file__).parents[2] / "shared" / "data" / "reviews" / "anki-review-log.csv"
 BINS = (0.0, 0.7, 0.8, 0.85, 0.9, 0.95, 1.0)
-BOXES = (1, 3, 7, 14, 30)  # days, as in a studied source's progress
 START, DAYS = date(2026, 1, 1), 365
 LEARNERS = {"as FSRS expects": 1.0, "forgets twice as fast": 2.0, "forgets half as fast": 0.5}
 
@@ -124,8 +123,8 @@ def _of_logs(*, fsrs: bool) -> Scheduler:
 
 
 def _boxes(item: ReviewItem, day: date, recalled: bool) -> ReviewItem:
-    box = min(item.passes + 1, len(BOXES) - 1) if recalled else 0
-    return ReviewItem(item.label, item.missed, due=day + timedelta(BOXES[box]), passes=box)
+    box = min(item.passes + 1, len(leitner.DAYS) - 1) if recalled else 0
+    return ReviewItem(item.label, item.missed, due=day + timedelta(leitner.DAYS[box]), passes=box)
 
 
 SCHEDULERS: dict[str, Scheduler] = {

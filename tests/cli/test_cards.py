@@ -1,9 +1,11 @@
 """`tutor card`, `tutor wait`, `tutor skill`, and decks in `tutor check`."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
+import tty
 from pathlib import Path
 
 import pexpect
@@ -11,6 +13,7 @@ import pytest
 
 from tests.cli.conftest import COMMAND
 from tests.decks import card, cards_on, deck, quiz, shelve
+from tutor.cli.child import terminal_is_free
 from tutor.store import settings
 
 WAIT = [*COMMAND, "wait", "--after", "0", "--"]
@@ -104,6 +107,15 @@ def test_check_knows_decks(tutor, tmp_path):
     assert "is skipped" in tutor("card").stderr
 
 
+def test_check_knows_banks(tutor):
+    bank = Path("topics", "http", "exams", "quiz", "exam.json")
+    bank.parent.mkdir(parents=True)
+    bank.write_text('{"title": "HTTP", "kind": "quiz", "questions": []}')
+    for given in ([], ["topics"], [bank]):
+        done = tutor("check", *given)
+        assert done.returncode == 1 and "questions" in done.stdout and "cards" not in done.stdout
+
+
 def test_the_skill_lists_the_decks_and_loses_no_edit(tutor):
     tutor("skill", "install", "skills")
     skill = Path("skills", "tutor-cards", "SKILL.md")
@@ -189,11 +201,6 @@ def test_each_signal_reaches_the_command_once():
 
 
 def test_a_terminal_that_hides_typing_is_not_free():
-    import os
-    import tty
-
-    from tutor.cli.child import terminal_is_free
-
     outer, inner = os.openpty()
     assert terminal_is_free(inner)
     tty.setcbreak(inner)

@@ -138,8 +138,16 @@ def test_the_tools_results():
     status = cards_on(daily_goal=1).status().as_result()
     assert "en-b (en-b): 1/2 seen" in status.pop("coursesText") and status.pop("message")
     assert status == {
-        "courseId": "ja", "todayCount": 1, "dailyGoal": 1, "goalReached": True, "streakDays": 1,
-        "totalDraws": 1, "uniqueSeen": 1, "totalCards": 7, "percentSeen": 14, "deckErrors": 0,
+        "courseId": "ja",
+        "todayCount": 1,
+        "dailyGoal": 1,
+        "goalReached": True,
+        "streakDays": 1,
+        "totalDraws": 1,
+        "uniqueSeen": 1,
+        "totalCards": 7,
+        "percentSeen": 14,
+        "deckErrors": 0,
     }
 
 

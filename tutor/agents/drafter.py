@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from tutor.core import options
 from tutor.core.cards.deck import QUIZ
 from tutor.core.text import one_line, stems
 from tutor.core.vetting import distinct_titles
@@ -85,9 +86,5 @@ def _recall_fault(card: Recall) -> str | None:
 
 
 def _quiz_fault(quiz: Quiz) -> str | None:
-    choices = [one_line(choice).casefold() for choice in (quiz.right, *quiz.wrong)]
-    if len(set(choices)) < len(choices):
-        return "Some choices are the same. Make all four differ."
-    if len(choices[0]) > 2 * max(map(len, choices[1:])) + 10:
-        return "The right choice stands out by its length. Make all four about as long."
-    return _blank(quiz.prompt, quiz.explanation, *choices)
+    unfair = options.fault(quiz.prompt, one_line(quiz.right), [*map(one_line, quiz.wrong)], ())
+    return unfair or _blank(quiz.explanation)

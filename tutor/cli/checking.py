@@ -3,14 +3,16 @@
 import os
 from pathlib import Path
 
+from tutor.cli import reports
 from tutor.cli.options import Options
-from tutor.cli.output import print_json, print_text
+from tutor.cli.output import print_text
 from tutor.core.log.log import Log
 from tutor.store import decks, files
 from tutor.store.settings import Settings
 from tutor.store.workspace import Workspace, logs_in
 
 Results = list[tuple[Path, list[str]]]
+BANK = "exam.json"
 
 
 def log_problems(paths: list[Path]) -> Results:
@@ -36,26 +38,36 @@ def deck_problems(paths: list[Path], settings: Settings) -> Results:
     return [(path, problems.get(known, [])) for path, known in known_as.items()]
 
 
+def bank_problems(paths: list[Path]) -> Results:
+    if not paths:
+        return []
+    from tutor.store import exams
+
+    return [(path, exams.problems(path)) for path in paths]
+
+
 def _files_in(folder: Path) -> list[Path]:
     """Of a workspace, only the files that are the tutor's; of another folder, all that may be."""
     if Workspace(folder).logs.is_dir() or (folder / "topics").is_dir():
-        return logs_in(Workspace(folder).logs) + decks.files_in(folder / "courses")
-    listed = decks.files_in(folder)
-    of_exams = {p for p in listed if p.name == "topic.json" or "exams" in p.parts[-4:-2]}
-    return logs_in(folder) + [path for path in listed if path not in of_exams]
+        return _workspace_files(folder) + decks.files_in(folder / "courses")
+    listed = (path for path in decks.files_in(folder) if path.parent.name != "attempts")
+    return logs_in(folder) + [path for path in listed if path.name != "topic.json"]
+
+
+def _workspace_files(root: Path) -> list[Path]:
+    return logs_in(Workspace(root).logs) + sorted(root.glob(f"topics/*/exams/*/{BANK}"))
 
 
 def check(options: Options, given: list[Path]) -> int:
     settings = options.settings
     paths = [file for path in given for file in (_files_in(path) if path.is_dir() else [path])]
     if not given:
-        paths = logs_in(settings.workspace.logs) + decks.shelves(settings)[-1]
+        paths = _workspace_files(settings.dir) + decks.shelves(settings)[-1]
     logs = [path for path in paths if path.suffix.casefold() != ".json"]
-    deck_files = [path for path in paths if path not in logs]
-    results = log_problems(logs) + deck_problems(deck_files, settings)
-    if options.json:
-        print_json({"files": [{"path": str(path), "problems": found} for path, found in results]})
-    else:
-        lines = [line for path, found in results for line in found or [f"{path}: ok"]]
-        print_text("\n".join(lines) or "There are no logs or decks to check.")
-    return int(any(found for _, found in results))
+    banks = [path for path in paths if path.name == BANK]
+    others = [path for path in paths if path not in logs and path not in banks]
+    results = log_problems(logs) + deck_problems(others, settings) + bank_problems(banks)
+    if not results and not options.json:
+        print_text("There are no logs, decks or banks to check.")
+        return 0
+    return reports.problems(options, results)

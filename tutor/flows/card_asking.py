@@ -6,6 +6,7 @@ from tutor.core.cards.deck import Card
 from tutor.core.events import Graded, Saved
 from tutor.core.grading import Criterion, Verdict
 from tutor.core.memory import Rating
+from tutor.core.options import named
 from tutor.core.replies import gives_up, pick
 from tutor.core.text import printable
 from tutor.flows.cards import Cards
@@ -39,7 +40,7 @@ async def _quiz(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | Non
         reply = await desk.ask("answer", front, card.choices, ask_id)
         if command(reply)[0] == "skip":
             return None
-        index = _choice(reply, card.choices)
+        index = named(reply, card.choices)
         if index is not None or (reply.strip() and gives_up(reply)):
             break
         desk.say(f"Reply with a number from 1 to {len(card.choices)}, `I don't know` or `/skip`.")
@@ -48,16 +49,6 @@ async def _quiz(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | Non
     desk.learner.tell(Graded(ask_id, verdict, (Criterion(card.answer, right),)))
     _reveal(desk, card)
     return Rating.GOOD if right else Rating.AGAIN
-
-
-def _choice(reply: str, choices: tuple[str, ...]) -> int | None:
-    """By its number, its whole text (which may begin another's, as "have" does), or its start."""
-    typed = reply.strip()
-    if typed in choices and not (
-        typed.isdecimal() and pick(typed, [""] * len(choices)) is not None
-    ):
-        return choices.index(typed)
-    return pick(reply, choices)
 
 
 async def _recall(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | None:

@@ -17,7 +17,5 @@ def write(folder: Path, topics: str) -> Path | None:
     skill, listing, text = folder / "SKILL.md", folder / "references" / "topics.md", instructions()
     kept = set_aside(skill, "old") if files.read(skill) not in (None, text) else None
     for path, content in ((skill, text), (listing, topics)):
-        with files.writing(path):  # both can be made again, and a lock would litter the folder
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content.encode())
+        files.replace_bytes(path, content.encode())
     return kept

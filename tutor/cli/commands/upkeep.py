@@ -15,7 +15,7 @@ app = typer.Typer()
 @app.command()
 @shared
 def check(options: Options, paths: Annotated[list[Path] | None, typer.Argument()] = None) -> int:
-    """Report each line of a log or a deck that can't be understood. Writes nothing."""
+    """Report what can't be understood in a log, a deck or an exam. Writes nothing."""
     return checking.check(options, paths or [])
 
 

@@ -56,14 +56,14 @@ class Deck:
     def from_json(cls, deck: Mapping[str, Any]) -> "Deck":
         """From an object in which `validation.faults` finds nothing."""
         cards = tuple(_card(deck, card) for card in deck["cards"])
-        return cls(deck["id"], deck["course"], deck["name"], cards, deck.get("description") or "")
+        return cls(deck["id"], cards[0].course, deck["name"], cards, deck.get("description") or "")
 
 
 def _card(deck: Mapping[str, Any], card: Mapping[str, Any]) -> Card:
     choices = tuple(card["choices"]) if card["type"] == QUIZ else ()
     return Card(
         id=card["id"],
-        course=deck["course"],
+        course=deck["course"].strip(),
         deck=deck["id"],
         deck_name=deck["name"],
         type=card["type"],

@@ -24,7 +24,7 @@ def faults(deck: Any) -> Iterator[Fault]:
         return
     for key, cause in _texts(deck, ("id", "course", "name"), optional="description"):
         yield Fault((key,), cause)
-    if str(deck.get("course")).casefold() in (ALL, DUE):
+    if str(deck.get("course")).strip().casefold() in (ALL, DUE):
         yield Fault(("course",), f"`{ALL}` and `{DUE}` are reserved; name the course otherwise")
     if not isinstance(cards := deck.get("cards"), list) or not cards:
         yield Fault(("cards",), "`cards` should be a list of at least one card")
