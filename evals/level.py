@@ -10,13 +10,13 @@ from evals import figures
 from evals.bench import Bench
 from evals.figures import Rate
 from tutor.core.attempts import QUIZ
-from tutor.core.events import Ask, Event, Progress
+from tutor.core.events import Event, Progress
 from tutor.core.exams import Item
 from tutor.core.slugs import slug
 from tutor.flows.desk import Desk
 from tutor.flows.level.building import Builder
 from tutor.flows.level.mission import Mission
-from tutor.flows.port import Stopped
+from tutor.flows.port import Absent
 from tutor.store.exams import LevelTopic
 from tutor.store.workspace import Workspace
 
@@ -29,13 +29,10 @@ MISSIONS = {
 }
 
 
-class _Onlooker:
+class _Onlooker(Absent):
     def tell(self, event: Event) -> None:
         if isinstance(event, Progress):
             print(event.text, file=sys.stderr, flush=True)
-
-    async def ask(self, ask: Ask) -> str:
-        raise Stopped
 
 
 async def run(bench: Bench, split: str, out: Path) -> str:

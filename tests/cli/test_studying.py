@@ -29,3 +29,10 @@ def test_a_plan_by_command_and_by_sentence(tutor, tmp_path):
     assert "Sitting 1" in tutor("study", "plan", "for", "my boats").stdout
     assert tutor("study", "my boats", "plan", "--link", "nonsense").returncode == 2
     assert tutor("study", "my boats", "--count", "0").returncode == 2
+
+
+def test_a_sentence_stops_the_cards_and_stats_need_no_model(tutor):
+    assert "No more cards" in tutor("别学了").stdout
+    assert json.loads(tutor("card", "status", "--json").stdout)["unasked"] is False
+    assert json.loads(tutor("stats", "--json").stdout)["streak"] == 0
+    assert "Nothing is due" in tutor("review").stdout

@@ -7,9 +7,10 @@ from typing import Literal
 import typer
 
 from tutor.cli import reports
-from tutor.cli.commands import cards, learning, studying, upkeep
+from tutor.cli.commands import cards, learning, serving, studying, upkeep
 from tutor.cli.options import VALUE_FLAGS, Options, Words, shared
 from tutor.core import phrases
+from tutor.core.cards.wishes import stops_cards
 from tutor.core.errors import UsageError
 from tutor.core.phrases import Mode
 
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-GROUPS = (learning.app, studying.app, cards.app, upkeep.app)
+GROUPS = (learning.app, studying.app, cards.app, serving.app, upkeep.app)
 app.registered_commands += [command for group in GROUPS for command in group.registered_commands]
 SENTENCE = "sentence"
 
@@ -42,6 +43,11 @@ def sentence(
     request = phrases.request(text)
     if request and request.mode is Mode.STATUS:
         reports.status(options)
+        return None
+    if stops_cards(text):
+        from tutor.flows.cards import Cards
+
+        reports.show(options, Cards(options.settings).opt_out())
         return None
     if text.isascii() and len(text.split()) == 1 and not request:
         close = get_close_matches(text, _commands(), n=1) or [f"learn {text}"]

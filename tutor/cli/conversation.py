@@ -12,7 +12,7 @@ from tutor.core.events import Error
 from tutor.flows import start
 from tutor.flows.desk import Desk
 from tutor.flows.port import Learner
-from tutor.flows.staffing import team_for, web_for
+from tutor.flows.staffing import desk_for, team_for
 from tutor.store.settings import remember_workspace
 
 
@@ -43,15 +43,7 @@ def hold(options: Options, conversation: Callable[[Desk], Awaitable[str]]) -> in
         return await desk.choose("Download it now?", ("Yes, download", "No, not now")) == 0
 
     team = team_for(settings, face.tell, consent if _in_terminal(options) else None)
-    desk = Desk(
-        face,
-        settings.workspace,
-        settings.today,
-        team,
-        settings.strict,
-        web_for(settings),
-        settings.stale_days,
-    )
+    desk = desk_for(settings, face, team)
     try:
         asyncio.run(start.converse(desk, conversation))
     except TutorError as error:

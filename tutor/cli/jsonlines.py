@@ -1,13 +1,12 @@
 """The `--json` face: one event a line out, one reply a line in."""
 
 from contextlib import suppress
-from dataclasses import asdict
 
 import orjson
 
 from tutor.cli.lines import Lines
 from tutor.cli.output import print_json
-from tutor.core.events import Ask, Event
+from tutor.core.events import Ask, Event, as_json
 
 
 class JsonLines:
@@ -17,10 +16,7 @@ class JsonLines:
 
     def tell(self, event: Event) -> None:
         self._seq += 1
-        fields = {key: value for key, value in asdict(event).items() if value is not None}
-        if isinstance(event, Ask) and not event.choices:
-            del fields["choices"]
-        print_json({"event": type(event).__name__.lower(), "seq": self._seq, **fields})
+        print_json(as_json(event, self._seq))
 
     async def ask(self, ask: Ask) -> str:
         self.tell(ask)

@@ -27,6 +27,20 @@ def status(options: Options) -> None:
         print_error(error)
 
 
+def stats(options: Options) -> None:
+    from tutor.flows.cards import Cards
+    from tutor.flows.stats import stats
+
+    settings, cards = options.settings, Cards(options.settings)
+    found = stats(settings.workspace, cards, settings.today)
+    if options.json:
+        print_json(asdict(found))
+    else:
+        print_text("\n".join(found.lines()))
+    for error in [*found.errors, *cards.warnings]:
+        print_error(error)
+
+
 def problems(options: Options, results: list[tuple[Path, list[str]]]) -> int:
     """Each file's problems, or that it has none; the exit status says which."""
     if options.json:

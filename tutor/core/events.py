@@ -1,8 +1,8 @@
 """What a conversation tells its learner. Every face shows these same events."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 from tutor.core.grading import Criterion, Grade, Verdict
 from tutor.core.material import Line
@@ -91,3 +91,11 @@ class Done:
 
 
 Event = Ask | Delta | Say | Graded | Saved | Error | Progress | Checklist | Done
+
+
+def as_json(event: Event, seq: int) -> dict[str, Any]:
+    """As `--json`, HTTP and MCP carry it."""
+    fields = {key: value for key, value in asdict(event).items() if value is not None}
+    if isinstance(event, Ask) and not event.choices:
+        del fields["choices"]
+    return {"event": type(event).__name__.lower(), "seq": seq, **fields}

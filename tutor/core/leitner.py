@@ -108,12 +108,13 @@ class Boxes:
         waiting = (card for card in self.cards if card.is_due(today))
         return sorted(waiting, key=lambda card: (card.box, card.due or today))
 
-    def put(self, card: Card, *, new: bool = True) -> "Boxes":
-        """Set a card's state. One that is gone is only added if it is `new`."""
-        if row := self._rows.get(card.id):
-            row |= {key: card.as_json()[key] for key in STATE}
-        elif new:
-            self.document["cards"].append(card.as_json())
+    def put(self, *cards: Card, new: bool = True) -> "Boxes":
+        """Set the cards' state. One that is gone is only added if it is `new`."""
+        for card in cards:
+            if row := self._rows.get(card.id):
+                row |= {key: card.as_json()[key] for key in STATE}
+            elif new:
+                self.document["cards"].append(card.as_json())
         return Boxes(self.document)
 
     def without(self, card_id: str) -> "Boxes":

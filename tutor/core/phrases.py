@@ -16,6 +16,7 @@ class Mode(StrEnum):
     NOTES = "notes"
     STUDY = "study"
     LEVEL = "level"
+    REVIEW = "review"
     LATER = "later"
     SAVED = "saved"  # pick a bookmark up
 
@@ -63,6 +64,7 @@ _OPENINGS = (
         r"((check|test|measure|assess|(quiz|test) me on|what'?s|what is) my level|level quiz)"
         r"( (on|in|at|for|with))?|where am i (on|in|with|at)",
     ),
+    (Mode.REVIEW, r"(do my reviews|review( everything| all| what'?s due| what is due)?)$"),
     (Mode.SAVED, r"(show( me)? )?(my )?(saved topics|bookmarks)$"),
     (
         Mode.STATUS,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from tutor.core import memory
 from tutor.core.course import ReviewItem
@@ -63,25 +64,45 @@ def due_items(items: Sequence[ReviewItem], today: date) -> list[ReviewItem]:
     return sorted(due, key=lambda i: (i.confidence is not Confidence.SURE, i.due or today))
 
 
-def amnesty(
-    items: Sequence[ReviewItem], today: date, unit_number: Callable[[ReviewItem], int]
-) -> list[tuple[ReviewItem, date]]:
-    """After a long absence, new dates for all but the three due items that matter most."""
-    due = due_items(items, today)
-    oldest = min((item.due or today for item in due), default=today)
-    if len(due) <= AMNESTY_OVER_ITEMS or (today - oldest).days <= AMNESTY_OVER_DAYS:
-        return []
-    due.sort(
-        key=lambda i: (i.confidence is Confidence.SURE, unit_number(i), i.missed or date.min),
-        reverse=True,
+class Waiting(NamedTuple):
+    """Anything that is scheduled, as far as an amnesty cares."""
+
+    due: date
+    interval: int  # days
+    sure: bool = False  # the learner was, when they missed it
+    unit: int = 0
+    missed: date = date.min
+
+
+def waiting(item: ReviewItem, today: date, unit: int) -> Waiting:
+    sure = item.confidence is Confidence.SURE
+    return Waiting(item.due or today, INTERVALS[item.passes], sure, unit, item.missed or date.min)
+
+
+def forgiven(scheduled: Sequence[Waiting], today: date) -> dict[int, date]:
+    """After a long absence, new dates by index for all but the three due that matter most."""
+    due = sorted(
+        (n for n, one in enumerate(scheduled) if one.due <= today), key=lambda n: scheduled[n].due
     )
-    load = Counter(item.due for item in items)
-    first_free = {days: today + timedelta(days) for days in INTERVALS}
-    moves = []
-    for item in due[AMNESTY_A_DAY:]:
-        interval = INTERVALS[item.passes]
+    if len(due) <= AMNESTY_OVER_ITEMS or (today - scheduled[due[0]].due).days <= AMNESTY_OVER_DAYS:
+        return {}
+    due.sort(
+        key=lambda n: (scheduled[n].sure, scheduled[n].unit, scheduled[n].missed), reverse=True
+    )
+    load = Counter(one.due for one in scheduled)
+    first_free = {one.interval: today + timedelta(one.interval) for one in scheduled}
+    moves = {}
+    for n in due[AMNESTY_A_DAY:]:
+        interval = scheduled[n].interval
         while load[first_free[interval]] >= AMNESTY_A_DAY:
             first_free[interval] += timedelta(1)
         load[first_free[interval]] += 1
-        moves.append((item, first_free[interval]))
+        moves[n] = first_free[interval]
     return moves
+
+
+def amnesty(
+    items: Sequence[ReviewItem], today: date, unit_number: Callable[[ReviewItem], int]
+) -> list[tuple[ReviewItem, date]]:
+    moves = forgiven([waiting(item, today, unit_number(item)) for item in items], today)
+    return [(items[n], day) for n, day in moves.items()]

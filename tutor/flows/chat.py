@@ -18,9 +18,9 @@ from tutor.flows.desk import Desk
 LESSON_CHARACTERS = 900
 WHY_AGAIN = (
     "Recalling an idea minutes after its lesson shows fluency: it is still fresh. Only recalling "
-    "it after days shows memory. So ideas come back at growing gaps, and a missed one retires "
-    "once you have recalled it after 1, 3, 7 and 16 days."
+    "it after days shows memory. So ideas come back at growing gaps"
 )
+LADDER = ", and a missed one retires once you have recalled it after 1, 3, 7 and 16 days."
 
 
 def lesson_excerpt(course: Course, unit: str) -> str:
@@ -32,7 +32,9 @@ async def answer(course: Course, message: str, unit: str, open_turn: Turn | None
     """Reply to the learner. With a question open, the reply is checked before any of it shows."""
     desk = course.desk
     if Wish.WHY_AGAIN.said(message):
-        desk.say(WHY_AGAIN)
+        desk.say(
+            WHY_AGAIN + (", each just before it would fade." if course.log.profile.fsrs else LADDER)
+        )
         return
     try:
         if index := course.index:

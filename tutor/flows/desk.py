@@ -11,6 +11,7 @@ from datetime import date, datetime
 from typing import Any, TypeVar
 
 from tutor.agents.team import Team
+from tutor.core.cards.wishes import stops_cards
 from tutor.core.clock import moment
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, AskKind, Delta, Error, Progress, Say
@@ -19,6 +20,7 @@ from tutor.core.passages import inert
 from tutor.core.phrases import Wish, to_save
 from tutor.core.replies import pick
 from tutor.flows.ahead import Ahead, Job
+from tutor.flows.cards import Cards
 from tutor.flows.port import Learner, Stopped
 from tutor.research.web import Web
 from tutor.store.settings import STALE_DAYS
@@ -62,6 +64,7 @@ class Desk:
     unverified: bool = False  # whether the learner has been told that the web is out of reach
     new_id: Callable[[], str] = lambda: secrets.token_hex(4)
     ahead: Ahead = field(default_factory=Ahead)
+    cards: Cards | None = None
     clock: Callable[[], datetime] = datetime.now
     subject: str = ""  # what the conversation is about
     recent: deque[str] = field(default_factory=lambda: deque(maxlen=4))  # what was said in it
@@ -104,6 +107,8 @@ class Desk:
                 raise Stopped
             if self.bookmark and (text_to_save := _to_save(reply, kind)) is not None:
                 await self._save_for_later(text_to_save, ask)
+            elif self.cards and kind != "answer" and stops_cards(reply):
+                self.say(self.cards.opt_out())
             elif name == "help":
                 self.say("\n".join(f"- `/{name}`: {does}" for name, does in COMMANDS.items()))
             elif not name and kind != "syllabus" and reply != unknown and _SLASHED.fullmatch(reply):

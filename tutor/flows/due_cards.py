@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tutor.core import picking
 from tutor.core.cards.deck import DUE, Card, Deck
+from tutor.core.slugs import plain_slug
 from tutor.store.files import StoreError
 from tutor.store.settings import Settings
+from tutor.store.study import studied
 
 # Gives a deck for each place that has something due, and passes on what it could not read.
 Source = Callable[[Settings, Callable[[str], None]], Iterable[Deck]]
@@ -48,4 +50,17 @@ def from_logs(settings: Settings, warn: Callable[[str], None]) -> Iterator[Deck]
         yield deck_of(topic.slug, log.title or topic.slug, asked, f"tutor quiz {topic.slug}")
 
 
-SOURCES: tuple[Source, ...] = (from_logs,)
+def from_sources(settings: Settings, warn: Callable[[str], None]) -> Iterator[Deck]:
+    """As in a log, a card that is an open question is left out."""
+    try:
+        for study in studied(settings.workspace):
+            open_cards = {turn.item for turn in study.pending().turns if not turn.verdict}
+            asked = [
+                (c.q, c.a) for c in study.boxes().due(settings.today) if c.id not in open_cards
+            ]
+            yield deck_of(f"source-{plain_slug(study.name)}", study.name, asked, "tutor review")
+    except StoreError as error:
+        warn(str(error))
+
+
+SOURCES: tuple[Source, ...] = (from_logs, from_sources)

@@ -7,6 +7,7 @@ from tutor.core.material import literal
 from tutor.core.phrases import Mode, Request
 from tutor.core.text import shorten
 from tutor.flows import status
+from tutor.flows.agenda import agenda
 from tutor.flows.desk import Desk, chosen
 from tutor.store import onboarding
 from tutor.store.bookmarks import Bookmarks
@@ -37,9 +38,8 @@ def _options(desk: Desk) -> dict[str, Request]:
         desk.learner.tell(Error(error))
     active = [topic for topic in overview.topics if not topic.paused][:MOST_TOPICS]
     options = {f"Resume {t.title}: {t.next}": Request(Mode.CONTINUE, t.slug) for t in active}
-    options |= {
-        f"Review {t.title}: {t.due} due": Request(Mode.QUIZ, t.slug) for t in active if t.due
-    }
+    if due := len(agenda(workspace, desk.cards, desk.today).due()):
+        options[f"Review: {due} due"] = Request(Mode.REVIEW)
     options |= {
         f"Finish planning {t.slug}": Request(Mode.LEARN, t.slug) for t in workspace.unfinished()
     }

@@ -14,3 +14,13 @@ class Learner(Protocol):
 
     async def ask(self, ask: Ask) -> str:
         """Show the question and wait for the reply; raises `Stopped` at the end of input."""
+
+
+class Absent:
+    """For work that is done with nobody there to ask."""
+
+    def tell(self, event: Event) -> None:
+        """Nobody hears."""
+
+    async def ask(self, ask: Ask) -> str:
+        raise Stopped

@@ -8,6 +8,11 @@ from tutor.core.text import counted
 from tutor.flows import asking, expiring, teaching
 from tutor.flows.course import Course
 
+WELCOME_BACK = (
+    "Welcome back. Reviews pile up for everyone, so today has only the three that matter most. "
+    "The others are spread over the coming days, and keep their progress."
+)
+
 
 async def quiz(course: Course) -> str:
     desk = course.desk
@@ -43,8 +48,5 @@ def _open_quiz(log: Log) -> int | None:
 
 def grant_amnesty(course: Course) -> bool:
     if granted := course.save(lambda log: picking.with_amnesty(log, course.desk.today)):
-        course.desk.say(
-            "Welcome back. Reviews pile up for everyone, so today has only the three that matter "
-            "most. The others are spread over the coming days, and keep their progress."
-        )
+        course.desk.say(WELCOME_BACK)
     return granted

@@ -1,9 +1,12 @@
-"""The team and the web access that the user's settings ask for."""
+"""The team, the web access and the desk that the user's settings ask for."""
 
 from collections.abc import Awaitable, Callable
 
 from tutor.agents.team import Team
 from tutor.core.events import Event
+from tutor.flows.cards import Cards
+from tutor.flows.desk import Desk
+from tutor.flows.port import Learner
 from tutor.research.guard import Guard
 from tutor.research.search import DuckDuckGo, SearXNG
 from tutor.research.web import Web
@@ -32,3 +35,11 @@ def web_for(settings: Settings) -> Web | None:
         return None
     searcher = SearXNG(settings.search_url) if settings.search_url else DuckDuckGo()
     return Web(searcher, Guard(settings.allow_hosts), settings.cache_dir / "pages", settings.today)
+
+
+def desk_for(settings: Settings, learner: Learner, team: Team) -> Desk:
+    web, cards = web_for(settings), Cards(settings)
+    workspace, today = settings.workspace, settings.today
+    return Desk(
+        learner, workspace, today, team, settings.strict, web, settings.stale_days, cards=cards
+    )

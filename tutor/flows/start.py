@@ -15,6 +15,7 @@ from tutor.flows.desk import Desk
 from tutor.flows.later import later
 from tutor.flows.level.start import level
 from tutor.flows.port import Stopped
+from tutor.flows.review import review
 from tutor.flows.study import export
 from tutor.flows.study.start import study
 from tutor.store import study as studies
@@ -24,8 +25,10 @@ from tutor.store.topic import Topic
 MENU_TOPICS = 8
 
 
-async def converse(desk: Desk, conversation: Callable[[Desk], Awaitable[str]]) -> None:
-    """Run a conversation to its `Done` event, and release the models however it ends."""
+async def converse(
+    desk: Desk, conversation: Callable[[Desk], Awaitable[str]], *, closing: bool = True
+) -> None:
+    """Run a conversation to its `Done` event. `closing` releases the models however it ends."""
     desk.bookmark = later
     try:
         summary = await conversation(desk)
@@ -33,7 +36,8 @@ async def converse(desk: Desk, conversation: Callable[[Desk], Awaitable[str]]) -
         summary = "Stopped. Everything so far is kept, and the next run picks up here."
     finally:
         await desk.ahead.stop()
-        await desk.team.close()
+        if closing:
+            await desk.team.close()
     desk.learner.tell(Done(summary))
 
 
@@ -45,6 +49,9 @@ async def serve(desk: Desk, request: Request) -> str:
     if request.mode is Mode.SAVED:
         picked = await menus.saved_topic(desk, request.topic)
         return await serve(desk, picked) if picked else "That is all for now."
+    if request.mode is Mode.REVIEW:
+        async with desk.loading():
+            return await review(desk, request.count)
     desk.subject = one_line(request.topic)
     if request.mode is Mode.LEVEL:
         return await level(desk, request)

@@ -93,3 +93,22 @@ def later(
     else:
         return converse(options, Request(Mode.LATER, text))
     return None
+
+
+@app.command()
+@shared
+def review(
+    options: Options,
+    count: Annotated[
+        int | None, typer.Option(min=1, max=MAX_COUNT, help="At most this many.")
+    ] = None,
+) -> int:
+    """Answer all that is due today, from your topics, sources and decks."""
+    return converse(options, Request(Mode.REVIEW, count=count))
+
+
+@app.command()
+@shared
+def stats(options: Options) -> None:
+    """Progress, streak, reviews ahead, weakest ideas, and how well your confidence fits."""
+    reports.stats(options)

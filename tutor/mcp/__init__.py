@@ -1,0 +1,1 @@
+"""The MCP face: tools that relay events, and hold no rules."""
