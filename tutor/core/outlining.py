@@ -1,8 +1,9 @@
 """A source's sections gathered into units of a course, and into sittings of a study plan."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePosixPath
 
@@ -13,6 +14,8 @@ from tutor.core.text import shorten
 LEAST_ASKABLE = 3  # sentences, for a part to be a unit of its own
 LEAST_UNITS, MOST_UNITS = 5, 12
 UNIT_WORDS = 900
+ASIDE_WORDS = 250  # a shorter section of a long part goes with the unit before it
+_RECAP = re.compile(r"[\d.\s]*(summary|glossary|cheat ?sheet|highlights|conclusions?|recap)$", re.I)
 
 
 @dataclass(frozen=True)
@@ -54,11 +57,16 @@ def _name(path: tuple[str, ...], depth: int = 1) -> str:
     return shorten(": ".join(names[-depth:]), MAX_TITLE)
 
 
+def teaches(section: Section) -> bool:
+    """Whether it sets an idea out. A summary, a glossary or a skill's index only repeats them."""
+    names = (PurePosixPath(section.file).stem, *section.trail)
+    return section.file != "SKILL.md" and not any(map(_RECAP.match, names))
+
+
 def units(sections: Sequence[Section]) -> list[tuple[str, Part]]:
     """In the source's order. The longest part is divided for as long as there is room."""
     taught = [section for section in sections if section.askable]
-    # A skill's index repeats its other files.
-    taught = [section for section in taught if section.file != "SKILL.md"] or taught
+    taught = list(filter(teaches, taught)) or taught
 
     def sound(parts: list[Part]) -> list[Part]:
         return [part.named() for part in parts if part.askable >= LEAST_ASKABLE]
@@ -69,6 +77,8 @@ def units(sections: Sequence[Section]) -> list[tuple[str, Part]]:
     while open_parts := [part for part in parts if part not in settled]:
         longest = max(open_parts, key=lambda part: part.words)
         pieces = sound(longest.divided())
+        if longest.words > UNIT_WORDS:
+            pieces[1:] = [piece for piece in pieces[1:] if piece.words >= ASIDE_WORDS]
         wanted = len(parts) < LEAST_UNITS or longest.words > UNIT_WORDS
         room = MOST_UNITS if len(parts) >= LEAST_UNITS else MAX_UNITS
         if wanted and 1 < len(pieces) <= room - len(parts) + 1:
@@ -90,7 +100,16 @@ def sections_of(title: str, titles: Sequence[str], sections: Sequence[Section]) 
         names = (_name(path[:end], depth) for end in range(len(path), 0, -1) for depth in (2, 1))
         return next((by_name[n.casefold()] for n in names if n.casefold() in by_name), None)
 
-    return [section for section in sections if owner(section) == title]
+    own: list[Section] = []
+    before: tuple[str | None, str] = (None, "")
+    for section in sections:
+        unit = owner(section)
+        opens = section.trail[-1:] and owner(replace(section, trail=section.trail[:-1])) != unit
+        if not opens and section.words < ASIDE_WORDS and before[1] == section.file and unit:
+            unit = before[0] or unit
+        before = (unit, section.file)
+        own += [section] if unit == title else []
+    return own
 
 
 def _key(title: str) -> str:

@@ -64,7 +64,7 @@ def core_ideas(index: Index) -> dict[str, list[Line]]:
 
 
 def _weight(section: Section) -> float:
-    return float(section.worth * section.askable**0.3)
+    return float(section.worth * section.askable**0.3) * (1 if outlining.teaches(section) else 0.1)
 
 
 async def _opened(sheet: "_Sheet", material: Material) -> Turn:
