@@ -277,3 +277,32 @@ def test_the_real_topic_gains_a_row_and_an_entry_and_loses_no_line(shared, room,
         new = iter((home / name).read_text().splitlines())
         assert all(line in new for line in old.splitlines())
     assert "## Record\n\n### 0003 — 2026-12-10 — Edge moved" in (home / "learning.md").read_text()
+
+
+def test_a_digit_that_is_also_another_options_text_is_asked_about(topic):
+    topic.write([choice("sums", 3) | {"options": ["2", "3", "4", "5"]}])
+    assert topic.run("2", "a").verdicts == ["wrong"]
+    assert topic.run("2", "2").verdicts == ["right"]
+
+
+def test_one_text_at_two_levels_is_two_questions(topic):
+    pupil = topic.write([OPEN | {"level": 3}, OPEN]).run("alpha beta gamma", "alpha")
+    assert "bends L3" in closing(pupil)
+
+
+def test_options_that_are_reordered_mid_run_keep_the_pick(topic):
+    topic.write(BANK[:2]).run("1")
+    topic.write([BANK[0], BANK[1] | {"options": ["true one", "no", "nay", "never"], "answer": 0}])
+    assert "hitches L1" in closing(topic.run("2"))
+
+
+def test_questions_left_blank_in_an_awaiting_exam_are_misses(topic):
+    (topic.write().bank.parent / "attempts").mkdir()
+    attempt = topic.bank.parent / "attempts/2026-03-01T0900.json"
+    attempt.write_text('{"answers": [{"i": 0, "chosen": 1}, {"i": 0, "chosen": 1}]}')
+    assert "Multiple choice: 1/5. Rubric: 0/3." in topic.run().said
+
+
+def test_a_bad_bank_does_not_block_a_new_course(topic):
+    told = {"goal": "moor the boat", "level": "beginner", "background": "x", "minutes": 15}
+    assert topic.write([{}]).room.run(TAKES_THE_QUIZ, **told).kinds[-1] == "syllabus"

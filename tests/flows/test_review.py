@@ -144,3 +144,10 @@ def test_stats_count_each_answer_once_with_the_grade_that_stands(learner):
     assert [weak.idea for weak in found.weakest[:2]] == ["Why chain 0?", "idea 1"]
     assert "  sure: 1 of 2 (50%)" in found.lines()
     assert stats(learner.room.workspace, cards_on(TODAY), TODAY + timedelta(2)).streak == 0
+
+
+def test_the_due_one_of_two_items_with_one_label_is_asked(learner):
+    second = item("x").replace("What about x", "Why 2*3*4 in __init__")
+    learner.room.write(with_queue(item("x", due="2026-04-01"), second))
+    (question,) = learner.run(reply).questions
+    assert question.startswith(r"Why 2\*3\*4 in \_\_init\_\_") and not learner.agenda.due()

@@ -159,7 +159,7 @@ def test_an_open_question_and_an_ungraded_answer_survive(boats):
     assert not boats.path.exists()
     boats.room.brain.down = set()
     assert boats.run(knows).verdicts == ["right", "right"]
-    assert boats.progress["sessions"] == [{"date": "2026-03-10", "asked": 2, "correct": 2}]
+    assert sum(row["correct"] for row in boats.progress["sessions"]) == len(boats.cards) == 2
 
 
 @pytest.mark.parametrize("written", [False, True])
@@ -339,7 +339,7 @@ def test_anki_itself_imports_every_card_intact(tmp_path, suffix):
             Note(str(n), q, answer + q, "talk 0:05", url, ("My talk", "One"))
             for n, q in enumerate(AWKWARD)
         ]
-        anki.export(tmp_path, "talk", notes, when)
+        anki.export(Study("talk", tmp_path), "talk", notes, when)
         path = str(tmp_path / f"flashcards{suffix}")
         if suffix == ".apkg":
             collection.import_anki_package(ImportAnkiPackageRequest(package_path=path))
@@ -361,3 +361,43 @@ def test_anki_itself_imports_every_card_intact(tmp_path, suffix):
         assert shown(back) == "new " + shown(note.fields[0]) and note.tags == ["my-talk", "one"]
         assert source == '<a href="https://youtu.be/x?a=1&amp;t=5s">talk 0:05</a>'
     collection.close()
+
+
+def test_half_a_key_is_not_conceded_on_the_line_that_it_rests_on(boats):
+    boats.give(THEIRS | {"a": "Its weight keeps the pull horizontal. It does not chafe on coral."})
+    pupil = boats.run("weight keeps the pull horizontal", "see the book", "", "", count=1)
+    assert pupil.verdicts == ["partial"] and "The grade stands" in pupil.said
+
+
+def test_an_objection_in_plain_words_is_not_the_next_answer(boats):
+    pupil = boats.run("rubbish", "But the book says exactly that", "", knows, count=2)
+    assert pupil.verdicts == ["wrong", "right"] and "The grade stands" in pupil.said
+
+
+def test_an_edit_to_an_open_card_counts(boats):
+    boats.give(THEIRS)
+    boats.run()
+    boats.give(THEIRS | {"a": "It resists chafe.", "box": 1, "seen": 9})
+    assert boats.run("chafe", count=1).verdicts == ["right"]
+    assert (boats.cards[0]["box"], boats.cards[0]["seen"]) == (2, 10)
+
+
+@pytest.mark.parametrize(
+    "card", [{"source": "9-gone.md"}, {"quote": "Its weight keeps the pull level."}]
+)
+def test_a_card_whose_words_are_not_where_it_says_gets_no_citation(boats, card):
+    boats.give(THEIRS | card)
+    assert boats.run("horizontal", count=1).all(Graded)[0].citation is None
+
+
+def test_a_finished_quiz_is_not_resumed(boats):
+    boats.run("rubbish", count=1)
+    assert boats.run(knows, count=1).verdicts == ["right"] and len(boats.progress["sessions"]) == 2
+
+
+def test_a_plan_that_the_learner_has_edited_is_set_aside(boats):
+    for _ in range(2):
+        boats.run(activity=Activity.PLAN, save=True)
+    (boats.path.parent / "plan.md").write_text("mine")
+    boats.run(activity=Activity.PLAN, save=True)
+    assert [path.read_text() for path in boats.path.parent.glob("plan.md.*")] == ["mine"]

@@ -204,3 +204,66 @@ def test_cutting_into_sentences_loses_no_word(text):
 def test_real_sources_cite_the_right_place(shared, indexed, name, words, place):
     found = [n for n in indexed(shared / "sources" / name).search(words, 20) if words in n.text]
     assert found[0].place.endswith(place) if place else not found  # a footnote is left out
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "text"),
+    [
+        (
+            "a.md",
+            "Take items[10:20] from [a forum](https://a.example/v.php?t=48213).",
+            "Take items[10:20] from a forum.",
+        ),
+        ("a.md", "It is 2<sup>31</sup> or $a*b*c$.", "It is 2^31 or $a*b*c$."),
+        ("a.md", "<div class=note>Mind the gap.</div>", "Mind the gap."),
+        ("a.html", "<html hidden><p>It is 10<sup>6</sup>.", "It is 10^6."),
+        (
+            "a.txt",
+            "See 2*3*4 and __init__ in\nchapter 3, please.",
+            "See 2*3*4 and __init__ in chapter 3, please.",
+        ),
+    ],
+)
+def test_words_are_quoted_as_they_stand_and_gain_no_time(read, name, saved, text):
+    assert [(line.text, line.second, line.heading) for line in read(name, saved)] == [
+        (text, None, "")
+    ]
+
+
+def test_a_transcripts_times_lead_their_rows(read):
+    saved = "Ann [00:10]: One. Two.\nBob [05:00]: Three.\n[09:00] Four."
+    assert [line.second for line in read("a.txt", saved)] == [10, 10, 300, 540]
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        (
+            "Copying and moving.md",
+            "# References\n\nA hash table is slow below 100 rows because hashing costs more.",
+        ),
+        (
+            "a.txt",
+            "".join(
+                f"[00:{n:02}] so water boils sooner up high as the air is thin\n" for n in range(40)
+            ),
+        ),
+        (
+            "a.srt",
+            "".join(
+                f"00:00:{n:02},000 --> 00:00:59,000\n高山上第{n}天水更早沸腾\n\n" for n in range(40)
+            ),
+        ),
+    ],
+    ids=["subject words", "no full stops", "no full stops in Chinese"],
+)
+def test_ordinary_material_can_be_asked_about(tmp_path, indexed, name, saved):
+    (tmp_path / "s").mkdir()
+    (tmp_path / "s" / name).write_text(saved)
+    assert indexed(tmp_path / "s").sections[0].askable
+
+
+def test_an_epub_chapter_with_no_heading_takes_its_title_from_the_contents(tmp_path):
+    contents = {"x/nav.xhtml": '<nav><a href="b.xhtml#top">Chapter 1</a></nav>'}
+    book = materials.epub(tmp_path / "a.epub", {"a": "<h1>Preface</h1>One.", "b": "Two."}, contents)
+    assert [line.heading for line in lines(book)] == ["Preface", "Chapter 1"]

@@ -43,8 +43,11 @@ _SIGNS = {
     ),
 }
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(figure|listing|table|exercise|chapter|appendix|section|slide|lemma|corollary)s?\b"
-    r"|\b(above|below|following|earlier|previous(ly)?|let['’]s|suppose|hint|on the (left|right))\b"
+    r"\b(figure|listing|table|exercise|chapter|appendix|section|slide|lemma|corollary)s? [\dA-Z]\b"
+    r"|\b(figure|listing|table|exercise|chapter|section|lemma)s? \d"
+    r"|\b(this|next|last|that) (figure|table|exercise|chapter|section|slide|lemma)\b"
+    r"|\b(above|below)\b(?! (\d|a|an|the|its|their|zero)\b|\s\d)|\b(the|as) follow(ing|s)\b"
+    r"|\b(earlier|previous(ly)?|let['’]s|suppose|hint|on the (left|right))\b"
     r"|\b(we|you|i)(['’]ll| will) (now )?(see|discuss|cover|look|talk|learn|show|explore)\b"
     r"|\bthis (code|example|book|video|program|listing|proof)\b|^(prove|describe|show|consider)\b"
     r"|\b(our examples|recall that|for now|get used to|want to look|talked about|handbook)\b"
@@ -58,18 +61,19 @@ _LEANS_BACK = re.compile(
 _CHATTY = re.compile(r"\b(I|my|me)\b|[!“\"]")
 _DAMAGED = re.compile(r"[\ufffd\ue000-\uf8ff]")
 _NOT_TAUGHT = re.compile(
-    r"[\d.\s]*(exercises|problems|references|bibliography|(segment )?index|(table of )?contents"
-    r"|acknowledge?ments?|about the authors?|licen[cs]e|copyright|further reading|resources)$",
+    r"[\d.\s]*(exercises|bibliography|segment index|(table of )?contents|acknowledge?ments?"
+    r"|about the authors?|licen[cs]e|copyright|further reading)$",
     re.I,
 )
+_MAY_BE_A_LIST = re.compile(r"[\d.\s]*(references|resources|index|problems)$", re.I)
+_QUESTION_WORD = re.compile(r"\b(what|which|who|where|when|how|name)\b|什么|哪|谁|多少", re.I)
 _UNDERSTANDING = re.compile(
     r"\b(why|how(?! (many|much|long|old|often))|under what|in what (way|case|situation)"
     r"|when (should|can|must|is|are|does|do|would|will)|what (\w+ ){0,3}"
     r"(happens?|happen|makes|causes|follows|differences?|effects?|consequences?|results?|purpose"
     r"|reason|advantages?|benefits?|drawbacks?|risks?|hazards?|problem|conditions?|implications?|role)"
     r"|what (must|should|would)|differ|leads? to|result in|allows?|enables?|impl(y|ies))\b"
-    r"|为什么|为何|如何|怎样|区别|不同|什么(情况|条件|影响|后果|结果|好处)|なぜ|どのように"
-    r"|por qué|cómo|pourquoi|comment|warum|\bwie\b|почему|\bкак\b",
+    r"|为什么|为何|如何|怎样|区别|不同|什么(情况|条件|影响|后果|结果|好处)|なぜ|どのように",
     re.I,
 )
 _COMMON = stems("we our us s t ll not no all some any more other one two use also just now like")
@@ -86,8 +90,10 @@ def angle(sentence: str) -> Angle:
     return next(found, Angle.FACT)
 
 
-def is_taught(trail: tuple[str, ...]) -> bool:
-    return not any(map(_NOT_TAUGHT.match, trail))
+def is_taught(trail: tuple[str, ...], askable: int = 1) -> bool:
+    """A "References" with nothing `askable` is a list of books, and else a chapter on C++."""
+    is_list = not askable and any(map(_MAY_BE_A_LIST.match, trail[-1:]))
+    return not is_list and not any(map(_NOT_TAUGHT.match, trail))
 
 
 def worth(line: Line) -> float:
@@ -112,6 +118,12 @@ def worths(section: Sequence[Line]) -> list[float]:
     own = [stems(line.text) - _COMMON for line in section]
     uses = Counter(stem for found in own for stem in found)
     titled = stems(section[0].heading)
+    listed = sum(
+        length(line.text) < LEAST_WORDS or bool(re.search(r"\d{4}|http", line.text))
+        for line in section
+    )
+    if _MAY_BE_A_LIST.match(section[0].heading) and listed >= len(section) / 2:
+        return [0] * len(section)
     weights = [
         sum(min(uses[stem] - 1, 4) + 4 * (stem in titled) for stem in found) / (len(found) + 5)
         for found in own
@@ -122,5 +134,8 @@ def worths(section: Sequence[Line]) -> list[float]:
 
 
 def tests_understanding(question: str) -> bool:
-    """Whether it asks for a reason, condition, consequence or contrast, by its wording."""
-    return bool(_UNDERSTANDING.search(question))
+    """Whether it asks for a reason, condition, consequence or contrast, by its wording.
+
+    A question in a language whose words these rules don't know has the benefit of the doubt.
+    """
+    return bool(_UNDERSTANDING.search(question)) or not _QUESTION_WORD.search(question)

@@ -13,6 +13,7 @@ from tutor.core.text import shorten
 
 LEAST_ASKABLE = 3  # sentences, for a part to be a unit of its own
 LEAST_UNITS, MOST_UNITS = 5, 12
+DEPTHS = (1, 2, 3, 4)  # how many headings it may take to tell a unit from the others
 UNIT_WORDS = 900
 ASIDE_WORDS = 250  # a shorter section of a long part goes with the unit before it
 _RECAP = re.compile(r"[\d.\s]*(summary|glossary|cheat ?sheet|highlights|conclusions?|recap)$", re.I)
@@ -53,7 +54,8 @@ def _path(section: Section) -> tuple[str, ...]:
 
 
 def _name(path: tuple[str, ...], depth: int = 1) -> str:
-    names = (PurePosixPath(path[0]).stem, *path[1:])
+    *folders, file = PurePosixPath(path[0]).parts
+    names = ("/".join(folders), PurePosixPath(file).stem, *path[1:])[not folders :]
     return shorten(": ".join(names[-depth:]), MAX_TITLE)
 
 
@@ -86,9 +88,13 @@ def units(sections: Sequence[Section]) -> list[tuple[str, Part]]:
             parts[at : at + 1] = pieces
         else:
             settled.add(longest)
-    uses = Counter(_name(part.path) for part in parts)
-    named = {_name(part.path, 1 if uses[_name(part.path)] == 1 else 2): part for part in parts}
-    return list(named.items())
+    uses = Counter((depth, _name(part.path, depth)) for part in parts for depth in DEPTHS)
+
+    def title(part: Part) -> str:
+        unique = (depth for depth in DEPTHS if uses[depth, _name(part.path, depth)] == 1)
+        return _name(part.path, next(unique, DEPTHS[-1]))
+
+    return list({title(part): part for part in parts}.items())
 
 
 def sections_of(title: str, titles: Sequence[str], sections: Sequence[Section]) -> list[Section]:
@@ -97,7 +103,9 @@ def sections_of(title: str, titles: Sequence[str], sections: Sequence[Section]) 
 
     def owner(section: Section) -> str | None:
         path = _path(section)
-        names = (_name(path[:end], depth) for end in range(len(path), 0, -1) for depth in (2, 1))
+        names = (
+            _name(path[:end], depth) for end in range(len(path), 0, -1) for depth in DEPTHS[::-1]
+        )
         return next((by_name[n.casefold()] for n in names if n.casefold() in by_name), None)
 
     own: list[Section] = []

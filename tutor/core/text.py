@@ -69,3 +69,10 @@ def fence_for(text: str) -> str:
 def quoted(text: str) -> str:
     """Markdown that shows the text as it was typed."""
     return f"{fence_for(text)}\n{printable(text)}\n{fence_for(text)}"
+
+
+def as_written(markdown: str) -> str:
+    """Outside code and maths, 2*3*4 and __init__ are no emphasis, so their marks are escaped."""
+    kept = r"(?s)(```.*?```|`[^`\n]+`|\$[^$\n]+\$)"
+    marks = kept + r"|(?<=\d)\*(?=\w)|(?<=[a-z])\*(?=\w+\*\w)|(?<![\w\\])__\w+__"
+    return re.sub(marks, lambda m: m[1] or re.sub(r"[*_]", r"\\\g<0>", m[0]), markdown)

@@ -30,7 +30,8 @@ class Stretch:
 
 def reading_order(sections: Sequence[Section], ideas: Sequence[Idea]) -> list[Section]:
     """A book starts from the chapters that its core ideas come from. All else keeps its order."""
-    kept = [section for section in sections if is_taught(section.trail) and section.words > 5]
+    kept = [section for section in sections if is_taught(section.trail, section.askable)]
+    kept = [section for section in kept if section.words > 5]
     kept = [section for section in kept if section.file != "SKILL.md"] or kept
     core = {file for idea in ideas for file in idea.files if file.startswith("chapters/")}
     return sorted(kept, key=lambda section: bool(core) and section.file not in core)
@@ -58,10 +59,10 @@ def stretches(sections: Sequence[Section], between: Between) -> Iterator[Stretch
         goes_on = after and (after.file == section.file or (video and after.link.startswith(video)))
         minutes = _minutes(lines, after.second if after and goes_on else None)
         pieces = math.ceil(sum(minutes) / (2 if is_stretch(section.title) else LONGEST)) or 1
-        start, so_far = 0, 0.0
+        start, so_far, share = 0, 0.0, sum(minutes) / pieces
         for n, spent in enumerate(minutes):
             so_far += spent
-            if so_far >= sum(minutes) / pieces or n == len(lines) - 1:
+            if so_far >= share or n == len(lines) - 1:
                 yield Stretch(section, lines[start], lines[n], so_far)
                 start, so_far = n + 1, 0
 

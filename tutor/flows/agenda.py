@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import groupby, zip_longest
 
 from tutor.core import leitner, schedule, standing
+from tutor.core.grading import Question
 from tutor.core.leitner import Boxes
 from tutor.core.log.log import Log
 from tutor.core.schedule import Waiting
@@ -32,6 +33,7 @@ class Entry:
     place: str  # the name of its topic, source or deck
     key: str  # a review item's label, or a card's id
     waiting: Waiting
+    question: Question | None = None  # an item's, since two may share a label
 
 
 @dataclass
@@ -54,7 +56,7 @@ class Agenda:
         moves = schedule.forgiven([entry.waiting for entry in self.entries], self.today)
         moved = ((self.entries[index], day) for index, day in sorted(moves.items()))
         for home, pairs in groupby(moved, lambda pair: pair[0].home):
-            _reschedule(home, {entry.key: day for entry, day in pairs}, self.today)
+            _reschedule(home, list(pairs))
         return bool(moves)
 
 
@@ -80,7 +82,9 @@ def _entries(home: Home, today: date) -> Iterator[Entry]:
         units = standing.item_units(log)
         for item in [] if log.profile.paused else log.items:
             waiting = schedule.waiting(item, today, units[item].number if item in units else 0)
-            yield Entry(Kind.TOPIC, home, log.title or home.slug, item.label, waiting)
+            yield Entry(
+                Kind.TOPIC, home, log.title or home.slug, item.label, waiting, item.question
+            )
     elif isinstance(home, Study):
         name = home.name
         for card in home.boxes().cards:
@@ -92,13 +96,15 @@ def _entries(home: Home, today: date) -> Iterator[Entry]:
             yield Entry(Kind.DECK, home, rated.card.deck_name, rated.card.id, waiting)
 
 
-def _reschedule(home: Home, days: dict[str, date], today: date) -> None:
+def _reschedule(home: Home, moves: list[tuple[Entry, date]]) -> None:
+    days = {entry.key: day for entry, day in moves}
+
     def in_log(log: Log) -> Log:
-        due = (item for item in log.items if item.is_due(today) and item.label in days)
-        return log.rescheduled((item, days[item.label]) for item in due)
+        found = ((log.item(entry.key, entry.question), day) for entry, day in moves)
+        return log.rescheduled((item, day) for item, day in found if item)
 
     def in_boxes(boxes: Boxes) -> Boxes:
-        return boxes.put(*(replace(c, due=days[c.id]) for c in boxes.due(today) if c.id in days))
+        return boxes.put(*(replace(c, due=days[c.id]) for c in boxes.cards if c.id in days))
 
     if isinstance(home, Topic):
         home.update(in_log)

@@ -6,10 +6,10 @@ from tutor.core.cards.deck import Card
 from tutor.core.events import Graded, Saved
 from tutor.core.grading import Criterion, Verdict
 from tutor.core.memory import Rating
-from tutor.core.options import named
-from tutor.core.replies import gives_up, pick
+from tutor.core.replies import pick
 from tutor.core.text import printable
 from tutor.flows.cards import Cards
+from tutor.flows.choosing import choice
 from tutor.flows.desk import Desk, command
 
 RATINGS = tuple(rating.value for rating in Rating)
@@ -36,15 +36,9 @@ async def ask_card(desk: Desk, cards: Cards, card: Card) -> Rating | None:
 
 
 async def _quiz(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | None:
-    while True:
-        reply = await desk.ask("answer", front, card.choices, ask_id)
-        if command(reply)[0] == "skip":
-            return None
-        index = named(reply, card.choices)
-        if index is not None or (reply.strip() and gives_up(reply)):
-            break
-        desk.say(f"Reply with a number from 1 to {len(card.choices)}, `I don't know` or `/skip`.")
-    right = index is not None and card.choices[index] == card.answer
+    if (chosen := await choice(desk, front, card.choices, ask_id)) is None:
+        return None
+    right = chosen.index is not None and card.choices[chosen.index] == card.answer
     verdict = Verdict.RIGHT if right else Verdict.WRONG
     desk.learner.tell(Graded(ask_id, verdict, (Criterion(card.answer, right),)))
     _reveal(desk, card)

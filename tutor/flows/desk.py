@@ -19,6 +19,7 @@ from tutor.core.log.sources import Cited
 from tutor.core.passages import inert
 from tutor.core.phrases import Wish, to_save
 from tutor.core.replies import pick
+from tutor.core.text import as_written
 from tutor.flows.ahead import Ahead, Job
 from tutor.flows.cards import Cards
 from tutor.flows.port import Learner, Stopped
@@ -98,7 +99,7 @@ class Desk:
         self, kind: AskKind, text: str, choices: Sequence[str] = (), ask_id: str = ""
     ) -> str:
         """The learner's reply. `/help`, `/later` and `/quit` work at every question."""
-        ask = Ask(ask_id or self.new_id(), kind, text, tuple(choices))
+        ask = Ask(ask_id or self.new_id(), kind, as_written(text), tuple(choices))
         unknown = ""
         while True:
             reply = (await self.learner.ask(ask)).encode(errors="replace").decode()
@@ -169,7 +170,11 @@ def _to_save(reply: str, kind: AskKind) -> str | None:
     if name == "later":
         return argument
     text = to_save(reply)
-    return text if kind != "answer" or re.match(r"\W*(\w+ ){1,3}this\b", reply, re.I) else None
+    return (
+        text
+        if kind != "answer" or re.match(r"\W*(\w+ ){1,3}this for later\b", reply, re.I)
+        else None
+    )
 
 
 def chosen(reply: str, choices: Sequence[str]) -> int | None:

@@ -140,3 +140,16 @@ def _withdraw(sheet: Appeals, turn: Turn, outcome: str) -> None:
     sheet.withdraw(turn, outcome)
     sheet.records.add_record(Record(turn, WITHDRAWN, amended="by the learner"))
     sheet.desk.say("Withdrawn. It counts neither way, and is not asked again.")
+
+
+async def last_call(sheet: Appeals, prompt: str) -> None:
+    """While the latest grade is a miss, whatever the learner says is their case against it."""
+    while any(record.outcome != Verdict.RIGHT for record in sheet.grades()[:1]):
+        reply = await sheet.desk.ask("chat", f"{prompt} Or say why that grade is wrong.")
+        if await heard(sheet, reply):
+            continue
+        done = Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply) or command(reply)[0]
+        if done or not reply.strip():
+            return
+        await _dispute(sheet, sheet.grades()[0], reply)
+        return

@@ -69,7 +69,8 @@ async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Line |
     async def find() -> Line | None:
         found = index.search(f"{asked.text} {answer}", 4) + index.search(argument, 2)
         close = [n for n in dict.fromkeys(found) if len(said & stems(n.text)) > len(said) / 3]
-        for line in close[:3]:
+        # A line that holds the key has been weighed already, and the answer fell short of it.
+        for line in [line for line in close if not gives_away(line.text, asked)][:3]:
             passage = index.spot(line).passage
             if not await team.librarian.follows(answer, passage, asked.text):
                 continue
@@ -79,7 +80,7 @@ async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Line |
                 return line
         return None
 
-    if not said or asked.parts[1:]:  # one line can't settle a question of several parts
+    if not said or asked.rubric[1:]:  # one line can't stand in for a key of several points
         return None
     try:
         return await desk.wait("Looking in the source", find)

@@ -77,6 +77,11 @@ async def opened(desk: Desk, source: str, link: str = "", *, quietly: bool = Fal
     index_path = study.folder / "index.sqlite"
     changed = await abandonable(lambda: indexing.refresh(path, index_path))
     if link:
+        if (
+            len({s.file for s in Index(index_path).sections if s.file.endswith((".srt", ".vtt"))})
+            > 1
+        ):
+            raise UsageError("--link names one video, and this folder has several. Give one file.")
         study.keep_scratch("source", {"link": link})
     index = Index(index_path, study.link, source if on_the_web else "")
     if changed:

@@ -11,6 +11,7 @@ from tutor.flows.agenda import agenda
 from tutor.flows.desk import Desk, chosen
 from tutor.store import onboarding
 from tutor.store.bookmarks import Bookmarks
+from tutor.store.files import StoreError
 
 MOST_TOPICS = 8
 
@@ -33,7 +34,11 @@ async def menu(desk: Desk) -> Request | None:
 
 def _options(desk: Desk) -> dict[str, Request]:
     workspace = desk.workspace
-    overview, (saved, damaged) = status.overview(workspace, desk.today), Bookmarks(workspace).read()
+    overview = status.overview(workspace, desk.today)
+    try:
+        saved, damaged = Bookmarks(workspace).read()
+    except StoreError as unread:
+        saved, damaged = [], [str(unread)]
     for error in [*overview.errors, *damaged]:
         desk.learner.tell(Error(error))
     active = [topic for topic in overview.topics if not topic.paused][:MOST_TOPICS]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from tutor.core.course import Freshness, Profile, Unit
-from tutor.core.errors import ModelError
+from tutor.core.errors import TutorError
 from tutor.core.events import Error
 from tutor.core.log.learner import read_minutes
 from tutor.core.log.log import Log
@@ -93,7 +93,7 @@ async def _diagnosis(desk: Desk, topic: Topic, draft: dict[str, Any], profile: P
         if draft["diagnosis"] == "yes":
             try:
                 desk.say(await measure(desk, measured, Mission.of(draft["title"], profile)))
-            except ModelError as error:
+            except TutorError as error:
                 desk.learner.tell(Error(f"The course is planned without the quiz. {error}"))
     if last := measured.latest():
         desk.say(f"The plan starts from your level on {last[0]}: {listed(last[1])}.")

@@ -35,16 +35,18 @@ async def review(desk: Desk, most: int | None = None) -> str:
     if found.grant_amnesty():
         desk.say(WELCOME_BACK)
         found = agenda(desk.workspace, desk.cards, desk.today)
-    due, outcomes = found.due()[: most or MOST], []
-    for number, entry in enumerate(due, 1):
+    due, outcomes = found.due(), list[bool | None]()
+    while due and len(outcomes) < (most or MOST):
+        total, entry = min(len(outcomes) + len(due), most or MOST), due.pop(0)
         desk.subject = entry.place
         try:
-            heading = f"**Review {number} of {len(due)} · {literal(entry.place)}**"
+            heading = f"**Review {len(outcomes) + 1} of {total} · {literal(entry.place)}**"
             outcomes.append(await queue.ask(entry, heading))
         except ModelDownError:
             raise
         except TutorError as error:  # one damaged file or lost source holds up no other
             desk.learner.tell(Error(str(error)))
+            due = [other for other in due if other.home != entry.home]
     queue.end()
     return _summary(desk, [outcome for outcome in outcomes if outcome is not None])
 
@@ -86,7 +88,7 @@ class _Queue:
         sheet: LogSheet | BoxSheet
         if isinstance(entry.home, Topic):
             course, number = await self._course(entry.home)
-            sheet, turn = LogSheet(course), _planned(course, number, entry.key)
+            sheet, turn = LogSheet(course), _planned(course, number, entry)
             if turn:
                 await asking.ask(course, turn, heading)
         else:
@@ -96,13 +98,10 @@ class _Queue:
             if turn and turn.answer is None:
                 self._desk.say(heading)
                 await answering.put(sheet, turn)
-        # The next question may be another file's, so a miss is disputed now.
-        while (
-            turn and (turn := sheet.stored(turn.id)) and turn.verdict not in (None, Verdict.RIGHT)
-        ):
-            reply = await self._desk.ask("chat", "Enter goes on, or `/dispute` that grade.")
-            if not await disputing.heard(sheet, reply):
-                break
+        if turn and (turn := sheet.stored(turn.id)) and turn.verdict:
+            # The next question may be another file's, so a miss is disputed now.
+            await disputing.last_call(sheet, "Enter goes on.")
+            turn = sheet.stored(turn.id)
         return turn.verdict is Verdict.RIGHT if turn and turn.verdict else None
 
     async def _course(self, topic: Topic) -> tuple[Course, int]:
@@ -136,11 +135,11 @@ class _Queue:
                 sheet.end()
 
 
-def _planned(course: Course, sitting: int, label: str) -> Turn | None:
+def _planned(course: Course, sitting: int, entry: Entry) -> Turn | None:
     """The item's turn: the one that is open already, or a new one. None if it is no longer due."""
 
     def own(log: Log) -> Turn | None:
-        item = log.item(label)
+        item = log.item(entry.key, entry.question)
         turns = (t for t in log.turns if t.answer is None and item and item.is_due(today))
         return next(
             (t for t in turns if recording.item_of(log, t) == item and not recording.proves(t)),
@@ -148,7 +147,8 @@ def _planned(course: Course, sitting: int, label: str) -> Turn | None:
         )
 
     def plan(log: Log) -> Log:
-        picks = [pick for pick in picking.due(log, today, len(log.items)) if pick.item == label]
+        due = picking.due(log, today, len(log.items))
+        picks = [p for p in due if p.item == entry.key and entry.question in (None, p.question)]
         return log if own(log) else course.planned(log, picks[:1], sitting, Step.QUIZ)
 
     today = course.desk.today

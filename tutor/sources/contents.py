@@ -26,7 +26,9 @@ READERS = {
 INDEXES = ("SKILL.md", "SUMMARY.md", "index.md", "README.md")
 _KINDS = "Markdown, text, PDF, EPUB, HTML, SRT or VTT"
 _IDEAS = re.compile(r"(core|key|main|big) (ideas|concepts|takeaways|principles)|核心", re.I)
-_UNREAD = re.compile(r"\.|node_modules$|__pycache__$|(licen[cs]e|copying|requirements)\b", re.I)
+_UNREAD = re.compile(
+    r"\.|(node_modules|__pycache__|requirements\.txt|(licen[cs]e|copying)(\.\w+)?)$", re.I
+)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """An EPUB's chapters, in reading order. Nothing is unpacked to disk."""
 
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -23,8 +24,10 @@ def read(path: Path) -> Iterator[Line]:
         with zipfile.ZipFile(path) as book:
             chapters = _chapters(book, path)
             _check_size(book, chapters, path)
-            trail = Trail()
+            trail, titles = Trail(), _titles(book, path)
             for name in chapters:
+                if title := titles.get(posixpath.basename(name)):
+                    trail.enter(1, title)  # it stands until the chapter has a heading of its own
                 for line in html.lines(book.read(name), f"{path} ({name})", trail):
                     yield replace(line, link="")
     except RuntimeError:  # zipfile's word for a password, or for a method that it lacks
@@ -47,6 +50,21 @@ def _check_size(book: zipfile.ZipFile, names: list[str], path: Path) -> None:
             f"{path} is too large: its text unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB, "
             f"or one chapter to over {MAX_TEXT_BYTES // 10**6} MB."
         )
+
+
+def _titles(book: zipfile.ZipFile, path: Path) -> dict[str, str]:
+    """Each file's first entry in the table of contents."""
+    titles: dict[str, str] = {}
+    for name in (n for n in book.namelist() if re.search(r"(?i)\.ncx$|(nav|toc)\.x?html$", n)):
+        _check_size(book, [name], path)
+        parser = lxml.etree.XMLParser(resolve_entities=False, no_network=True, recover=True)
+        root = lxml.etree.fromstring(book.read(name), parser)
+        for link in [] if root is None else root.iter("{*}a", "{*}content"):
+            label = link if link.get("href") else link.getprevious()
+            target = unquote(link.get("href") or link.get("src") or "").partition("#")[0]
+            if label is not None:
+                titles.setdefault(posixpath.basename(target), "".join(map(str, label.itertext())))
+    return titles
 
 
 def _chapters(book: zipfile.ZipFile, path: Path) -> list[str]:

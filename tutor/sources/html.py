@@ -20,7 +20,7 @@ from tutor.sources.reading import (
 
 _NOT_TEXT = (
     "//script|//style|//nav|//footer|//form[not(.//p)]|//noscript|//svg|//template|//button|//head"
-    "|//*[@hidden]|//*[@role='navigation']|//sup[a]|//a[contains(@class,'headerlink')]|//annotation"
+    "|//body//*[@hidden]|//body//*[@role='navigation']|//sup[a]|//a[contains(@class,'headerlink')]|//annotation"
 )
 _BLOCKS = re.compile(
     r"p|div|li|d[dt]|tr|section|article|blockquote|figcaption|caption|aside|header|[ou]l|table|body"
@@ -33,7 +33,9 @@ def read(path: Path) -> Iterator[Line]:
 
 
 def lines(data: bytes, name: str, trail: Trail | None = None) -> Iterator[Line]:
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = lxml.html.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
     try:
         root = lxml.html.document_fromstring(decoded(data, name).encode(), parser=parser)
     except lxml.etree.ParserError:
@@ -64,5 +66,5 @@ def lines(data: bytes, name: str, trail: Trail | None = None) -> Iterator[Line]:
                 link = f"#{anchor}" if anchor else ""
                 at = replace(at, trail=trail.enter(int(tag[1]), inside.rstrip("¶# ")), link=link)
         else:
-            text += element.text or ""
+            text += {"sup": "^", "sub": "_"}.get(tag, "") + (element.text or "")
     yield from paragraph(text, at)

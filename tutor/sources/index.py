@@ -44,7 +44,7 @@ class Index:
     def _line(self, text: str, file: str, trail: bytes, *rest: Any) -> Line:
         page, second, link, code, opens, number = rest
         if second is not None:
-            link = self._link or link
+            link = link or self._link
         elif self._address:
             link = self._address.partition("#")[0] + (f"#page={page}" if page else link)
         link = "" if link.startswith("#") else link

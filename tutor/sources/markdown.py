@@ -1,6 +1,7 @@
 """Markdown and plain text, with the times that notes on a video carry."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,18 +14,23 @@ from tutor.sources.reading import Trail, code_block, spans, text_of, tidy
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.S)
 _STAMP = r"\d{1,3}(?::[0-5]\d){1,2}"
-_TIME = re.compile(rf"\[({_STAMP})\]|(https?://\S*[?&#]t=\w+(?:&\S*\w)?)")
+_TIME = re.compile(rf"(?<![\w\])])\[({_STAMP})\]|(https?://\S*[?&#]t=\w+(?:&\S*\w)?)")
+_PLAYS = re.compile(
+    r"#t=|[?&]t=\w*[hms]\b|youtu\.?be|vimeo|bilibili|twitch"
+)  # a forum has a t= too
 _CHAPTER = re.compile(
-    r"(?im)^[ \t]*((?:chapter|part|lesson) [\dIVXLC]+\b.{0,60}|第.{1,4}章.{0,30})$"
+    r"(?i)#+ (.+)|((?:chapter|part|lesson) [\dIVXLC]+\b.{0,60}|第.{1,4}章.{0,30})"
 )
-_TAGS = re.compile(r"</?(?:a|b|i|p|br|em|strong|span|div|img|sup|sub|kbd|code|u|mark)\b|<!--")
+_MATHS = re.compile(r"(?s)(```.*?```|`[^`\n]+`)|(?<![\w\\])\$\S[^$\n]{0,200}(?<=\S)\$(?!\d)")
+_TAGS = re.compile(r"</?(?:a|b|i|p|br|em|strong|span|div|img|kbd|code|u|mark)\b|<!--")
 
 Mark = tuple[int, int, str]  # how far into the text, the second, and any address
 
 
-def tokens(text: str, *, indents_are_code: bool = True) -> list[Token]:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    return (parser if indents_are_code else parser.disable("code")).parse(body(text))
+def tokens(text: str) -> list[Token]:
+    """Maths is kept from the parser, which would read its stars as emphasis."""
+    safe = _MATHS.sub(lambda m: m[1] or re.sub(r"[*_\\<\[]", r"\\\g<0>", m[0]), body(text))
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(safe)
 
 
 def body(text: str) -> str:
@@ -32,19 +38,38 @@ def body(text: str) -> str:
 
 
 def read(path: Path) -> Iterator[Line]:
-    text = body(text_of(path))
-    if plain := path.suffix.casefold() == ".txt":
-        text = _CHAPTER.sub(r"# \1", text)
-    at = Line("")
+    text, at = body(text_of(path)), Line("")
     first, _, rest = text.lstrip().partition("\n")
     if is_web_address(address := first.strip("<> \t")) and " " not in address:
-        at, text = replace(at, link=address, second=second_in(address)), rest
-    trail, quoted_from = Trail(), 0
-    listed = tokens(text, indents_are_code=not plain)
+        at, text = replace(at, link=address, second=_second(address)), rest
+    return (
+        _plain_lines(text, at) if path.suffix.casefold() in (".txt", ".text") else _lines(text, at)
+    )
+
+
+def _plain_lines(text: str, at: Line) -> Iterator[Line]:
+    trail = Trail()
+    for block in re.split(r"\n\s*\n", text):
+        marks: list[Mark] = []
+        words = _untimed(block.strip(), 0, marks)
+        if title := _CHAPTER.fullmatch(words):
+            at = replace(at, trail=trail.enter(1, title[1] or title[2]))
+        else:
+            yield from _timed(words, marks, at)
+        at = _at(at, marks[-1]) if marks else at
+
+
+def _lines(text: str, at: Line) -> Iterator[Line]:
+    trail, quoted_from, listed = Trail(), 0, tokens(text)
     row: list[str] | None = None
     for n, token in enumerate(listed):
         if token.type in ("fence", "code_block"):
             yield from code_block(token.content, at)
+        elif token.type == "html_block":
+            from tutor.sources import html
+
+            inside = html.lines(token.content.encode(), "")
+            yield from (replace(at, text=x.text, code=x.code, opens=x.opens) for x in inside)
         elif token.type == "tr_open":
             row = []
         elif token.type == "tr_close" and row is not None:
@@ -58,6 +83,7 @@ def read(path: Path) -> Iterator[Line]:
                 # A heading in a quotation titles an aside, and so is no parent of what follows.
                 depth = 7 if quoted_from == n - 2 and token.level > 1 else listed[n - 1].tag[1]
                 at = replace(at, trail=trail.enter(int(depth), words))
+                at = at if at.link else replace(at, second=None)
             elif row is not None:
                 row.append(tidy(words))
             else:
@@ -79,7 +105,7 @@ def _plain(token: Token) -> tuple[str, list[Mark]]:
         elif child.type == "link_close":
             label = text[opened:].strip("[] ")
             stamp = seconds(label) if re.fullmatch(_STAMP, label) else None
-            second = second_in(address) if second_in(address) is not None else stamp
+            second = _second(address) if stamp is None else second_in(address) or stamp
             if second is not None and is_web_address(address):
                 text = text[:opened] if stamp is not None or label == address else text
                 marks.append((len(text), second, address))
@@ -87,7 +113,9 @@ def _plain(token: Token) -> tuple[str, list[Mark]]:
         elif child.type == "code_inline":
             text += f"`{child.content}`"
         elif child.type.endswith("break"):
-            text += " "
+            text += "\n"
+        elif child.type == "html_inline" and re.match(r"</?su[bp]>", child.content):
+            text += {"<sup>": "^", "<sub>": "_"}.get(child.content, "")
         elif child.type == "html_inline" and not _TAGS.match(child.content):
             text += child.content  # Vec<T>
         elif child.type == "text":
@@ -98,7 +126,7 @@ def _plain(token: Token) -> tuple[str, list[Mark]]:
 def _untimed(text: str, offset: int, marks: list[Mark]) -> str:
     kept, position = "", 0
     for found in _TIME.finditer(text):
-        second = seconds(found[1]) if found[1] else second_in(found[2])
+        second = seconds(found[1]) if found[1] else _second(found[2])
         if second is not None and (found[1] or is_web_address(found[2])):
             kept, position = kept + text[position : found.start()], found.end()
             marks.append((offset + len(kept), second, found[2] or ""))
@@ -109,13 +137,23 @@ def _at(line: Line, mark: Mark) -> Line:
     return replace(line, second=mark[1], link=mark[2] or line.link)
 
 
+def _second(address: str) -> int | None:
+    return second_in(address) if _PLAYS.search(address) else None
+
+
 def _timed(text: str, marks: list[Mark], at: Line) -> Iterator[Line]:
-    """Times lead their words if the paragraph opens with one, and else they follow them."""
-    leading = bool(marks) and not text[: marks[0][0]].strip()
-    for start, end in spans(text):
-        words = start + len(text[start:end]) - len(text[start:end].lstrip())
-        before = [mark for mark in marks if mark[0] <= words]
-        after = [mark for mark in marks if mark[0] > words]
-        own = before[-1:] if leading else after[:1] or before[-1:]
-        here = _at(at, own[0]) if own else at
+    """Times that open their rows, perhaps after a name, lead their words. Others follow them."""
+    places = [mark[0] for mark in marks]
+    if leading := bool(marks) and _opens_a_row(text, places[0]):
+        places = [text.rfind("\n", 0, p) + 1 if _opens_a_row(text, p) else p for p in places]
+    for start, end in spans(text, places if leading else ()):
+        passed = bisect_right(places, end - len(text[start:end].lstrip()))
+        own = passed - 1 if leading else min(passed, len(marks) - 1)
+        here = _at(at, marks[own]) if own >= 0 else at
         yield replace(here, text=tidy(text[start:end]).replace(" ()", ""), opens=not start)
+
+
+def _opens_a_row(text: str, place: int) -> bool:
+    before = text[max(place - 40, 0) : place].rpartition("\n")[2]
+    followed = text[place : place + 20].partition("\n")[0].strip(" :.)")
+    return len(before) < 30 and not re.search(r"[.!?。]", before) and bool(followed or not before)

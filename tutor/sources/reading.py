@@ -3,7 +3,8 @@
 import codecs
 import re
 import unicodedata
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,13 +14,12 @@ from tutor.core.text import one_line
 
 MAX_TEXT_BYTES = 20_000_000
 MAX_BOOK_BYTES = 300_000_000
-LONGEST_LINE = 600  # characters
-LONGEST_CODE = 1500
+LONGEST_CODE = 1500  # characters
 
 _END = re.compile(
     r"""(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bal)(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bFig)(?<!\.)
         [.!?]["”’)]*\s+(?![a-z])|\.\s+(?=(?:The|This|When|If|In|It|We|So|Now|But|For)\s)
-        |[。！？]["”’）]*\s*|`[^`]{1,200}`""",
+        |[。！？।؟]["”’）]*\s*|`[^`]{1,200}`""",
     re.X,
 )
 
@@ -66,14 +66,17 @@ def tidy(text: str) -> str:
     return re.sub(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])", "", line)
 
 
-def spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where each sentence lies. One too long to quote is cut at a space."""
+def spans(text: str, pauses: Sequence[int] = ()) -> Iterator[tuple[int, int]]:
+    """Where each sentence lies. One too long to quote is cut at a pause, or else at a space."""
     start = 0
     ends = [found.end() for found in _END.finditer(text) if not found[0].startswith("`")]
     for end in [*ends, len(text)]:
-        while end - start > LONGEST_LINE:
-            cut = text.rfind(" ", start + LONGEST_LINE // 2, start + LONGEST_LINE)
-            cut = cut if cut > 0 else start + LONGEST_LINE
+        size = 60 if re.search(r"[\u3040-\u9fff]{8}", text[start : start + 40]) else 200
+        endless = end - start > 3 * size
+        while endless and end - start > 1.5 * size:
+            near = pauses[(n := bisect_right(pauses, start + size // 3)) : n + 1]
+            cut = text.rfind(" ", start + size // 2, start + size)
+            cut = near[0] if near and near[0] < start + 1.5 * size else max(cut, 0) or start + size
             yield start, cut
             start = cut
         if text[start:end].strip():

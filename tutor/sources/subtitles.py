@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
+from tutor.core.askable import length
 from tutor.core.material import Line, seconds
 from tutor.sources.reading import SourceError, spans, text_of, tidy
 
 PAUSE = 2.5  # seconds of silence that end a paragraph
-UNPUNCTUATED = 180  # characters to a line, in captions that have no full stops
+UNPUNCTUATED = 25  # words to a line, in captions that have no full stops
 
 _STAMP = r"((?:\d{1,3}:)?\d{1,2}:\d{1,2})(?:[.,]\d+)?"
 _CUE = re.compile(
@@ -34,7 +35,7 @@ def read(path: Path) -> Iterator[Line]:
     stops = sum(len(re.findall(r"[.?!。？！]", " ".join(rows))) for _, _, rows in cues)
     run: list[Cue] = []
     for cue in cues:
-        long = stops < len(cues) / 15 and sum(len(" ".join(c[2])) for c in run) > UNPUNCTUATED
+        long = stops < len(cues) / 15 and sum(length(" ".join(c[2])) for c in run) > UNPUNCTUATED
         ended = bool(run) and run[-1][2][-1].endswith(tuple(".?!。？！"))
         if long or (ended and cue[0] - run[-1][1] > PAUSE):
             yield from _sentences(run)
@@ -73,6 +74,6 @@ def _unrolled(cues: list[Cue]) -> list[Cue]:
 def _sentences(cues: list[Cue]) -> Iterator[Line]:
     pieces = [" ".join(rows) + " " for _, _, rows in cues]
     text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
-    for start, end in spans(text):
+    for start, end in spans(text, ends):
         second = cues[bisect_right(ends, start)][0]
         yield Line(tidy(text[start:end]), second=second, opens=not start)

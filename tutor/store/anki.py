@@ -8,11 +8,12 @@ from pathlib import Path
 from tutor.core import anki
 from tutor.core.anki import Note
 from tutor.store import files
+from tutor.store.records import Records
 
 MODEL_ID = 1_724_113_907  # Anki updates a note only while its type stays the same
 
 
-def export(folder: Path, name: str, notes: Sequence[Note], when: float) -> tuple[Path, Path]:
+def export(home: Records, name: str, notes: Sequence[Note], when: float) -> tuple[Path, Path]:
     """Anki updates a note from a package that is newer than it, by `when`."""
     import genanki
 
@@ -28,9 +29,7 @@ def export(folder: Path, name: str, notes: Sequence[Note], when: float) -> tuple
     for note in notes:
         guid = genanki.guid_for(name, note.id)
         deck.add_note(genanki.Note(model, [note.front, note.back], tags=note.slugs, guid=guid))
-    table, package, packed = folder / "flashcards.tsv", folder / "flashcards.apkg", io.BytesIO()
-    files.replace_bytes(table, anki.tsv(notes).encode())
-    with files.writing(package):
+    table, packed = home.export("flashcards.tsv", anki.tsv(notes).encode()), io.BytesIO()
+    with files.writing(home.folder):
         genanki.Package(deck).write_to_file(packed, timestamp=when)
-    files.replace_bytes(package, packed.getvalue())
-    return table, package
+    return table, home.export("flashcards.apkg", packed.getvalue())

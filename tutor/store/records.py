@@ -1,5 +1,6 @@
 """What a topic's or a source's folder keeps beside its main file: history, and prepared work."""
 
+import hashlib
 import os
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -10,9 +11,11 @@ import orjson
 
 from tutor.core.history import GRADES, Record
 from tutor.store import files
+from tutor.store.aside import set_aside
 from tutor.store.files import StoreError
 
 RECENT_BYTES = 200_000
+EXPORTED = "exported"
 
 
 class Records(ABC):
@@ -60,3 +63,13 @@ class Records(ABC):
         else:
             with files.writing(path):
                 path.unlink(missing_ok=True)
+
+    def export(self, name: str, data: bytes) -> Path:
+        """Write a file for the learner. One that they or another tool wrote is set aside first."""
+        path, ours = self.folder / name, self.scratch(EXPORTED)
+        with files.writing(path):
+            if path.exists() and ours.get(name) != hashlib.sha256(path.read_bytes()).hexdigest():
+                set_aside(path, "old")
+        files.replace_bytes(path, data)
+        self.keep_scratch(EXPORTED, ours | {name: hashlib.sha256(data).hexdigest()})
+        return path

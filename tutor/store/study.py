@@ -65,10 +65,6 @@ class Study(PendingFolder):
         path = self.progress_path
         return documents.update(path, self.lock, lambda old: change(self._boxes(old)).document)
 
-    def write(self, name: str, text: str) -> Path:
-        files.update(self.folder / name, self.lock, lambda _: text)
-        return self.folder / name
-
     @property
     def link(self) -> str:
         link = self.scratch("source").get("link")

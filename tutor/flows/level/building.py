@@ -56,13 +56,16 @@ class Builder:
                 "Finding the threads",
                 lambda: desk.team.setter.threads(mission.title, mission.goal, mission.notes),
             )
-            topic.keep_scratch(BUILDING, {"threads": threads})
+            topic.keep_scratch(BUILDING, topic.scratch(BUILDING) | {"threads": threads})
         wanted = LEAST_THREADS if desk.team.model.route.local else 5  # a local model is slow
-        for number, name in enumerate(map(str, topic.scratch(BUILDING)["threads"]), 1):
-            thread = kebab(name) or f"thread-{number}"
+        names = list(map(str, topic.scratch(BUILDING)["threads"]))
+        slugs = list(map(kebab, names))
+        for number, (name, own) in enumerate(zip(names, slugs, strict=True), 1):
+            thread = own if own and slugs.count(own) == 1 else f"{own or 'thread'}-{number}"
             if len(self._bank.threads) < wanted and thread not in self._bank.threads:
                 await self._thread(thread, name)
         if len(self._bank.threads) < LEAST_THREADS:
+            topic.keep_scratch(BUILDING, topic.scratch(BUILDING) | {"threads": None})  # try others
             raise ModelError(
                 f"The model wrote sound questions for fewer than {LEAST_THREADS} threads. They "
                 "are kept. Run again for the rest, perhaps with a larger --model."

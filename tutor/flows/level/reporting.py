@@ -60,11 +60,13 @@ async def grade_awaiting(desk: Desk, topic: LevelTopic, mission: Mission) -> Non
             if exam is None or not isinstance(saved.get("answers"), list):
                 raise ValueError("`answers` should be a list")
             given = [Answer.from_json(row, exam) for row in saved["answers"]]
-            answers = [await _graded(desk, answer) for answer in given]
+            adaptive = saved.get("mode") == "chat" and bool(exam.threads)
+            blank = [] if adaptive else [Answer(item) for item in exam.items]
+            latest = {answer.item: answer for answer in [*blank, *given]}
+            answers = [await _graded(desk, answer) for answer in latest.values()]
         except (StoreError, ModelError, ValueError) as error:
             desk.learner.tell(Error(f"{path} still awaits grading: {error}"))
             continue
-        adaptive = saved.get("mode") == "chat" and bool(exam.threads)
         desk.say(f"Your attempt {name} at {literal(folder)} awaited grading.")
         desk.say(report(desk, topic, mission, Attempt(exam, folder, name, adaptive, answers)))
 

@@ -4,17 +4,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from tutor.core import options, staircase
+from tutor.core import staircase
 from tutor.core.attempts import Answer
 from tutor.core.course import Source, Step, Turn
 from tutor.core.events import Graded
 from tutor.core.exams import CHOICE, Exam, Item
 from tutor.core.grading import Confidence, Grade, Submission
 from tutor.core.pending import Pending
-from tutor.core.replies import gives_up, split_tag
 from tutor.flows import answering
 from tutor.flows.ahead import Job
 from tutor.flows.answering import Then
+from tutor.flows.choosing import Choice, choice
 from tutor.flows.desk import Desk, command
 from tutor.flows.pending import PendingSheet
 from tutor.store.exams import LevelTopic
@@ -31,13 +31,24 @@ class Run(PendingSheet):
 
     @property
     def answers(self) -> list[Answer]:
+        return self._answers(self.pending)
+
+    def _answers(self, pending: Pending) -> list[Answer]:
         found = []
-        for row in self.pending.run.get("answers", []):
-            same = [item.index for item in self.exam.items if item.q == row.get("q")]
-            with suppress(ValueError, IndexError):  # its question was edited away meanwhile
-                index = row["i"] if row["i"] in same else same[0]
-                found.append(Answer.from_json(row | {"i": index}, self.exam))
+        for row in pending.run.get("answers", []):
+            if item := self._item(row.get("i"), row.get("q")):
+                with suppress(ValueError):  # edited meanwhile, it is asked again
+                    picked = row.get("picked")
+                    chosen = None if picked is None else item.options.index(picked)
+                    found.append(
+                        Answer.from_json(row | {"i": item.index, "chosen": chosen}, self.exam)
+                    )
         return found
+
+    def _item(self, index: object, text: object) -> Item | None:
+        """The question with that text: at that place in the bank, unless it has been moved."""
+        same = (item for item in self.exam.items if item.q == text)
+        return min(same, key=lambda item: str(item.index) != str(index), default=None)
 
     async def ask_all(self, *, adaptive: bool) -> bool:
         """Say whether the run is complete; it isn't while an answer awaits its grade."""
@@ -54,29 +65,17 @@ class Run(PendingSheet):
 
     def _next(self, adaptive: bool, asked: list[int]) -> Item | None:
         hits = {answer.item.index: answer.hit for answer in self.answers}
-        ungraded = {turn.asked.text for turn in self.pending.turns if turn.awaits_grade}
+        ungraded = {self._item(t.item, t.asked.text) for t in self.pending.turns if t.awaits_grade}
         coming = (
             (staircase.next_item(self.exam, thread, hits, asked) for thread in self.exam.threads)
             if adaptive
             else (item for item in self.exam.items if item.index not in hits)
         )
-        return next((item for item in coming if item and item.q not in ungraded), None)
+        return next((item for item in coming if item and item not in ungraded), None)
 
     async def _choose(self, item: Item, ask_id: str) -> None:
-        while True:
-            whole = await self.desk.ask("answer", item.q, item.options, ask_id)
-            reply, tag = (
-                split_tag(whole) if options.named(whole, item.options) is None else (whole, None)
-            )
-            chosen = options.named(reply, item.options)
-            if (
-                chosen is not None
-                or command(reply)[0] == "skip"
-                or (reply.strip() and gives_up(reply))
-            ):
-                break
-            self.desk.say(f"Reply with a number from 1 to {len(item.options)}, or `{UNKNOWN}`.")
-        answer = Answer(item, chosen, sure=tag is Confidence.SURE)
+        chosen = await choice(self.desk, item.q, item.options, ask_id) or Choice(None)
+        answer = Answer(item, chosen.index, sure=chosen.tag is Confidence.SURE)
         if self._keep(answer):
             self.desk.learner.tell(Graded(ask_id, answer.grade.verdict, ()))
 
@@ -101,8 +100,7 @@ class Run(PendingSheet):
         return Job(work, lambda: self.desk.team.grader.grade(work))
 
     async def record(self, turn: Turn, grade: Grade) -> bool:
-        items = (item for item in self.exam.items if item.q == turn.asked.text)
-        if (item := next(items, None)) is None:
+        if (item := self._item(turn.item, turn.asked.text)) is None:
             answering.remember(self, turn, "its question is gone")
             self.drop(turn)
             return True
@@ -115,13 +113,13 @@ class Run(PendingSheet):
     def _keep(self, answer: Answer, turn: Turn | None = None) -> bool:
         row: dict[str, Any] = answer.as_json() | {"q": answer.item.q}
         row |= {"met": list(answer.met), "sure": answer.sure}
+        row |= {} if answer.chosen is None else {"picked": answer.item.options[answer.chosen]}
         kept = False
 
         def add(pending: Pending) -> Pending:
             nonlocal kept
-            rows = pending.run.get("answers", [])
-            kept = bool(pending.run) and all((r["i"], r["q"]) != (row["i"], row["q"]) for r in rows)
-            pending = pending.without([turn] if turn else [])
+            kept = bool(pending.run) and all(a.item != answer.item for a in self._answers(pending))
+            rows, pending = pending.run.get("answers", []), pending.without([turn] if turn else [])
             return pending.with_run(answers=[*rows, row]) if kept else pending
 
         self.save(add)

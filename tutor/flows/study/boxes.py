@@ -14,6 +14,7 @@ from tutor.core.history import Record
 from tutor.core.leitner import Boxes, Card
 from tutor.core.material import Line, is_stretch, literal
 from tutor.core.pending import Pending
+from tutor.core.text import as_written
 from tutor.flows import answering, chat, disputing, grounding
 from tutor.flows.answering import Then
 from tutor.flows.desk import Desk, command
@@ -36,6 +37,7 @@ class BoxSheet(PendingSheet):
         """Finish what an earlier run left. A quiz of another day keeps only what is still open."""
         register(self.desk.workspace, self._study)
         self._write_progress()
+        self._refresh()
         await answering.grade_leftovers(self, self.turns)
         if self.pending.run.get("day") != str(self.desk.today):
             self.end()
@@ -69,6 +71,25 @@ class BoxSheet(PendingSheet):
 
     def _card(self, pending: Pending, turn: Turn) -> Card:
         return Card.from_json(pending.about[turn.id]["card"])
+
+    def _refresh(self) -> None:
+        """Edits to an ungraded card count: its state always, and its text until it is answered."""
+        boxes = self._study.boxes()
+
+        def refreshed(pending: Pending) -> Pending:
+            for turn in pending.turns:
+                if turn.step is Step.QUIZ and not turn.verdict and (card := boxes.card(turn.item)):
+                    same = turn.answer is None or card.q == turn.asked.text
+                    current = replace(turn, question=card.question) if same else turn
+                    pending = pending.with_turn(current, card=card.as_json())
+            return pending
+
+        self._folder.update_pending(refreshed)
+
+    def keep_answer(self, turn: Turn) -> bool:
+        kept = super().keep_answer(turn)
+        self._refresh()
+        return kept
 
     async def aside(self, reply: str, turn: Turn) -> Then | None:
         if await disputing.heard(self, reply, turn):
@@ -132,9 +153,8 @@ class BoxSheet(PendingSheet):
             parts.append(f"**Missing:** {' '.join(grade.failed)}")
         elif grade.verdict is Verdict.PARTIAL:
             parts.append("You are part of the way there. What was missing is in the full answer.")
-        parts.append(f"**The answer:** {card.a}")
-        unfound = f"*This card names {literal(card.source)}, but its words aren't found there.*"
-        parts.append(f"> {line.quoted}" if line else unfound if card.source else "")
+        parts.append(f"**The answer:** {as_written(card.a)}")
+        parts.append(f"> {line.quoted}" if line else _unfound(card))
         if now := self._study.boxes().card(card.id):
             objection = "" if grade.verdict is Verdict.RIGHT else " If you disagree: `/dispute`."
             hinted = " A hinted answer moves no card up." if turn.hinted else ""
@@ -164,6 +184,15 @@ class BoxSheet(PendingSheet):
             self._study.update(lambda boxes: boxes.without(card.id))
             self.save(lambda latest: latest.without([turn]))
             self._write_progress()
+
+
+def _unfound(card: Card) -> str:
+    if card.quote:
+        return (
+            "*The passage behind this card has changed. If its answer is out of date: `/withdraw`.*"
+        )
+    named = literal(" ".join(filter(None, [card.source, card.link])))
+    return named and f"*The card names {named}, where I could not find its words.*"
 
 
 def next_due(boxes: Boxes, today: date) -> date | None:

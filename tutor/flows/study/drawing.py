@@ -16,10 +16,12 @@ SAME_ANSWER = 0.7
 
 
 def located(index: Index, card: Card) -> Line | None:
-    """Where the card's ground lies today: by its quotation, or else by its answer's words."""
+    """Where the card's own words lie today. Another tool's has none, so its file is searched."""
+    if card.quote:
+        return index.find(card.quote, card.source)
     own = [section for section in index.sections if section.file == card.source]
-    quoted = index.find(card.quote, card.source) if card.quote else None
-    return quoted or index.ground(card.a, own, card.q)
+    line = index.ground(card.a, own, card.q)
+    return line if line and line.file == card.source else None
 
 
 def subject_of(name: str, line: Line) -> str:

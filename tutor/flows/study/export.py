@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from tutor.core.anki import Note
 from tutor.core.errors import ModelError, TutorError
@@ -17,6 +17,7 @@ from tutor.flows.desk import Desk
 from tutor.flows.material import Material
 from tutor.flows.study.drawing import Drawing
 from tutor.store import anki
+from tutor.store.records import Records
 
 LEAST, MOST = 20, 40
 WORDS_A_CARD = 500
@@ -52,7 +53,7 @@ async def of_source(desk: Desk, material: Material, count: int | None) -> str:
     for card, line in sorted(found, key=lambda pair: pair[1].number):
         lesson = (one_file and line.heading) or PurePosixPath(line.file).stem
         notes.append(Note(card.id, card.q, card.a, line.place, line.url, (material.name, lesson)))
-    return _exported(desk, study.folder, material.name, notes)
+    return _exported(desk, study, material.name, notes)
 
 
 def _written(material: Material) -> list[Card]:
@@ -76,13 +77,13 @@ async def of_topic(course: Course) -> str:
         if question := item.question:
             name, tags = f"{item.label} {uses[item.label]}", (course.title, item.unit or "review")
             notes.append(Note(name, question.text, question.model_answer, course.title, "", tags))
-    return _exported(course.desk, course.topic.folder, course.title, notes)
+    return _exported(course.desk, course.topic, course.title, notes)
 
 
-def _exported(desk: Desk, folder: Path, name: str, notes: Sequence[Note]) -> str:
+def _exported(desk: Desk, home: Records, name: str, notes: Sequence[Note]) -> str:
     if not notes:
         raise TutorError(f"There is nothing in {name} to make a card of.")
-    table, package = anki.export(folder, name, notes, desk.clock().timestamp())
+    table, package = anki.export(home, name, notes, desk.clock().timestamp())
     for path in (table, package):
         desk.learner.tell(Saved(str(path)))
     desk.say(
@@ -90,4 +91,4 @@ def _exported(desk: Desk, folder: Path, name: str, notes: Sequence[Note]) -> str
         f"these cards, and doubles none.\n\nOr import `{table}`, with Tab as the separator, "
         "HTML allowed in fields, and the third column as tags."
     )
-    return f"{counted(len(notes), 'card')} in {folder}."
+    return f"{counted(len(notes), 'card')} in {home.folder}."

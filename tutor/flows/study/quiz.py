@@ -22,6 +22,8 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
     for problem in study.boxes().problems[:5]:
         desk.learner.tell(Error(f"{study.progress_path}: {problem}"))
     await sheet.begin()
+    if sum(turn.answer is not None for turn in sheet.turns) >= sheet.pending.run.get("count", 0):
+        sheet.end()  # only a quiz that was left short goes on
     count = count or sheet.pending.run.get("count") or COUNT
     sheet.save(lambda pending: pending.with_run(count=count, day=str(desk.today)))
     had = [
@@ -50,10 +52,7 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
         desk.say(f"**Question {done + 1} of {count}**")
         await answering.put(sheet, turn)
         passed_over += sheet.stored(turn.id) is None
-    while any(record.outcome != Verdict.RIGHT for record in sheet.grades()[:1]):
-        reply = await desk.ask("chat", "Enter ends the quiz, or `/dispute` that grade.")
-        if not await disputing.heard(sheet, reply):
-            break
+    await disputing.last_call(sheet, "Enter ends the quiz.")
     summary = _summary(sheet, material)
     sheet.end()
     return summary

@@ -29,5 +29,5 @@ def _plan(desk: Desk, material: Material, save: bool) -> str:
     desk.say(plan := timetable.written(material.name, sittings, index.best))
     if not save:
         return "Nothing is saved; `--save` keeps the plan."
-    desk.learner.tell(Saved(str(path := material.study.write("plan.md", plan))))
+    desk.learner.tell(Saved(str(path := material.study.export("plan.md", plan.encode()))))
     return f"The plan is in {path}."
