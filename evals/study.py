@@ -1,5 +1,6 @@
 """Questions drawn from real sources: what code can count, and a copy of each to read."""
 
+import re
 import tempfile
 import zipfile
 from collections import Counter
@@ -23,7 +24,7 @@ SOURCES = {  # each with its share of the questions
     "test": {"rust-book-ch04": 32, "greedy-algorithms.pdf": 20, "transfer-learning.srt": 8},
     "train": {"teaching-with-jupyter.epub": 8, "skill-intro-to-llms": 4},
 }
-HELD = 0.9  # of a quotation's words, in order; a PDF's lost ligatures account for the rest
+_LIGATURE = re.compile(r"ffi?|\ufffe")  # which a PDF's font may leave unnamed
 
 
 def _cited_text(source: Path, line: Line) -> str:
@@ -51,10 +52,11 @@ def _cited_text(source: Path, line: Line) -> str:
 def resolves(source: Path, line: Line | None) -> bool:
     if line is None:
         return False
-    there, quoted = words(_cited_text(source, line)), words(line.text)
+    there, quoted = (
+        words(_LIGATURE.sub("", text)) for text in (_cited_text(source, line), line.text)
+    )
     for start in (n for n, word in enumerate(there) if word in quoted[:2]):
-        window = Counter(there[start : start + 2 * len(quoted)])
-        if (window & Counter(quoted)).total() >= HELD * len(quoted):
+        if Counter(quoted) <= Counter(there[start : start + 2 * len(quoted)]):
             return True
     return False
 

@@ -13,9 +13,11 @@ from tutor.core import phrases
 from tutor.core.anki import Note
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Done, Error, Graded
-from tutor.core.grading import Verdict
+from tutor.core.grading import Question, Verdict
 from tutor.core.leitner import Card
+from tutor.core.material import Line, Spot
 from tutor.core.phrases import Activity, Mode, Request
+from tutor.core.vetting import grounded_fault
 from tutor.flows import start
 from tutor.store import anki
 from tutor.store.study import Study
@@ -140,6 +142,15 @@ def test_a_question_may_not_bring_in_a_name_from_memory(boats):
         sound(text) | {"question": sound(text)["question"].replace("?", " in Python?")}
     )
     assert not boats.run(knows, count=1).questions
+
+
+def test_no_why_is_asked_where_the_passage_gives_no_reason():
+    question = Question("Why does chain lie low?", ("To hold the bottom.",))
+    for text, sound in (
+        ("Chain lies low. It holds the bottom.", False),
+        ("Chain lies low so that it holds the bottom.", True),
+    ):
+        assert (grounded_fault(question, Spot(Line(text), (Line(text),)), "", ()) is None) == sound
 
 
 def test_bare_recall_is_refused_until_three_questions_have_tested_understanding(boats):

@@ -24,7 +24,14 @@ _NEEDS_CODE = re.compile(r"\b(following|this) (code|snippet|program|query)\b", r
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(this|these|those|here|above|our|the (author|speaker|example|key sentence|passage)s?)\b"
     r"|\b(figure|listing|lemma|theorem|exercise)s? \d|`[a-z]\d?`|(?-i:\b[B-HJ-Z]\b(?![+#-]))"
+    r"|\bthe (algorithm|API|argument|restriction|code|function|program|proof|modified)\b"
+    r"(?! (of|that|for|on|in)\b)|\b(now|than before)\b"
     r"|文中|本文|这段|上述",
+    re.I,
+)
+_GIVES_A_REASON = re.compile(
+    r"\b(because|since|reasons?|why|so that|in order to|due to|to (ensure|avoid|prevent|make|be))\b"
+    r"|(, |\. |^)(so|thus|therefore|hence)\b",
     re.I,
 )
 NEAR_DUPLICATE = 0.75
@@ -80,11 +87,13 @@ def grounded_fault(
         return "It is no open question."
     if _NEEDS_ITS_PAGE.search(question.text):
         return "The question leans on what only the page shows."
+    if re.match(r"why\b", question.text, re.I) and not _GIVES_A_REASON.search(spot.passage):
+        return "It asks for a reason that the passage doesn't give."
     names = re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", question.text)
     if len(names) < 4 and not stems(" ".join(names)) <= stems(f"{subject} {spot.passage}"):
         return "It names something that the passage doesn't."
     secret = stems(question.model_answer) - stems(question.text)
-    if len(secret) < 0.25 * len(stems(question.model_answer)):
+    if len(secret) < 0.35 * len(stems(question.model_answer)):
         return "The answer only says the question again."
     if not secret & stems(spot.passage) or not stems(question.text) & stems(spot.passage):
         return "It is not about the passage."

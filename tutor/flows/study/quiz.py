@@ -6,7 +6,9 @@ from tutor.core.errors import ModelError
 from tutor.core.events import Error
 from tutor.core.grading import Verdict
 from tutor.core.leitner import Card
+from tutor.core.material import literal
 from tutor.core.text import counted
+from tutor.core.vetting import gives_away
 from tutor.flows import answering, disputing
 from tutor.flows.ahead import Job
 from tutor.flows.desk import Desk
@@ -49,7 +51,8 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
             offered.add(card.id)
         ahead = [new_card()] if done + 1 + len(due) < count and not due else []
         await desk.meanwhile(answering.priming(desk, turn), *ahead)
-        desk.say(f"**Question {done + 1} of {count}**")
+        about = "" if gives_away(turn.unit, turn.asked) else f" · {literal(turn.unit)}"
+        desk.say(f"**Question {done + 1} of {count}{about}**")
         await answering.put(sheet, turn)
         passed_over += sheet.stored(turn.id) is None
     await disputing.last_call(sheet, "Enter ends the quiz.")
