@@ -1,7 +1,9 @@
 """The folder that holds `out/learn/`, and finding a topic in it."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from tutor.core.errors import UsageError
@@ -24,10 +26,25 @@ class Workspace:
         try:
             if self.confined:
                 path = (self.root / name).resolve()
-                return path if path.is_relative_to(self.root.resolve()) else None
+                return path if name.strip() and self.admits(path) else None
             return (start or Path.cwd()) / Path(name).expanduser() if name.strip() else None
         except (OSError, ValueError, RuntimeError):
             return None
+
+    def admits(self, path: Path) -> bool:
+        """Whether the path, with its links followed, is one that may be used."""
+        return not self.confined or Path(os.path.realpath(path)).is_relative_to(self.root.resolve())
+
+    def check_links(self, path: Path) -> None:
+        """Refuse a file or a folder that leads out of a confined workspace at any point."""
+        walk = os.walk(path) if self.confined else ()
+        below = (Path(top, name) for top, folders, names in walk for name in folders + names)
+        for link in chain([path], filter(Path.is_symlink, below)):
+            if not self.admits(link):
+                raise StoreError(
+                    f"{link} links to a place outside {self.root}, and the server reads nothing "
+                    "there. Put a copy in its place."
+                )
 
     def portable(self, source: str) -> str:
         """A source inside the workspace is named from it, so that both can move."""
@@ -42,7 +59,8 @@ class Workspace:
         return Topic(path, self.root / ".tutor" / "locks")
 
     def topics(self) -> list[Topic]:
-        return [self._topic(path) for path in logs_in(self.logs)]
+        paths = (path for path in logs_in(self.logs) if not path.is_symlink() or self.admits(path))
+        return [self._topic(path) for path in paths]
 
     def unfinished(self) -> list[Topic]:
         """Topics whose interview was left before a syllabus was agreed."""
@@ -54,6 +72,8 @@ class Workspace:
         """The topic of that name, or else where its log would go."""
         wanted = slug(name)
         own = self._topic(self.logs / f"{wanted}.md")
+        if own.path.is_symlink():
+            self.check_links(own.path)
         if own.exists and not _is_another(own, wanted):
             return own
         for topic in self.topics():
