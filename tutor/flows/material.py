@@ -57,7 +57,12 @@ def remembered(workspace: Workspace, name: str, topic: Topic) -> str:
     """The source that a log names."""
     if is_web_address(name):
         return name
-    if (path := workspace.located(name, workspace.root)) is None or not path.exists():
+    if (path := workspace.located(name, workspace.root)) is None and workspace.confined:
+        raise TutorError(
+            f"This course is drawn from {name}, and the server reads nothing outside its "
+            "workspace. Go on in a terminal, or put a copy inside and name it with `--from`."
+        )
+    if path is None or not path.exists():
         raise TutorError(
             f"This course is drawn from {name}, which is not there. Say where it is now: "
             f"`tutor learn {topic.slug} --from PATH`."
@@ -72,7 +77,9 @@ async def opened(desk: Desk, source: str, link: str = "", *, quietly: bool = Fal
     if on_the_web := is_web_address(source):
         path = await _fetched(desk, study)
     else:
-        contents(path := Path(source))  # so that no folder is made for what can't be read
+        desk.workspace.check_links(path := Path(source))
+        desk.workspace.check_links(study.folder)
+        contents(path)  # so that no folder is made for what can't be read
     desk.learner.tell(Progress("Reading the source"))
     index_path = study.folder / "index.sqlite"
     changed = await abandonable(lambda: indexing.refresh(path, index_path))

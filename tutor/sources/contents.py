@@ -77,7 +77,8 @@ def _folder(root: Path) -> Contents:
     cells = [token for n, token in enumerate(listed) if listed[n - 1].type == "td_open"]
     linked = list(dict.fromkeys(name for token in [*cells, *listed] for name in _links(token)))
     order = [*filter(None, [index]), *linked, *sorted(found, key=_naturally)]
-    missing += [name for name in linked if not (root / name).exists()]
+    inside = (name for name in linked if not name.startswith(("../", "/")))  # no look elsewhere
+    missing += [name for name in inside if not (root / name).exists()]
     files = {name: found[name] for name in order if name in found}
     return Contents(files, _ideas(listed), list(dict.fromkeys(missing)))
 

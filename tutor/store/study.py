@@ -115,7 +115,7 @@ def skills(workspace: Workspace) -> list[Path]:
     own = [workspace.root / name for name in (".claude", ".agents", ".github")]
     roots = own if workspace.confined else homes + own
     found = (path.parent for root in roots for path in sorted(root.glob("skills/*/SKILL.md")))
-    return list(dict.fromkeys(path.resolve() for path in found))
+    return list(dict.fromkeys(path.resolve() for path in found if workspace.admits(path)))
 
 
 def named(name: str, workspace: Workspace) -> tuple[list[str], list[str]]:
