@@ -16,6 +16,8 @@ from tutor.models.cache import Cache
 from tutor.models.choice import route_to
 from tutor.models.entailment import EmbeddedEntailment, Entailment
 from tutor.models.model import Model
+from tutor.models.queue import FairQueue
+from tutor.models.route import BackEnd
 
 
 class Team:
@@ -23,6 +25,7 @@ class Team:
 
     def __init__(self, model: Model, grading: Model, entailment: Entailment | None = None) -> None:
         self.model, self.grading_model, self.entailment = model, grading, entailment
+        self._speculates = True
         self.planner = Planner(model)
         self.grader = Grader(grading, entailment)
         self.librarian = Librarian(model, grading, entailment)
@@ -43,9 +46,11 @@ class Team:
         cache_dir: Path,
         tell: Callable[[Event], None],
         consent: Callable[[], Awaitable[bool]] | None,
+        fallback: tuple[str, str] = ("", ""),
     ) -> "Team":
         cache = Cache(cache_dir, tell, consent)
-        model = Model(route_to(name, cache, api_base, timeout))
+        spare = BackEnd(*fallback) if fallback[0] else None
+        model = Model(route_to(name, cache, api_base, timeout, spare))
         grading = model
         if grader not in ("", name):
             # One provider's address is not where another provider's key should go.
@@ -54,10 +59,17 @@ class Team:
         embedded = grading.route.name == "embedded"
         return cls(model, grading, EmbeddedEntailment(cache) if embedded else None)
 
+    def share(self, slots: int, *, among_many: bool) -> None:
+        """Queue the calls fairly. Among many learners, work that may go unused delays someone."""
+        self._speculates = not among_many
+        for model in {self.model, self.grading_model}:
+            model.queue = FairQueue(1 if model.route.local else slots)
+
     @property
     def works_ahead(self) -> bool:
         """Work that may go unused is only done where it is free and needs no download."""
-        return all(m.route.local and m.route.at_hand for m in (self.model, self.grading_model))
+        routes = (self.model.route, self.grading_model.route)
+        return self._speculates and all(route.local and route.at_hand for route in routes)
 
     async def load(self) -> None:
         """Open the models now, unless that takes a download."""

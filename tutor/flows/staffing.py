@@ -27,6 +27,7 @@ def team_for(
         cache_dir=settings.cache_dir,
         tell=tell,
         consent=consent,
+        fallback=(settings.fallback_model, settings.fallback_api_base),
     )
 
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from tutor.models.cache import ENTAILMENT_MODEL, LANGUAGE_MODEL, Cache
+from tutor.models.direct import DIRECT, DirectRoute
 from tutor.models.embedded import EmbeddedRoute
-from tutor.models.route import Route
+from tutor.models.route import BackEnd, Route
 
 
 def gguf_path(name: str) -> Path | None:
@@ -14,12 +15,21 @@ def gguf_path(name: str) -> Path | None:
     return path if path.is_file() or (path.suffix.lower() == ".gguf" and not served) else None
 
 
-def route_to(name: str, cache: Cache, api_base: str, timeout: float) -> Route:
+def is_embedded(name: str) -> bool:
+    """Whether the tutor runs the engine for it."""
+    return name == "embedded" or gguf_path(name) is not None
+
+
+def route_to(
+    name: str, cache: Cache, api_base: str, timeout: float, fallback: BackEnd | None = None
+) -> Route:
     if name == "embedded":
         needs = (LANGUAGE_MODEL, ENTAILMENT_MODEL)
         return EmbeddedRoute(name, cache.path(LANGUAGE_MODEL), cache, needs)
     if path := gguf_path(name):
         return EmbeddedRoute(name, path, cache, ())
+    if name.startswith(DIRECT) and api_base and "," not in api_base and not fallback:
+        return DirectRoute(name, api_base, timeout)
     from tutor.models.provider import ProviderRoute
 
-    return ProviderRoute(name, api_base, timeout)
+    return ProviderRoute(name, api_base, timeout, fallback)

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
@@ -21,6 +22,7 @@ class EmbeddedEntailment:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._network: Deberta | None = None
+        self._in_use = threading.Lock()  # or two learners at once would load it twice
 
     async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         await self._cache.ensure([ENTAILMENT_MODEL])
@@ -32,8 +34,9 @@ class EmbeddedEntailment:
 
         folder = self._cache.path(ENTAILMENT_MODEL)
         try:
-            self._network = self._network or Deberta(folder)
-            return self._network.classify(pairs)
+            with self._in_use:
+                self._network = self._network or Deberta(folder)
+                return self._network.classify(pairs)
         except Exception as error:  # the tokenizer raises nothing narrower
             raise ModelDownError(
                 f"The model in {folder} is damaged ({error}). Delete it, and run again."

@@ -4,13 +4,15 @@ import asyncio
 import importlib
 import math
 import os
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext
 from typing import TYPE_CHECKING, TypeVar
 
 from tutor.core.errors import ModelError
 from tutor.core.text import printable
 from tutor.models import repair
 from tutor.models.prompt import MAX_PROMPT_BYTES, Prompt
+from tutor.models.queue import FairQueue
 from tutor.models.route import Route
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ HELD_BACK = 400  # characters of a provider's stream, in case a lone `</think>` 
 class Model:
     def __init__(self, route: Route) -> None:
         self.route = route
+        self.queue: FairQueue | None = None  # where learners share the model
         self._client: Client | None = None
         self._gives_odds = True
 
@@ -36,9 +39,16 @@ class Model:
         if self._client is None or self._client.endpoint is not endpoint:
             # pydantic-ai takes over a second to import; the learner may be typing.
             module = await asyncio.to_thread(importlib.import_module, "tutor.models.client")
-            self._client = module.Client(self.route, endpoint)
+            if self._client is None or self._client.endpoint is not endpoint:  # still
+                self._client = module.Client(self.route, endpoint)
         assert self._client
         return self._client
+
+    @asynccontextmanager
+    async def _turn(self, prompt: Prompt) -> AsyncIterator["Client"]:
+        client = await self._open(prompt)
+        async with self.queue.turn() if self.queue else nullcontext():
+            yield client
 
     @property
     def loaded(self) -> bool:
@@ -63,8 +73,9 @@ class Model:
         on_text: OnText | None = None,
     ) -> T:
         """Structured output. If it is invalid or has a `fault`, the model is told to try again."""
-        client = await self._open(prompt)
-        return await client.typed(prompt, output, self._room(tokens), temperature, fault, on_text)
+        async with self._turn(prompt) as client:
+            room = self._room(tokens)
+            return await client.typed(prompt, output, room, temperature, fault, on_text)
 
     async def write(
         self,
@@ -84,8 +95,8 @@ class Model:
             if on_text and (self.route.local or len(raw) > HELD_BACK):
                 on_text(printable(repair.without_reasoning(raw, finished=False)))
 
-        client = await self._open(prompt)
-        raw, cut = await client.write(prompt, self._room(tokens), temperature, show)
+        async with self._turn(prompt) as client:
+            raw, cut = await client.write(prompt, self._room(tokens), temperature, show)
         text = printable(repair.without_reasoning(raw))
         if not any(character.isalnum() for character in text):
             raise ModelError("The model wrote nothing. Run again, or try another --model.")
@@ -95,8 +106,8 @@ class Model:
         """How likely each first word of the reply is; None if the provider won't say."""
         if not self._gives_odds:
             return None
-        client = await self._open(prompt)
-        candidates = await client.first_token(prompt)
+        async with self._turn(prompt) as client:
+            candidates = await client.first_token(prompt)
         if not candidates:
             self._gives_odds = False
             return None

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import warnings
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from types import ModuleType
 from typing import Any
 
@@ -11,9 +11,11 @@ import httpx2
 import orjson
 
 from tutor.core.errors import ModelDownError
-from tutor.models.route import Endpoint
+from tutor.models.route import BackEnd, Endpoint
 
 OLLAMA_CONTEXT = 8192  # Ollama's default is smaller, and it cuts a long prompt silently
+COOLDOWN_SECONDS = 15  # for which a failing back end gets no share
+Completion = Callable[[dict[str, Any]], Awaitable[Any]]
 
 
 def _import_litellm() -> ModuleType:
@@ -32,33 +34,57 @@ class ProviderRoute:
     local = False
     at_hand = True
 
-    def __init__(self, name: str, api_base: str, timeout: float) -> None:
+    def __init__(
+        self, name: str, api_base: str, timeout: float, fallback: BackEnd | None = None
+    ) -> None:
+        """`api_base` may be several addresses, with commas between them."""
         self.name, self.timeout = name, timeout
-        self._api_base = api_base
+        self._back_ends = [BackEnd(name, address) for address in api_base.split(",")]
+        self._fallback = fallback
         self._endpoint: Endpoint | None = None
         self._litellm: ModuleType | None = None
 
     async def open(self) -> Endpoint:
         if self._endpoint is None:
             self._litellm = litellm = await asyncio.to_thread(_import_litellm)
-            transport = _Transport(litellm, self._options(litellm))
+        if self._endpoint is None:  # unless another caller got there during the import
+            transport = _Transport(self._completion(litellm))
             self._endpoint = Endpoint("http://litellm.invalid/v1", transport=transport)
         return self._endpoint
 
-    def _options(self, litellm: ModuleType) -> dict[str, Any]:
+    def _completion(self, litellm: ModuleType) -> Completion:
+        """Several back ends share the calls, and a call that fails tries each, then the spare."""
+        own = [self._options(litellm, back_end) for back_end in self._back_ends]
+        every = own + ([self._options(litellm, self._fallback)] if self._fallback else [])
+        if len(every) == 1:
+            return lambda body: litellm.acompletion(**(body | own[0]))
+        alone = {f"spare-{number}": options for number, options in enumerate(every)}
+        groups = [*(("shared", options) for options in own), *alone.items()]
+        router = litellm.Router(
+            model_list=[{"model_name": n, "litellm_params": dict(o)} for n, o in groups],
+            fallbacks=[{"shared": list(alone)[len(own) == 1 :]}],
+            max_fallbacks=len(alone),
+            num_retries=0,
+            allowed_fails=1,
+            cooldown_time=COOLDOWN_SECONDS,
+        )
+        return lambda body: router.acompletion(**(body | {"model": "shared"}))
+
+    def _options(self, litellm: ModuleType, back_end: BackEnd) -> dict[str, Any]:
+        name, api_base = back_end
         try:
-            provider = litellm.get_llm_provider(self.name)[1]
+            provider = litellm.get_llm_provider(name)[1]
         except litellm.BadRequestError:
             raise ModelDownError(
-                f"“{self.name}” is not a model's name. Give `embedded`, a .gguf file, or "
+                f"“{name}” is not a model's name. Give `embedded`, a .gguf file, or "
                 "provider/model, such as ollama_chat/llama3.2."
             ) from None
-        options = {"model": self.name, "timeout": self.timeout, "drop_params": True}
+        options = {"model": name, "timeout": self.timeout, "drop_params": True}
         options |= {"max_retries": 0, "num_retries": 0}  # tenacity owns retries
         if provider.startswith("ollama"):
             options["num_ctx"] = OLLAMA_CONTEXT
-        if self._api_base:
-            options["api_base"] = self._api_base
+        if api_base:
+            options["api_base"] = api_base
             if provider in ("openai", "anthropic") and not os.getenv(f"{provider.upper()}_API_KEY"):
                 options["api_key"] = "none"  # a server of one's own needs none; litellm insists
         return options
@@ -71,13 +97,13 @@ class ProviderRoute:
 class _Transport(httpx2.AsyncBaseTransport):
     """Answers the OpenAI client's requests by calling litellm, in this process."""
 
-    def __init__(self, litellm: ModuleType, options: dict[str, Any]) -> None:
-        self._litellm, self._options = litellm, options
+    def __init__(self, complete: Completion) -> None:
+        self._complete = complete
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         body = orjson.loads(await request.aread())
         try:
-            result = await self._litellm.acompletion(**(body | self._options))
+            result = await self._complete(body)
             if not body.get("stream"):
                 return httpx2.Response(200, json=result.model_dump(mode="json", warnings=False))
             first = await anext(result)  # some providers only fail here

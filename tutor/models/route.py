@@ -1,10 +1,15 @@
 """A way to a model. Each ends in something that speaks OpenAI's chat API."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     import httpx2
+
+
+class BackEnd(NamedTuple):
+    name: str
+    api_base: str
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,9 @@ class Settings:
     model: str = EMBEDDED
     api_base: str = ""
     grader_model: str = ""
+    fallback_model: str = ""
+    fallback_api_base: str = ""
+    model_slots: int = 16  # calls that one worker of a server has under way at once
     strict: bool = False
     no_web: bool = False
     search_url: str = ""
@@ -49,10 +52,11 @@ class Settings:
     courses_dir: Path = field(default_factory=lambda: _data_path("courses"))
     state_file: Path = field(default_factory=lambda: _data_path("cards.json"))
     other_state_file: Path | None = None  # idle-scholar's, which is imported and never written
+    confined: bool = False  # whether the workspace is being served
 
     @property
     def workspace(self) -> Workspace:
-        return Workspace(self.dir)
+        return Workspace(self.dir, self.confined)
 
 
 def _switch(text: str) -> bool:
@@ -90,6 +94,10 @@ def _address(text: str) -> str:
     return text
 
 
+def _addresses(text: str) -> str:
+    return ",".join(_address(part.strip()) for part in text.split(","))
+
+
 def _hosts(text: str) -> tuple[str, ...]:
     entries = text.replace(",", " ").split()
     return tuple(entry.split("://")[-1].rstrip("/") for entry in entries)
@@ -101,7 +109,10 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "today": (_day, "a date written as YYYY-MM-DD"),
     "model": (str, "a model's name"),
     "grader_model": (str, "a model's name"),
-    "api_base": (_address, "an http:// or https:// address"),
+    "api_base": (_addresses, "an http:// or https:// address"),
+    "fallback_model": (str, "a model's name"),
+    "fallback_api_base": (_address, "an http:// or https:// address"),
+    "model_slots": (_within(1, 1000), "1 to 1000 calls"),
     "search_url": (_address, "an http:// or https:// address"),
     "strict": (_switch, "true or false"),
     "no_web": (_switch, "true or false"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from tutor.core.log.log import Log
@@ -10,6 +11,12 @@ from tutor.core.text import printable
 from tutor.store import files
 from tutor.store.files import StoreError
 from tutor.store.records import Records
+
+
+@lru_cache(maxsize=256)
+def _slot(path: Path) -> list[Log]:
+    """The log as it was last parsed, since a flow reads it many times between two changes."""
+    return [Log("")]
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,9 @@ class Topic(Records):
     def _parse(self, text: str | None) -> Log:
         if text is None:
             raise StoreError(f"{self.path} is gone. Put it back, or start the topic again.")
-        log = Log(text)
+        slot = _slot(self.path)
+        if (log := slot[0]).text != text:
+            log = slot[0] = Log(text)
         if log.conflicts:
             raise StoreError(
                 f"{self.path}:{log.conflicts[0]}: a git conflict marker. "
@@ -61,7 +70,12 @@ class Topic(Records):
 
     def update(self, change: Callable[[Log], Log]) -> bool:
         """Change the log as it now stands on disk; say whether anything was written."""
-        return files.update(self.path, self.lock, lambda text: change(self._parse(text)).text)
+
+        def changed(text: str | None) -> str:
+            log = _slot(self.path)[0] = change(self._parse(text))
+            return log.text
+
+        return files.update(self.path, self.lock, changed)
 
     def _note_path(self, unit: str) -> Path:
         return self.folder / "notes" / f"{plain_slug(unit)[:60] or 'unit'}.md"
