@@ -11,6 +11,17 @@ from tutor.flows import start
 from tutor.flows.desk import Desk
 
 
+async def failure_of(desk: Desk, conversation: Callable[[Desk], Awaitable[str]]) -> Error | None:
+    """Hold a conversation with the models left open, and give the error that ended it, if any."""
+    try:
+        await start.converse(desk, conversation, closing=False)
+    except TutorError as error:
+        return Error(str(error))
+    except Exception as error:  # there is no terminal for it to fall through to
+        return Error(f"The tutor has a fault ({error!r}). Your answers are kept.")
+    return None
+
+
 class Relay:
     """It holds no state of the learner's: dropped at any point, it is begun again from files."""
 
@@ -39,11 +50,8 @@ class Relay:
 
         async def hold() -> None:
             try:
-                await start.converse(desk, conversation, closing=False)
-            except TutorError as error:
-                self.tell(Error(str(error)))
-            except Exception as error:  # there is no terminal for it to fall through to
-                self.tell(Error(f"The tutor has a fault ({error!r}). Your answers are kept."))
+                if failure := await failure_of(desk, conversation):
+                    self.tell(failure)
             finally:
                 self.over = True
                 self._changed.set()

@@ -1,0 +1,81 @@
+"""Study material that a learner sends to a server, kept in `uploads/`."""
+
+import filecmp
+import os
+import re
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from tutor.core.errors import UsageError
+from tutor.store import files
+from tutor.store.workspace import Workspace
+
+MAX_BYTES = 50_000_000
+MAX_TOTAL_BYTES = 500_000_000
+MAX_FILES = 500
+
+
+class TooLargeError(UsageError):
+    """Over a stated limit of size."""
+
+
+class Uploads:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self.folder = workspace, workspace.root / "uploads"
+
+    def listed(self) -> list[Path]:
+        paths = sorted(self.folder.glob("[!.]*"))
+        return [path for path in paths if path.is_file() and self._workspace.admits(path)]
+
+    @contextmanager
+    def receiving(self) -> Iterator[tuple[Path, Callable[[bytes], None]]]:
+        """A draft to `keep`, and the way to add to it. Whatever is not kept is deleted."""
+        had = self.listed()
+        room = MAX_TOTAL_BYTES - sum(path.stat().st_size for path in had)
+        draft = self.folder / f".{secrets.token_hex(8)}.tmp"
+        self._workspace.check_links(draft)
+
+        def write(piece: bytes) -> None:
+            if file.tell() + len(piece) > room or len(had) >= MAX_FILES:
+                raise TooLargeError(
+                    f"Your uploads can be {MAX_FILES} files, of {MAX_TOTAL_BYTES // 10**6} MB in "
+                    "all. This one was not kept."
+                )
+            file.write(piece)
+            file.flush()
+
+        with files.writing(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            try:
+                with draft.open("wb") as file:
+                    yield draft, write
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def keep(self, draft: Path, name: str) -> Path:
+        """Never over another file, which cards may cite: a second of one name gets a number."""
+        if not draft.stat().st_size:
+            raise UsageError(f"{name} is empty.")
+        first = self.folder / name
+        with files.locked(self.folder / ".lock", first):
+            others = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+            path = first
+            while os.path.lexists(path):
+                if not path.is_symlink() and filecmp.cmp(path, draft, shallow=False):
+                    return path
+                path = next(others)
+            files.replace_bytes(path, draft.read_bytes())
+        return path
+
+
+def checked_name(name: str) -> str:
+    if not re.fullmatch(r"[^.\s][^\x00-\x1f\x7f]*", name) or re.search(r'[/\\:*?"<>|]', name):
+        raise UsageError(
+            "A file's name can't start with a dot, or hold any of / \\ : * ? \" < > |."
+        )
+    if len(name.encode(errors="replace")) > 150:
+        raise UsageError("A file's name can have 150 bytes. Give it a shorter one.")
+    return name

@@ -1,0 +1,149 @@
+"""What every request passes first: Host, Origin, token, rate and size, in that order."""
+
+import time
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tutor.core.errors import TutorError
+from tutor.store import uploads
+from tutor.web.refusals import Refusal, refused, status_of
+from tutor.web.service import Service
+
+MAX_BODY_BYTES = 256_000
+BURST, A_SECOND = 200, 20
+COOKIE_SECONDS = 180 * 24 * 3600
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+NO_TOKEN = (
+    "This needs a token. Open the link that `tutor serve` printed or that you were given, "
+    "or send the token as `Authorization: Bearer TOKEN`."
+)
+HEADERS = {
+    "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "no-store",
+}
+
+
+class Allowances:
+    """A bucket of requests for each sender, which refills at a steady rate."""
+
+    def __init__(self) -> None:
+        self._full_at: dict[str, float] = {}
+
+    def spend(self, sender: str) -> None:
+        now = time.monotonic()
+        if len(self._full_at) > 10_000:
+            self._full_at = {name: at for name, at in self._full_at.items() if at > now}
+        full_at = max(self._full_at.get(sender, 0), now) + 1 / A_SECOND
+        if full_at - now > BURST / A_SECOND:
+            raise Refusal(429, f"Too many requests: the limit is {A_SECOND} a second. Slow down.")
+        self._full_at[sender] = full_at
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, service: Service) -> None:
+        self._app, self._service, self._allowances = app, service, Allowances()
+        self._public = urlsplit(service.plan.url)
+        self._hosts = {*LOOPBACK, self._public.hostname or service.plan.host}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        request = Request(scope)
+        try:
+            answer = self._admit(request) or self._app
+            if scope["path"] != "/healthz":
+                receive = await _limited(request, receive)
+        except TutorError as error:
+            status = status_of(error)
+            text = str(error) if isinstance(error, Refusal) else "The server's set-up is damaged."
+            is_page = scope["path"] == "/"
+            answer = PlainTextResponse(text, status) if is_page else refused(status, text)
+        await answer(scope, receive, send_guarded)
+
+    def _admit(self, request: Request) -> Response | None:
+        """A response if the gate answers by itself."""
+        headers, path = request.headers, request.scope["path"]
+        if path == "/healthz":
+            return None
+        host, origin = headers.get("host", ""), headers.get("origin")
+        name, port = _split(host)
+        if name not in self._hosts:
+            raise Refusal(403, "That is not this server's name. Start it with --url to add one.")
+        own = (f"http://{host}", f"{self._public.scheme}://{self._public.netloc}")
+        if origin is not None and origin not in own:
+            raise Refusal(403, "Requests from other sites are refused.")
+        cookie = f"tutor-{port}"  # a browser sends a host's cookies to all of its ports
+        linked = request.query_params.get("token") if path == "/" else None
+        scheme, _, bearer = headers.get("authorization", "").partition(" ")
+        bearer = bearer.strip() if scheme.casefold() == "bearer" else ""
+        token = linked or bearer or request.cookies.get(cookie, "")
+        if (holder := self._service.holder(token)) is None:
+            self._allowances.spend(f"from {request.client and request.client.host}")
+            raise Refusal(401, NO_TOKEN)
+        if not bearer and origin is None and request.method not in ("GET", "HEAD"):
+            raise Refusal(403, "With a cookie, a change needs the page's Origin header.")
+        if not path.startswith("/page/"):  # or a few reloads would leave the page half loaded
+            self._allowances.spend(holder)
+        request.state.name, request.state.token = holder, token
+        if not linked:
+            return None
+        response = RedirectResponse("/", 303)
+        secure = self._public.scheme == "https" and name == self._public.hostname
+        # Not "strict", under which a link in an e-mail would arrive without its own cookie.
+        response.set_cookie(
+            cookie, token, COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
+        )
+        return response
+
+
+def _split(host: str) -> tuple[str | None, int]:
+    with suppress(ValueError):
+        parts = urlsplit(f"//{host}")
+        return parts.hostname if parts.netloc == host else None, parts.port or 0
+    return None, 0
+
+
+async def _limited(request: Request, receive: Receive) -> Receive:
+    """A body is refused by its stated length if it has one, and else as soon as it passes it."""
+    is_upload = request.method == "PUT" and request.scope["path"].startswith("/v1/sources/")
+    limit, size = uploads.MAX_BYTES if is_upload else MAX_BODY_BYTES, 0
+    too_large = Refusal(413, f"That is over the limit of {limit:,} bytes. Nothing was kept.")
+    stated = request.headers.get("content-length", "")
+    if stated.isdecimal() and int(stated[:20]) > limit:
+        raise too_large
+
+    async def counted() -> Message:
+        nonlocal size
+        message = await receive()
+        if (size := size + len(message.get("body", b""))) > limit:
+            raise too_large
+        return message
+
+    if is_upload or "transfer-encoding" not in request.headers:
+        return counted
+    held = [await counted()]  # here, since the JSON parser would hide the cause
+    while held[-1].get("more_body"):
+        held.append(await counted())
+
+    async def replayed() -> Message:
+        return held.pop(0) if held else await receive()
+
+    return replayed

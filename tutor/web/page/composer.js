@@ -1,0 +1,181 @@
+// The reply box. Its text stays in the browser until the server has it on disk.
+
+import { call } from "./api.js";
+import { button, capital, fill, h, notify } from "./dom.js";
+import { keep, recall } from "./drafts.js";
+import { syllabus } from "./syllabus.js";
+
+const TAGS = ["sure", "mostly", "half", "guessing"];
+const hasKeyboard = matchMedia("(hover: hover)").matches;
+const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+export function composer(id, signal) {
+  const box = h("textarea", { rows: 1, dir: "auto", maxlength: 50000 });
+  const [above, below] = [h("div.above"), h("div.below")];
+  const controls = h("fieldset", {}, above, box, below);
+  const element = h("div.composer", { hidden: true }, controls);
+  const level = id.startsWith("level-");
+  let ask, sending, last, editor;
+
+  const write = (text) => {
+    box.value = text;
+    keep(id, text && { text });
+  };
+  box.value = recall(id)?.text ?? "";
+  box.addEventListener("input", () => keep(id, box.value && { text: box.value }));
+
+  /** Sent again under the same key until the server answers, so that it counts exactly once. */
+  async function send(text, { typed = false } = {}) {
+    if (!ask || sending) return;
+    const reply = (sending = { ask: ask.id, text, key: newKey() });
+    last = typed ? { ask: ask.id, text: box.value } : null;
+    if (typed) keep(id, { text: box.value, key: reply.key });
+    element.ariaBusy = "true";
+    try {
+      while (!signal.aborted && !(await posted(reply))) await pause(1);
+    } catch (error) {
+      notify(error.message);
+      if (sending === reply) sending = element.ariaBusy = null;
+    }
+  }
+
+  async function posted(reply) {
+    try {
+      return await call("POST", `/conversations/${id}/replies`, reply);
+    } catch (error) {
+      if (error.status && error.status < 500 && error.status !== 429) throw error;
+      notify("Not sent yet. It is kept, and goes as soon as the tutor is back.", 3);
+    }
+  }
+
+  function submit(tag) {
+    const text = box.value;
+    if (ask?.kind === "answer" && !text.trim()) {
+      notify("Write your answer first. “I don't know” is an honest one.", 4);
+      return box.focus();
+    }
+    send(tag && !text.startsWith("/") ? `${text}\n(${tag})` : text, { typed: true });
+  }
+
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || event.shiftKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || (hasKeyboard && ask?.kind !== "answer")) {
+      event.preventDefault();
+      submit();
+    }
+  });
+
+  // A digit picks a choice, unless it is being typed.
+  const pick = (event) => {
+    const typing = event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey;
+    if (!typing && /^[1-9]$/.test(event.key)) above.querySelectorAll(".choices button")[event.key - 1]?.click();
+  };
+  document.addEventListener("keydown", pick, { signal });
+
+  const command = (label, text) => button(label, () => send(text), ".plain");
+  const choices = (list) =>
+    h(
+      list.join("").length > 36 || ask.kind === "answer" ? "div.choices.long" : "div.choices",
+      { role: "group", "aria-label": ask.text, tabindex: -1 },
+      list.map((choice, at) =>
+        // With a full stop, the number can't be taken for a choice that is itself a number.
+        button([h("kbd", { "aria-hidden": "true" }, `${at + 1}`), choice], () => send(`${at + 1}.`), "", { dir: "auto" }),
+      ),
+    );
+
+  function askAbout() {
+    if (box.value.trim()) return send(`/ask ${box.value}`, { typed: true });
+    notify("Type your question in the box, then press Ask.", 4);
+    box.focus();
+  }
+
+  /** Each kind gives the box's label (none hides it), and what goes above and below it. */
+  const layouts = {
+    answer() {
+      const skip = !level && command("Skip", "/skip");
+      const unknown = command("I don't know", "I don't know");
+      if (ask.choices) return ["", choices(ask.choices), h("div.aids", {}, unknown, skip)];
+      if (ask.id.endsWith("-follow-up")) {
+        const add = button("Send", () => submit(), ".primary");
+        return ["Say a little more", null, [h("div.aids", {}, command("Grade it as it is", "/skip")), add]];
+      }
+      const aids = level ? [] : [command("Hint", "/hint"), button("Ask", askAbout, ".plain")];
+      const tags = TAGS.map((tag) => button(capital(tag), () => submit(tag)));
+      return [
+        "Your answer",
+        null,
+        [
+          h("div.aids", {}, aids, unknown, skip),
+          h("div.tags", { role: "group", "aria-labelledby": "sure" }, h("span", { id: "sure" }, "Send as"), tags),
+        ],
+      ];
+    },
+    confidence: () => ["", [h("p.prompt", {}, ask.text), choices(ask.choices.map(capital))], command("Leave it untagged", "")],
+    choice: () => ["", choices(ask.choices), ask.id.startsWith("card-") && command("Skip", "/skip")],
+    interview: () =>
+      ask.choices ? ["", choices(ask.choices)] : ["Your reply", null, button("Send", () => submit(), ".primary")],
+    chat() {
+      const [, lead = ask.text, onward = "Go on"] = ask.text.match(/^(.*?) ?Enter (.*?)[.,]/) ?? [];
+      const label = capital(onward.replace(/^(just )?(\w+?)(?:(?<=go)es|s)\b/, "$2"));
+      const go = button(label, () => submit(), ".primary");
+      const relabel = () => (go.textContent = box.value.trim() ? "Send" : label);
+      box.oninput = relabel;
+      relabel();
+      const plan = lead.startsWith("Any questions") && !id.startsWith("quiz-") && command("Change the plan", "/plan");
+      return [lead || "Anything to add?", null, [h("div.aids", {}, plan), go]];
+    },
+    syllabus() {
+      editor = syllabus(ask.units, editor, `${id}:unit`, {
+        move: (from, to) => send(`move ${from + 1} to ${to + 1}`),
+        cut: (at) => send(`cut ${at + 1}`),
+        add: (title) => send(`add "${title}"`),
+        reword: (at, title) => send(`reword ${at + 1} "${title}"`),
+      });
+      const go = button("Accept this plan", () => submit(), ".primary");
+      box.oninput = () => (go.textContent = box.value.trim() ? "Change it" : "Accept this plan");
+      box.oninput();
+      const undo = h("div.aids", {}, command("Undo", "undo"));
+      return ["Or say what to change", [h("h2", {}, "The plan"), editor.element], [undo, go]];
+    },
+  };
+
+  return {
+    element,
+    command(text) {
+      if (ask && (ask.kind === "chat" || (ask.kind === "answer" && !ask.choices))) send(text);
+      else notify("You can do that at the next question.", 4);
+    },
+
+    open(event, live) {
+      ask = event;
+      sending = element.ariaBusy = box.oninput = null;
+      // An answer that was taken for a question has to be sent again.
+      if (live && last?.ask === ask.id && !box.value && !last.aside) write(last.text);
+      const [label, over, under] = (layouts[ask.kind] ?? layouts.interview)();
+      Object.assign(box, { hidden: !label, placeholder: label, ariaLabel: label });
+      element.className = `composer ${ask.kind}${label ? "" : " picking"}`;
+      element.hidden = controls.disabled = false;
+      fill(above, over);
+      fill(below, under);
+      const elsewhere = document.activeElement.closest(".log, .top");
+      if (editor?.refocus() || !hasKeyboard || elsewhere) return;
+      // Not on an answer or a tag, which a stray Enter would then give.
+      const first = above.querySelector(ask.kind === "choice" ? "button" : ".choices");
+      requestAnimationFrame(() => (label ? box : first)?.focus({ preventScroll: true }));
+    },
+
+    taken({ key, text, unused }) {
+      if (last && text.startsWith("/")) last.aside = true;
+      if (key && recall(id)?.key === key && !unused) write("");
+      else if (last && sending?.key === key && box.value === last.text && !unused) write("");
+    },
+
+    /** The plan stays in view while a change to it is made. */
+    close(staying = false) {
+      element.hidden = !staying;
+      controls.disabled = true;
+      ask = null;
+    },
+  };
+}

@@ -1,0 +1,52 @@
+// The few settings that the page can change.
+
+import { call, get } from "./api.js";
+import { field, form, guarded, h, notify, section } from "./dom.js";
+
+export async function settings() {
+  const now = await get("/settings");
+  const fixed = (key) => now.fixed.includes(key);
+  const hinted = (key, hint) => (fixed(key) ? `${hint} The server sets this.` : hint);
+  const save = async (values) => {
+    Object.assign(now, await call("PATCH", "/settings", values));
+    notify("Saved.", 2);
+  };
+
+  function toggle(key, label, hint, inverted = false) {
+    const shown = () => now[key] !== inverted;
+    const input = h("input", { type: "checkbox", role: "switch", checked: shown(), disabled: fixed(key) });
+    input.onchange = guarded(() => save({ [key]: input.checked !== inverted }).finally(() => (input.checked = shown())));
+    return h("label.toggle", {}, h("span.grow", {}, label, h("small", {}, hinted(key, hint))), input);
+  }
+
+  const code = { spellcheck: "false", autocapitalize: "off" };
+  const model = h("input", { value: now.model, required: true, disabled: fixed("model"), ...code });
+  const address = h("input", { value: now.api_base, disabled: fixed("api_base"), ...code });
+  model.oninput = () => address.value === now.api_base && (address.value = "");
+  const goal = h("input", { type: "number", min: 1, max: 10000, required: true, value: now.daily_goal, disabled: fixed("daily_goal") });
+  goal.onchange = guarded(() => goal.reportValidity() && save({ daily_goal: goal.valueAsNumber }));
+  return [
+    h("h1", {}, "Settings"),
+    now.learner && h("p.lead", {}, `Signed in as ${now.learner}.`),
+    section(
+      "Sittings",
+      toggle("strict", "Strict grading", "The grader sees only the question, the rubric and your answer. A topic remembers it until you send “/strict off”."),
+      toggle("no_web", "Use the web", "Check fast-moving subjects against current sources.", true),
+    ),
+    section(
+      "Cards",
+      toggle("enabled", "Cards while you wait", "In the terminal and in other agents, a card may come unasked."),
+      h("label.toggle", {}, h("span.grow", {}, "Daily goal", h("small", {}, hinted("daily_goal", "Answers and cards a day."))), goal),
+    ),
+    section(
+      "Model",
+      form(
+        ".stack",
+        () => save({ model: model.value.trim(), api_base: address.value.trim() }),
+        field("Name", model, hinted("model", "“embedded” runs on this machine. Or a litellm name, such as ollama_chat/llama3.2.")),
+        !now.learner && field("Address", address, "Only if it is not the provider's own."),
+        !fixed("model") && h("p", {}, h("button", {}, "Use this model")),
+      ),
+    ),
+  ];
+}

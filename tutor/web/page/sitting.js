@@ -1,0 +1,211 @@
+// Any conversation: its events as a page of text, and the reply box under them.
+
+import { begin, call, follow, get } from "./api.js";
+import { composer } from "./composer.js";
+import { button, capital, fill, h, icon, notify, prose, speak } from "./dom.js";
+import { verdict } from "./verdict.js";
+
+const MODES = { quiz: "Quiz", study: "Study", level: "Level quiz", review: "Review", notes: "Lessons" };
+const EVENTS = "start progress delta say ask reply graded checklist saved error done".split(" ");
+const EXPORT = /(flashcards\.(apkg|tsv)|plan\.md)$/;
+const FILE = /\.(md|txt|pdf|epub|html|srt|vtt)$/i;
+const ASIDE = /^\*[^*]+\*$/;
+const STEP = /^\*\*[^*\n]+\*\*$/;
+
+export async function sitting([id], signal) {
+  const [{ events, seq }, status] = await Promise.all([
+    get(`/conversations/${encodeURIComponent(id)}`),
+    get("/status"),
+  ]);
+  const { request } = events[0];
+  const known = status.topics.find((topic) => topic.slug === request.topic);
+  const name = known?.title ?? capital(request.topic.split("/").filter(Boolean).pop() ?? "").replace(FILE, "");
+  const view = new Sitting(id, request, seq, signal);
+  const stop = button("Stop", () => call("DELETE", `/conversations/${id}`), ".plain.stop");
+  const title = h("h1", { dir: "auto" }, [MODES[request.mode], name].filter(Boolean).join(" · ") || "Tutor");
+  const handlers = {
+    event: (event) => view.take(event),
+    connected: (up) => notify(up ? "" : "Reconnecting. What you have typed is kept.", 0),
+    lost: (error) => notify(error.message, 0),
+  };
+  follow(id, handlers, signal);
+  return [
+    h("header.bar", {}, h("a.back", { href: "#/" }, "Today"), title, view.steps, view.mark, stop),
+    view.log,
+    view.waiting,
+    view.composer.element,
+  ];
+}
+
+class Sitting {
+  constructor(id, request, known, signal) {
+    Object.assign(this, { request, known });
+    // Silent until what was said before has been laid out, so that none of it is read aloud.
+    this.log = h("div.log", { role: "log", "aria-label": "Conversation", "aria-live": "off" });
+    this.steps = h("ol.steps", { "aria-label": "Checklist" });
+    this.waiting = h("p.waiting", { role: "status" });
+    this.mark = h("span.saved");
+    this.composer = composer(id, signal);
+    for (const kind of ["wheel", "touchmove", "mousedown", "keydown"]) {
+      addEventListener(kind, () => (this.reading = true), { signal, passive: true });
+    }
+  }
+
+  take(event) {
+    const live = event.seq > this.known;
+    if (live) this.log.ariaLive = "polite";
+    if (!["saved", "checklist"].includes(event.event)) this.wait("");
+    if (EVENTS.includes(event.event)) this[event.event](event, live);
+    if (event.seq === this.known) this.reveal(this.question ?? this.anchor);
+    else if (live) this.reveal(this.anchor);
+  }
+
+  /** Scrolls down to the start of what is new, and no further: the rest is left to the reader. */
+  reveal(element) {
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => {
+      if (this.reading || !element?.isConnected) return;
+      const below = element.getBoundingClientRect().top - document.querySelector(".bar").offsetHeight;
+      if (below > 20) scrollBy(0, below - 20);
+    });
+  }
+
+  add(element) {
+    this.log.append(element);
+    this.anchor ??= element;
+    return element;
+  }
+
+  wait(text, done, total) {
+    fill(this.waiting, text && `${text}…`, total && h("progress", { value: done, max: total }));
+  }
+
+  start(event) {
+    this.request = event.request;
+    this.anchor = this.stream = this.open = this.question = null;
+    fill(this.log);
+    fill(this.steps);
+    this.composer.close();
+    this.wait("Getting ready");
+  }
+
+  progress({ text, done, total }) {
+    if (!this.open) this.wait(text, done, total);
+  }
+
+  delta({ text, html }) {
+    this.stream ??= this.add(h("div.prose.streaming", { "aria-hidden": "true", dir: "auto" }));
+    if (html !== undefined) {
+      this.gap = text.match(/ *$/)[0]; // HTML drops the space that the next word needs
+      return fill(this.stream, [...prose(html).childNodes]);
+    }
+    let last = this.stream;
+    while (last.lastElementChild?.matches("p, ul, ol, li, blockquote, pre, pre > code, h1, h2, h3")) {
+      last = last.lastElementChild;
+    }
+    last.append((this.gap ?? "") + text);
+    this.gap = "";
+  }
+
+  endStream() {
+    if (this.anchor === this.stream) this.anchor = null;
+    this.stream?.remove();
+    this.stream = null;
+  }
+
+  say({ text, html }) {
+    this.endStream();
+    const style = STEP.test(text) ? ".step" : ASIDE.test(text) ? ".aside" : "";
+    this.said = this.add(prose(html, `div.prose${style}`));
+    this.said.hidden = Boolean(this.planning) && text.startsWith("1. ");
+  }
+
+  ask(event, live) {
+    this.endStream();
+    if (this.open?.id === event.id) this.question?.remove();
+    this.open = event;
+    this.planning = false;
+    this.question = null;
+    if (event.kind === "syllabus") this.said?.remove();
+    else if (!["chat", "confidence"].includes(event.kind)) {
+      this.question = this.add(prose(event.html.replace(/ Enter takes [^.]*\./, ""), `div.prose.question.${event.kind}`));
+    }
+    this.composer.open(event, live);
+    if (event.kind === "syllabus") this.anchor = this.composer.element;
+    this.composer.element.dataset.ask = event.seq;
+    if (live && !this.question) speak(event.kind === "syllabus" ? "The plan is ready." : event.text);
+  }
+
+  reply(event) {
+    const ask = this.open?.id === event.ask ? this.open : null;
+    this.composer.taken(event);
+    if (event.unused) {
+      const note = "This came after the tutor had moved on, so it was not used:";
+      if (event.text.trim()) this.add(h("div", {}, h("p.problem", {}, note), h("p.reply", {}, event.text)));
+      return;
+    }
+    this.open = this.anchor = null;
+    this.reading = false;
+    this.planning = ask?.kind === "syllabus" && event.text !== "";
+    this.composer.close(this.planning);
+    this.wait("Working");
+    if (event.text.startsWith("/dispute")) this.closeDisputes();
+    const text = ask?.choices?.[Number(event.text) - 1] ?? event.text;
+    if (ask?.kind === "syllabus") {
+      if (!text) this.log.append(h("ol.prose", {}, ask.units.map((unit) => h("li", {}, unit))));
+    } else if (text.trim()) {
+      const [, words = text, tag] = text.match(/^([^]*)\s\((sure|mostly|half|guessing)\)$/) ?? [];
+      this.add(h("p.reply", { dir: "auto" }, h("span.unseen", {}, "You: "), words, tag && h("small", {}, tag)));
+    }
+  }
+
+  graded(event) {
+    this.closeDisputes();
+    const final = this.request.mode === "level" || event.id.startsWith("card-");
+    this.add(verdict(event, !final && (() => this.composer.command("/dispute"))));
+  }
+
+  closeDisputes() {
+    for (const offer of this.log.querySelectorAll(".dispute")) offer.remove();
+  }
+
+  checklist({ steps }) {
+    const step = ({ name, state, why }) =>
+      h(
+        `li.${state}`,
+        { "aria-current": state === "now" && "step", title: why && `Skipped: ${why}` },
+        h("span.mark", {}, state === "done" && icon("tick"), state === "skipped" && icon("half")),
+        name,
+        h("span.unseen", {}, { done: ", done", skipped: `, skipped: ${why}` }[state]),
+      );
+    fill(this.steps, steps.map(step));
+  }
+
+  saved({ path }) {
+    fill(this.mark, "Saved");
+    const [file] = path.match(EXPORT) ?? [];
+    const href = `/v1/exports?path=${encodeURIComponent(path)}`;
+    if (file) this.add(h("p", {}, h("a.button", { href, download: file }, `Download ${file}`)));
+  }
+
+  error(event) {
+    this.endStream();
+    this.add(prose(event.html, "div.problem"));
+    if (event.fatal) this.end(button("Try again", () => begin(this.request), ".primary"));
+  }
+
+  done(event) {
+    this.endStream();
+    const summary = prose(event.html.replace(/ Your log: [^<]*/, ""));
+    this.add(h("div.summary", {}, summary));
+    this.end(h("a.button.primary", { href: "#/" }, "Back to Today"));
+  }
+
+  end(action) {
+    this.open = null;
+    this.closeDisputes();
+    this.log.append(h("p.ending", {}, action));
+    this.composer.close();
+    action.focus({ preventScroll: true });
+  }
+}

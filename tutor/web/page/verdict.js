@@ -1,0 +1,48 @@
+// A grade: each criterion ticked or crossed, and the passages that it rests on.
+
+import { button, h, icon, prose } from "./dom.js";
+
+const VERDICTS = {
+  right: ["Right", "tick"],
+  partial: ["Partly right", "half"],
+  wrong: ["Not right", "cross"],
+  ungraded: ["Not graded yet", "half"],
+};
+
+export function verdict({ verdict, criteria, passages = [] }, dispute) {
+  const [title, mark] = VERDICTS[verdict];
+  const missed = verdict === "partial" || verdict === "wrong";
+  return h(
+    `div.verdict.${verdict}`,
+    {},
+    h(
+      "header",
+      {},
+      h("strong", {}, h("span.mark", {}, icon(mark)), title),
+      missed && dispute && button("Dispute", dispute, ".plain.dispute"),
+    ),
+    criteria.length > 0 && h("ul.criteria", {}, criteria.map(criterion)),
+    passages.map(citation),
+  );
+}
+
+const criterion = ({ html, met }) =>
+  h(
+    met ? "li.met" : "li.unmet",
+    {},
+    icon(met ? "tick" : "cross"),
+    h("span.unseen", {}, met ? "Met: " : "Not met: "),
+    prose(html, "span"),
+  );
+
+function citation({ text, place, url }) {
+  const outside = { href: url, target: "_blank", rel: "noopener noreferrer" };
+  const label = /[?&#]t=\d/.test(url) ? "Watch from this moment" : "Open the source";
+  return h(
+    "details.citation",
+    {},
+    h("summary", {}, place),
+    h("blockquote", { dir: "auto" }, text),
+    /^https?:\/\//.test(url) && h("a", outside, label),
+  );
+}

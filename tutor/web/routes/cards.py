@@ -1,0 +1,65 @@
+"""Flash cards. The results are those of the MCP tools."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from tutor.core.cards.results import Marked
+from tutor.core.memory import Rating
+from tutor.flows.cards import Cards
+from tutor.web.paths import relative
+from tutor.web.routes.context import Asker, Body
+
+router = APIRouter(prefix="/cards", tags=["cards"])
+
+
+class Draw(Body):
+    course: str = ""
+    deck: str = ""
+    type: str = ""
+
+
+class Switch(Body):
+    course: str
+
+
+class Rate(Body):
+    card: str
+    rating: Rating
+
+
+class Choose(Body):
+    card: str
+    choice: int = Field(ge=1, le=100, description="Counted from 1.")
+
+
+@router.get("")
+def read_cards(person: Asker) -> dict[str, Any]:
+    standing = Cards(person.settings).status()
+    more = {"decks": [asdict(deck) for deck in standing.decks], "unasked": standing.unasked}
+    return dict(relative(standing.as_result() | more, person.settings))
+
+
+@router.post("/draw")
+def draw_card(body: Draw, person: Asker) -> dict[str, Any]:
+    drawn = Cards(person.settings).draw(body.course, body.deck, body.type)
+    return drawn.as_result() | {"choices": drawn.card.choices, "rateable": drawn.card.rateable}
+
+
+@router.put("/course")
+def switch_course(body: Switch, person: Asker) -> dict[str, Any]:
+    return Cards(person.settings).switch(body.course).as_result()
+
+
+@router.post("/ratings")
+def rate_card(body: Rate, person: Asker) -> dict[str, date]:
+    """A card's first rating of the day is the one that counts."""
+    return {"due": Cards(person.settings).rate(body.card, body.rating)}
+
+
+@router.post("/choices")
+def mark_card(body: Choose, person: Asker) -> Marked:
+    return Cards(person.settings).mark(body.card, body.choice - 1)

@@ -1,0 +1,157 @@
+"""Start or resume a conversation, follow it, reply to it, stop it."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Header, Path, Query
+from fastapi import Request as Call
+from fastapi.responses import Response, StreamingResponse
+from pydantic import BaseModel, Field
+
+from tutor.core import phrases
+from tutor.core.phrases import MAX_COUNT, Activity, Mode, Request
+from tutor.web import stream
+from tutor.web.followed import Followed
+from tutor.web.markup import Dressing
+from tutor.web.refusals import Refusal
+from tutor.web.routes.context import Asker, Body, Held, Server
+from tutor.web.transcript import State
+
+MAX_REPLY = 50_000  # characters
+MOST_STREAMS = 16  # for one learner
+router = APIRouter(prefix="/conversations", tags=["conversations"])
+
+Id = Annotated[str, Path(pattern=r"^[a-z]+-[0-9a-f]{12}$", examples=["learn-0123456789ab"])]
+Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait for the next ask.")]
+After = Annotated[int, Query(ge=0, description="The `seq` of the last event that you have.")]
+
+
+class Start(Body):
+    mode: Mode = Mode.LEARN
+    topic: str = Field("", description="For `study`, a path in the workspace, or an address.")
+    sentence: str = Field("", description="Plain words, in place of `mode` and `topic`.")
+    goal: str = ""
+    level: str = ""
+    background: str = ""
+    minutes: Literal[15, 30, 45] | None = None
+    language: str = ""
+    skip_check: bool = False
+    source: str = Field("", description="The material that a course is drawn from.")
+    link: str = Field("", description="The video that a source's times refer to.")
+    activity: Activity = Activity.QUIZ
+    count: int | None = Field(None, ge=1, le=MAX_COUNT)
+    save: bool = False
+    exam: str = ""
+
+    def request(self) -> Request:
+        if not self.sentence.strip():
+            return Request(**self.model_dump(exclude={"sentence"}))
+        said = phrases.request(self.sentence) or phrases.learn_request(self.sentence)
+        details = self.model_dump(include={"goal", "level", "background", "language", "source"})
+        return said.told(self.minutes, **details)
+
+
+class Reply(Body):
+    ask: str = Field(description="The `id` of the ask.")
+    text: str = Field(max_length=MAX_REPLY, description="Empty takes the default.")
+    key: str = Field("", max_length=100, description="Tells a new reply from one sent again.")
+
+
+class Report(BaseModel):
+    id: str
+    state: State
+    seq: int
+    ask: dict[str, Any] | None
+    events: list[dict[str, Any]] = Field(description="As `--json` prints them, without `delta`.")
+    accepted: bool | None = Field(None, description="False for a reply that was there already.")
+
+
+def _report(followed: Followed, after: int, accepted: bool | None = None) -> Report:
+    transcript = followed.transcript
+    return Report(
+        id=followed.journal.name,
+        state=transcript.state,
+        seq=transcript.seq,
+        ask=transcript.open_ask,
+        events=[event for event in transcript.after(after) if event["event"] != "delta"],
+        accepted=accepted,
+    )
+
+
+@router.post("")
+async def start_conversation(body: Start, person: Asker, held: Held, wait: Wait = 0) -> Report:
+    """Start a conversation, or resume the one that is open for this mode and topic."""
+    followed = await held.start(person, body.request())
+    await held.settled(person, followed, wait)
+    return _report(followed, 0)
+
+
+@router.get("/{id}")
+async def read_conversation(
+    id: Id, person: Asker, held: Held, after: After = 0, wait: Wait = 0
+) -> Report:
+    followed = held.find(person, id)
+    held.attend(person, followed)
+    await held.settled(person, followed, wait)
+    return _report(followed, after)
+
+
+@router.post("/{id}/replies")
+async def reply(id: Id, body: Reply, person: Asker, held: Held, wait: Wait = 0) -> Report:
+    """It is on disk before this returns. Sent again, with the same `key` if any, it counts once."""
+    followed = held.find(person, id)
+    before = followed.transcript.seq
+    accepted = await held.reply(person, id, body.ask, body.text, body.key)
+    await held.settled(person, followed, wait)
+    return _report(followed, before, accepted)
+
+
+@router.delete("/{id}")
+async def stop_conversation(id: Id, person: Asker, held: Held, wait: Wait = 0) -> Report:
+    """Stop it. An open question stays in the learner's files, for the next start."""
+    followed = held.find(person, id)
+    before = followed.transcript.seq
+    await held.stop(person, followed)
+    await held.settled(person, followed, wait)
+    return _report(followed, before)
+
+
+@router.get(
+    "/{id}/events",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"text/event-stream": {}}}, 204: {"description": "It is over."}},
+)
+async def stream_events(
+    id: Id,
+    call: Call,
+    person: Asker,
+    held: Held,
+    server: Server,
+    after: After = 0,
+    html: Annotated[bool, Query(description="Add each text as sanitised HTML.")] = False,
+    last_event_id: Annotated[int | None, Header(ge=0)] = None,
+) -> Response:
+    """Server-sent events, each with its `seq` as its id, until the conversation is over."""
+    followed, after = held.find(person, id), last_event_id or after
+    streams: Counter[str] = call.app.state.streams
+    if followed.transcript.over and after == followed.transcript.seq:
+        return Response(status_code=204)  # which tells a browser not to reconnect
+    if streams[person.name] >= MOST_STREAMS:
+        raise Refusal(429, f"You can have {MOST_STREAMS} streams open. Close one first.")
+    await held.rejoin(person, followed)
+
+    def allowed() -> bool:
+        return server.holder(call.state.token) is not None
+
+    async def counted() -> AsyncIterator[bytes]:
+        streams[person.name] += 1
+        try:
+            dressing = Dressing() if html else None
+            async for frame in stream.frames(held, person, followed, after, dressing, allowed):
+                yield frame
+        finally:
+            streams[person.name] -= 1
+
+    unbuffered = {"x-accel-buffering": "no"}
+    return StreamingResponse(counted(), headers=unbuffered, media_type="text/event-stream")

@@ -1,0 +1,44 @@
+"""The blind grader, for an answer from outside a sitting. Nothing is recorded."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Verdict, too_long
+from tutor.core.submissions import MAX_CRITERIA, submission
+from tutor.models.queue import asker
+from tutor.web.paths import relative
+from tutor.web.refusals import Refusal
+from tutor.web.routes.context import Asker, Body, Server
+
+router = APIRouter(tags=["grading"])
+
+
+class Work(Body):
+    question: str
+    answer: str = Field(max_length=100_000)
+    rubric: list[str] = Field([], max_length=MAX_CRITERIA)
+    reference: str = Field("", max_length=6000)
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    criteria: tuple[Criterion, ...]
+    unsure: bool
+    error: str | None  # why it is `ungraded`
+
+
+@router.post("/grade")
+async def grade(body: Work, person: Asker, server: Server) -> Result:
+    """Give a `rubric`, a `reference` or both."""
+    if too_long(body.answer):
+        raise Refusal(413, f"An answer can have {MAX_ANSWER_BYTES:,} bytes.")
+    work = submission(body.model_dump())
+    asker.set(person.name)
+    if queue := server.team.grading_model.queue:
+        queue.check_room()
+    given = await server.team.grader.grade(work)
+    error = relative(given.remark, person.settings) if given.verdict is Verdict.UNGRADED else None
+    return Result(given.verdict, given.criteria, given.unsure, error)

@@ -1,0 +1,122 @@
+"""Where the learner stands: status, statistics, and each topic's syllabus, lessons and log."""
+
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+from pydantic import Field
+
+from tutor.core import standing
+from tutor.core.errors import TutorError
+from tutor.core.outline import MAX_UNITS
+from tutor.core.standing import Status
+from tutor.flows import replanning, topics
+from tutor.flows.agenda import agenda
+from tutor.flows.cards import Cards
+from tutor.flows.stats import Stats, stats
+from tutor.flows.status import Overview, overview
+from tutor.store.topic import Topic
+from tutor.web import markup
+from tutor.web.paths import relative
+from tutor.web.refusals import Refusal
+from tutor.web.routes.context import Asker, Body
+from tutor.web.service import Person
+
+router = APIRouter(tags=["progress"])
+
+
+@dataclass(frozen=True)
+class Standing(Overview):
+    today: date
+    due: int  # in topics, sources and decks together
+    unfinished: list[str]  # topics whose syllabus is not yet agreed
+
+
+@dataclass(frozen=True)
+class Unit:
+    number: int
+    title: str
+    state: str  # new, taught or passed
+
+
+@dataclass(frozen=True)
+class Course(Status):
+    goal: str
+    units: list[Unit]
+
+
+@dataclass(frozen=True)
+class Text:
+    markdown: str
+    html: str
+
+
+class Replan(Body):
+    was: list[str] = Field(max_length=1000, description="The units to come, as you last saw them.")
+    units: list[str] = Field(max_length=MAX_UNITS)
+
+
+@router.get("/status")
+def read_status(person: Asker) -> Standing:
+    now = person.settings
+    found = overview(now.workspace, now.today)
+    due = len(agenda(now.workspace, Cards(now), now.today).due())
+    unfinished = [topic.slug for topic in now.workspace.unfinished()]
+    errors = relative(found.errors, now)
+    return Standing(found.topics, errors, found.levels, now.today, due, unfinished)
+
+
+@router.get("/stats")
+def read_stats(person: Asker) -> Stats:
+    now = person.settings
+    found = stats(now.workspace, Cards(now), now.today)
+    return replace(found, errors=relative(found.errors, now))
+
+
+def _topic(person: Person, slug: str) -> Topic:
+    if topic := next((t for t in person.settings.workspace.topics() if t.slug == slug), None):
+        return topic
+    raise Refusal(404, "You have no topic of that name.")
+
+
+@router.get("/topics/{slug}")
+def read_topic(slug: str, person: Asker) -> Course:
+    """The syllabus, without its pass questions."""
+    log = _topic(person, slug).read()
+    units = [Unit(unit.number, unit.title, unit.mark.name.lower()) for unit in log.units]
+    status = standing.status(slug, log, person.settings.today)
+    return Course(**asdict(status), goal=log.profile.goal, units=units)
+
+
+@router.put("/topics/{slug}/syllabus")
+def change_syllabus(slug: str, body: Replan, person: Asker) -> Course:
+    """Reorder, cut and add to the units that are still to come."""
+    replanning.replan(_topic(person, slug), body.was, body.units)
+    return read_topic(slug, person)
+
+
+@router.get("/topics/{slug}/notes")
+def read_notes(slug: str, person: Asker) -> Text:
+    topic = _topic(person, slug)
+    try:
+        text = topics.notes(topic)
+    except TutorError as error:
+        raise Refusal(404, str(error)) from None
+    return Text(text, markup.html(text))
+
+
+@router.get("/topics/{slug}/log")
+def read_log(slug: str, person: Asker) -> Text:
+    text = _topic(person, slug).read().text
+    shown = text.replace("  <!-- ☐ new · ◐ taught · ✓ passed -->", "")
+    return Text(text, markup.html(shown, breaks=True))
+
+
+@router.get("/topics/{slug}/log.md", response_class=FileResponse)
+def download_log(slug: str, person: Asker) -> FileResponse:
+    """The file, byte for byte, even if it is damaged."""
+    path = _topic(person, slug).path
+    if not path.is_file():
+        raise Refusal(404, "That topic's log is not a file.")
+    return FileResponse(path, media_type="text/markdown", filename=path.name)
