@@ -1,0 +1,60 @@
+"""`python -m evals.tokens TOKENIZER.json`: what one sitting sends to a model, and gets back."""
+
+import asyncio
+import sys
+import tempfile
+from collections import Counter
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from evals import classroom
+from tutor.agents.team import Team
+from tutor.core.events import Ask
+from tutor.core.phrases import Mode, Request
+from tutor.flows import start
+from tutor.flows.desk import Desk
+from tutor.models.model import Model
+from tutor.store.workspace import Workspace
+
+TURN_TOKENS = 5  # what a chat template puts around each message
+
+
+def _reply(ask: Ask) -> str:
+    return f"{classroom.answer_to(ask.text)} (sure)" if ask.kind == "answer" else ""
+
+
+def main(tokenizer_path: str) -> None:
+    tokenizer, brain = Tokenizer.from_file(tokenizer_path), classroom.brain()
+    calls, read, written, reply_to = Counter[str](), Counter[str](), Counter[str](), brain.reply
+    longest = 0
+
+    def counting(body: dict[str, Any]) -> str:
+        nonlocal longest
+        text, job = str(reply_to(body)), brain.requests[-1][0]
+        size = sum(len(tokenizer.encode(m["content"])) + TURN_TOKENS for m in body["messages"])
+        calls[job] += 1
+        read[job] += size
+        written[job] += len(tokenizer.encode(text))
+        longest = max(longest, size)
+        return text
+
+    brain.reply = counting
+    model = Model(classroom.scripted.ScriptedRoute(brain))
+    with tempfile.TemporaryDirectory() as folder:
+        workspace = Workspace(Path(folder))
+        workspace.logs.mkdir(parents=True)
+        (workspace.logs / "knots.md").write_text(classroom.log(), encoding="utf-8")
+        pupil = classroom.scripted.Pupil([_reply] * 20)
+        desk = Desk(pupil, workspace, date(2026, 3, 10), Team(model, model))
+        asyncio.run(start.converse(desk, lambda d: start.serve(d, Request(Mode.LEARN, "knots"))))
+    for job in calls:
+        print(f"{job:20} {calls[job]:3} calls {read[job]:7,} read {written[job]:6,} written")
+    print(f"{'all':20} {calls.total():3} calls {read.total():7,} read {written.total():6,} written")
+    print(f"{len(pupil.verdicts)} answers graded; the longest prompt has {longest:,} tokens")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
