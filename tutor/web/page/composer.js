@@ -116,14 +116,15 @@ export function composer(id, signal) {
     interview: () =>
       ask.choices ? ["", choices(ask.choices)] : ["Your reply", null, button("Send", () => submit(), ".primary")],
     chat() {
-      const [, lead = ask.text, onward = "Go on"] = ask.text.match(/^(.*?) ?Enter (.*?)[.,]/) ?? [];
+      // What Enter does in a terminal becomes the button's name.
+      const [, lead = ask.text, onward = "Go on", rest] = ask.text.match(/^(.*?) ?Enter (.*?)[.,] ?(.*)/) ?? [];
       const label = capital(onward.replace(/^(just )?(\w+?)(?:(?<=go)es|s)\b/, "$2"));
       const go = button(label, () => submit(), ".primary");
       const relabel = () => (go.textContent = box.value.trim() ? "Send" : label);
       box.oninput = relabel;
       relabel();
       const plan = lead.startsWith("Any questions") && !id.startsWith("quiz-") && command("Change the plan", "/plan");
-      return [lead || "Anything to add?", null, [h("div.aids", {}, plan), go]];
+      return [lead || rest || "Anything to add?", null, [h("div.aids", {}, plan), go]];
     },
     syllabus() {
       editor = syllabus(ask.units, editor, `${id}:unit`, {
