@@ -5,6 +5,7 @@ import resource
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import pypdfium2
@@ -29,7 +30,7 @@ def main(source: Path) -> None:
         maker = multiprocessing.Process(target=_repeat, args=(source, book))
         maker.start()
         maker.join()
-        steps = {
+        steps: dict[str, Callable[[], object]] = {
             "the first reading": lambda: indexing.refresh(book, index),
             "a later opening": lambda: indexing.refresh(book, index),
             "a search": lambda: Index(index).search("why is the order of the files optimal", 5),

@@ -13,7 +13,8 @@ from evals import figures
 from evals.bench import Bench, progress
 from evals.figures import Rate
 from tutor.core.askable import tests_understanding
-from tutor.core.errors import UsageError
+from tutor.core.errors import ModelDownError, ModelError, UsageError
+from tutor.core.leitner import Card
 from tutor.core.material import Line, seconds
 from tutor.core.text import words
 from tutor.flows.study.drawing import Drawing, located
@@ -61,6 +62,16 @@ def resolves(source: Path, line: Line | None) -> bool:
     return False
 
 
+async def _card(drawing: Drawing) -> Card | None:
+    """As a learner would, it tries once more when the model has given up."""
+    try:
+        return await drawing.card()
+    except ModelDownError:
+        raise
+    except ModelError:
+        return await drawing.card()
+
+
 async def run(bench: Bench, split: str, out: Path) -> str:
     rows: list[dict[str, Any]] = []
     shares = SOURCES[split]
@@ -73,7 +84,7 @@ async def run(bench: Bench, split: str, out: Path) -> str:
             drawing = Drawing(bench.team.examiner, source.stem, index, [])
             wanted = share * bench.size // sum(shares.values()) if bench.size else share
             for _ in progress(range(wanted), name):
-                if card := await drawing.card():
+                if card := await _card(drawing):
                     line = located(index, card)
                     found = (
                         {"citation": line.place, "passage": index.spot(line).passage}

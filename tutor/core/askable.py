@@ -51,12 +51,17 @@ _POINTS_ELSEWHERE = re.compile(
     r"|\b(we|you|i)(['’]ll| will) (now )?(see|discuss|cover|look|talk|learn|show|explore)\b"
     r"|\bthis (code|example|book|video|program|listing|proof)\b|^(prove|describe|show|consider)\b"
     r"|\b(our examples|recall that|for now|get used to|want to look|talked about|handbook)\b"
+    r"|\b(when|once) you (understand|finish|master)\b|\bgood news\b"
     r"|https?://|©|\bcopyright\b",
     re.I,
 )
 _LEANS_BACK = re.compile(
     r"\(|\W*((but|so|thus),? )?(this|that|these|those|it|they|he|she|which|here|and|otherwise)\b",
     re.I,
+)
+_VARIABLE = re.compile(
+    r"↵|\b(of|in|to|from|for|than|as|by|with|and|that|if|let|since|then) "
+    r"([b-df-hj-np-tv-xzB-HJ-Z]\d?|(?<=[a-z] )A)(?![\w'’+#.-]\w|[\w+#])|\([A-Z]\)|[A-Z]{20}|\{"
 )
 _CHATTY = re.compile(r"\b(I|my|me)\b|[!“\"]")
 _DAMAGED = re.compile(r"[\ufffd\ue000-\uf8ff]")
@@ -104,6 +109,8 @@ def worth(line: Line) -> float:
     if text.endswith(("?", "？", ":", "：")) or not is_taught(line.trail):
         return 0
     symbols = len(re.findall(r"[=<>+\[\]{}\\^|⇡∑≤≥∈]", re.sub(r"`[^`]*`", "", text)))
+    if _VARIABLE.search(re.sub(r"`[^`]*`", "", text)):
+        return 0  # it means nothing away from the proof or example that defines it
     if symbols > 2 or _DAMAGED.search(text) or _POINTS_ELSEWHERE.search(text) or pleads(text):
         return 0
     kind = angle(text)

@@ -23,7 +23,8 @@ _REFERS_OUT = re.compile(
 _NEEDS_CODE = re.compile(r"\b(following|this) (code|snippet|program|query)\b", re.I)
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(this|these|those|here|above|our|the (author|speaker|example|key sentence|passage)s?)\b"
-    r"|\b(figure|listing|lemma|theorem|exercise)s? \d|`[a-z]\d?`|(?-i:\b[B-HJ-Z]\b(?![+#-]))"
+    r"|\b(figure|listing|lemma|theorem|exercise)s? \d|`[a-z]\d?`"
+    r"|(?-i:\b[B-HJ-Z]\d?\b(?![+#-]))|[{}]|\bthe given\b"
     r"|\bthe (algorithm|API|argument|restriction|code|function|program|proof|modified)\b"
     r"(?! (of|that|for|on|in)\b)|\b(now|than before)\b"
     r"|文中|本文|这段|上述",

@@ -38,7 +38,7 @@ async def ask_card(desk: Desk, cards: Cards, card: Card) -> Rating | None:
 async def _quiz(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | None:
     if (chosen := await choice(desk, front, card.choices, ask_id)) is None:
         return None
-    right = chosen.index is not None and card.choices[chosen.index] == card.answer
+    right = chosen.option is not None and card.choices[chosen.option] == card.answer
     verdict = Verdict.RIGHT if right else Verdict.WRONG
     desk.learner.tell(Graded(ask_id, verdict, (Criterion(card.answer, right),)))
     _reveal(desk, card)

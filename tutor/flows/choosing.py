@@ -11,7 +11,7 @@ from tutor.flows.desk import Desk, command
 
 
 class Choice(NamedTuple):
-    index: int | None  # None for "I don't know"
+    option: int | None  # None for "I don't know"
     tag: Confidence | None = None
 
 

@@ -78,6 +78,9 @@ class Course:
         """What a question on the unit may rest on; None if the model's memory may serve."""
         return grounding.spots(self.index, self.sections(unit), asked) if self.index else None
 
+    def key_lines(self, unit: str) -> list[Line]:
+        return grounding.key_lines(self.index, self.sections(unit), 1) if self.index else []
+
     def grounds(self, unit: str, question: Question) -> list[Line]:
         return grounding.grounds(self.index, self.sections(unit), question) if self.index else []
 

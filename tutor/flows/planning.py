@@ -86,7 +86,12 @@ async def judge_freshness(course: Course) -> None:
 
 
 async def write_pass_questions(course: Course) -> None:
-    """Rubrics come before any teaching, so that no lesson can bend them."""
+    """Rubrics come before any teaching, so that no lesson can bend them.
+
+    No lesson can bend the learner's material, so there each is written just before its lesson.
+    """
+    if course.index:
+        return
     units = [unit for unit in course.log.units if unit.mark is Mark.NEW]
     for done, unit in enumerate(units, 1):
         try:

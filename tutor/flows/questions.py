@@ -24,18 +24,14 @@ MATERIAL_CHARACTERS = 600
 DRAFTS = "drafts"
 
 
-def draft_job(
-    desk: Desk, topic: str, profile: Profile, idea: str, spots: tuple[Spot, ...] | None = None
-) -> Job[Candidate]:
-    brief = Brief(topic, profile, idea, spots=spots)
-    return Job(("draft", idea), lambda: desk.team.examiner.draft(brief))
+def draft_job(desk: Desk, topic: str, profile: Profile, idea: str) -> Job[Candidate]:
+    return Job(("draft", idea), lambda: desk.team.examiner.draft(Brief(topic, profile, idea)))
 
 
 async def draft_pass_question(course: Course, unit: Unit, doing: str) -> None:
     if unit.question or course.log.own_question(unit):
         return
-    profile, spots = course.log.profile, course.spots(unit.title)
-    job = draft_job(course.desk, course.title, profile, unit.title, spots)
+    job = draft_job(course.desk, course.title, course.log.profile, unit.title)
     question, wrong_answer = await course.desk.wait(doing, job)
     draft = {question.text: {"rubric": question.rubric, "wrong_answer": wrong_answer}}
     course.topic.keep_scratch(DRAFTS, course.topic.scratch(DRAFTS) | draft)

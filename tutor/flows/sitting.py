@@ -136,9 +136,8 @@ def _answered(course: Course, sitting: Sitting, step: Step) -> bool:
 async def _check(course: Course, sitting: Sitting) -> str:
     """Returns why it was skipped, if it was."""
     desk = course.desk
-    await asking.ask_step(
-        course, sitting.number, Step.CHECK, [teaching.task_job(course, sitting.unit)]
-    )
+    task = [] if course.index else [teaching.task_job(course, sitting.unit)]
+    await asking.ask_step(course, sitting.number, Step.CHECK, task)
     answered = _answered(course, sitting, Step.CHECK)
     proof = next(
         (t for t in course.log.turns if t.sitting == sitting.number and recording.proves(t)), None
@@ -169,6 +168,12 @@ async def _wrap_up(course: Course, sitting: Sitting) -> None:
     desk.say(f"**Next time:** {standing.preview(course.log, desk.today)}")
     if (unit := course.log.unit(sitting.unit)) and (source := sourcing.to_read(course, unit)):
         desk.say(f"**To read:** {source.citation}")
+    if lines := course.key_lines(sitting.unit):
+        desk.say(
+            f"**To try, in 15 minutes or less:** write down this unit's main points from memory, "
+            f"then compare them with {lines[0].citation}."
+        )
+        return
     try:
         if task := await desk.wait(
             "Setting a hands-on task", teaching.task_job(course, sitting.unit)

@@ -75,7 +75,7 @@ class Run(PendingSheet):
 
     async def _choose(self, item: Item, ask_id: str) -> None:
         chosen = await choice(self.desk, item.q, item.options, ask_id) or Choice(None)
-        answer = Answer(item, chosen.index, sure=chosen.tag is Confidence.SURE)
+        answer = Answer(item, chosen.option, sure=chosen.tag is Confidence.SURE)
         if self._keep(answer):
             self.desk.learner.tell(Graded(ask_id, answer.grade.verdict, ()))
 

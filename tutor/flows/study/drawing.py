@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tutor.agents.examiner import Examiner
-from tutor.core.askable import tests_understanding
+from tutor.core.askable import Angle, angle, tests_understanding
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.leitner import Card
 from tutor.core.material import Line, is_stretch
@@ -43,16 +43,32 @@ class Drawing:
         self._had = [(card, located(index, card)) for card in had]
         self.spent = {*spent, *(line.text for _, line in self._had if line)}
         self._lines: Iterator[Line] = spread(index.sections, index.best, self._covered, self.spent)
+        self._facts: list[Line] = []
         self._current: Line | None = None
         self._deep = self._shallow = 0
 
     def _covered(self) -> list[tuple[str, int | None]]:
         return [(line.file, line.number) if line else (c.source, None) for c, line in self._had]
 
+    @property
+    def _needs_depth(self) -> bool:
+        """Three questions in four test understanding, at any point of a quiz."""
+        return self._deep < 3 * (self._shallow + 1)
+
+    def _next(self, *, deep: bool) -> Line | None:
+        """A plain fact waits its turn: asked why or how of one, a small model invents a link."""
+        if self._facts and not deep:
+            return self._facts.pop(0)
+        for line in self._lines:
+            if not deep or angle(line.text) is not Angle.FACT:
+                return line
+            self._facts.append(line)
+        return self._facts.pop(0) if self._facts else None
+
     async def card(self, *, graded: bool = True) -> Card | None:
         """None when the source is used up. If it is cancelled, the next call takes up its line."""
         for _ in range(TRIES):
-            self._current = self._current or next(self._lines, None)
+            self._current = self._current or self._next(deep=graded and self._needs_depth)
             if (line := self._current) is None:
                 return None
             card = await self.on(line, graded=graded)
@@ -65,7 +81,7 @@ class Drawing:
 
     async def on(self, line: Line, *, graded: bool = True, any_depth: bool = False) -> Card | None:
         spot = self._index.spot(line)
-        deep = not any_depth and self._deep < 3 * (self._shallow + 1)  # three in four, at any point
+        deep = graded and not any_depth and self._needs_depth
         avoid = [card.q for card, _ in self._had]
         try:
             subject = subject_of(self._name, line)
