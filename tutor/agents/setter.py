@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from tutor.agents.prober import LEAST_SHARE
 from tutor.core import options
 from tutor.core.text import one_line, printable
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
-CERTAIN = 0.8  # the chance that the blind call gives to the key
+CERTAIN = 0.8  # the chance that the blind call gives to the key, among the letters
 Option = Annotated[str, Field(max_length=200)]
 
 
@@ -52,7 +53,7 @@ class Setter:
 
     async def question(self, slot: Slot, asked: Sequence[str], attempt: int) -> Choice | None:
         """None if the draft is unfair or its key is in doubt. `asked` holds the bank's texts."""
-        advice = "Keep every option under eight words." if attempt % 2 else ""
+        advice = "Ask about a lesser-known point, with short options." if attempt > 1 else ""
         prompt = render("choice_question", **vars(slot), advice=advice)
         heat = min(0.2 + 0.2 * attempt, 0.9)
         raw = await self._model.typed(prompt, Choice, tokens=260, temperature=heat)
@@ -75,8 +76,8 @@ class Setter:
             letter = "ABCD"[order.index(draft.right)]
             shown = {"topic": topic, "question": draft.question, "options": order}
             chances = await self._judge.odds(render("choice_pick", **shown, typed=False)) or {}
-            if sum(chances.get(each, 0) for each in "abcde") > 0.5:
-                found = chances.get(letter.casefold(), 0) >= CERTAIN
+            if (letters := sum(chances.get(each, 0) for each in "abcde")) > LEAST_SHARE:
+                found = chances.get(letter.casefold(), 0) / letters >= CERTAIN
             else:
                 prompt = render("choice_pick", **shown, typed=True)
                 found = (await self._judge.typed(prompt, Letter, tokens=12)).letter == letter
