@@ -151,3 +151,8 @@ def test_the_due_one_of_two_items_with_one_label_is_asked(learner):
     learner.room.write(with_queue(item("x", due="2026-04-01"), second))
     (question,) = learner.run(reply).questions
     assert question.startswith(r"Why 2\*3\*4 in \_\_init\_\_") and not learner.agenda.due()
+
+
+def test_the_question_that_was_left_open_comes_before_one_that_was_skipped(learner):
+    learner.give(2, 0, 0)
+    assert learner.run("/skip").all(Ask)[1].id == learner.run().all(Ask)[0].id

@@ -116,10 +116,8 @@ def test_a_dropped_conversation_at_its_goodbye_begins_no_other_sitting(api, room
     monkeypatch.setattr(runner, "IDLE_SECONDS", 0)
     report = api.reply(report, TO_THE_END[-1])
     last = api.reply(report, "one more question")
-    assert last["state"] == "over" and room.log.sitting is None
-    assert [(e["text"], e["unused"]) for e in of_kind(last, "reply")] == [
-        ("one more question", True)
-    ]
+    assert "Good question" in of_kind(last, "say")[-1]["text"]
+    assert api.reply(last, "")["state"] == "over" and room.log.sitting is None
 
 
 def test_a_stream_that_was_cut_off_starts_again(site, room):
@@ -194,3 +192,36 @@ def test_the_sitting_in_the_docs_runs(api, room):
     assert "3. ✓ Spring lines" in room.text
     with Caller(api.address, "wrong") as stranger:
         assert stranger.get("/v1/status").status_code == 401
+
+
+def test_an_answer_from_a_tab_left_overnight_is_graded(site, room):
+    report = site.open().start()
+    site.close()
+    report = site.open(flags={"today": "2026-03-11"}).reply(report, WARMED_UP[0])
+    assert [event["verdict"] for event in of_kind(report, "graded")] == ["right"]
+
+
+@pytest.mark.parametrize(
+    "replies", [[], ["", "diagonally surging (sure)", "I don't know"]], ids=["lesson", "end"]
+)
+def test_a_chat_goes_on_after_a_restart(site, room, replies):
+    api = site.open()
+    report = api.replies(api.start(), *WARMED_UP, *replies)
+    site.close()
+    after = site.open().reply(report, "Why do springs run that way?")
+    assert "Good question" in of_kind(after, "say")[-1]["text"]
+    assert after["ask"]["text"] == report["ask"]["text"] and len(room.log.sessions) == 3
+
+
+def test_a_quiz_that_is_restarted_at_its_last_tag_ends(site):
+    api = site.open()
+    report = api.replies(api.start(mode="quiz"), "turn lock (sure)", "loop back")
+    site.close()
+    assert "Quiz: 2/2" in of_kind(site.open().reply(report, "sure"), "done")[0]["text"]
+
+
+def test_a_quiz_cards_key_waits_for_the_choice(api):
+    card = api.ok("POST", "/cards/draw", {"type": "quiz"})
+    marked = api.ok("POST", "/cards/choices", {"card": card["cardId"], "choice": 1})
+    assert not card["answer"] and not card["explanation"] and marked["answer"] in card["choices"]
+    assert api.get("/v1/exports", params={"path": "a" * 300 + "/plan.md"}).status_code == 404

@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import groupby, zip_longest
 
 from tutor.core import leitner, schedule, standing
+from tutor.core.course import Step
 from tutor.core.grading import Question
 from tutor.core.leitner import Boxes
 from tutor.core.log.log import Log
@@ -34,6 +35,7 @@ class Entry:
     key: str  # a review item's label, or a card's id
     waiting: Waiting
     question: Question | None = None  # an item's, since two may share a label
+    open: bool = False  # it was asked, and not answered
 
 
 @dataclass
@@ -80,16 +82,16 @@ def _entries(home: Home, today: date) -> Iterator[Entry]:
     if isinstance(home, Topic):
         log = home.read()
         units = standing.item_units(log)
+        asked = {turn.item for turn in log.turns if turn.step is Step.QUIZ and turn.answer is None}
         for item in [] if log.profile.paused else log.items:
             waiting = schedule.waiting(item, today, units[item].number if item in units else 0)
-            yield Entry(
-                Kind.TOPIC, home, log.title or home.slug, item.label, waiting, item.question
-            )
+            title, label = log.title or home.slug, item.label
+            yield Entry(Kind.TOPIC, home, title, label, waiting, item.question, label in asked)
     elif isinstance(home, Study):
-        name = home.name
+        name, asked = home.name, {t.item for t in home.pending().turns if t.answer is None}
         for card in home.boxes().cards:
             waiting = Waiting(card.due or today, leitner.DAYS[card.box - 1])
-            yield Entry(Kind.SOURCE, home, name, card.id, waiting)
+            yield Entry(Kind.SOURCE, home, name, card.id, waiting, open=card.id in asked)
     else:
         for rated in home.scheduled():
             waiting = Waiting(rated.due, max(round(rated.memory.stability), 1), unit=-1)

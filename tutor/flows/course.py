@@ -7,7 +7,7 @@ from tutor.core.course import Step
 from tutor.core.events import Saved
 from tutor.core.grading import Question
 from tutor.core.log.log import Log
-from tutor.core.material import Line, Section, Spot
+from tutor.core.material import Line, Section, Spot, literal
 from tutor.core.passages import Passage
 from tutor.core.picking import Pick
 from tutor.flows import grounding, material
@@ -62,6 +62,9 @@ class Course:
         workspace, logged = self.desk.workspace, self.log.profile.source
         if name:
             source = await material.meant(self.desk, name)
+            offer = f"You have this course already. Draw it from {literal(source)} from now on?"
+            if not logged and await self.desk.choose(offer, ("Yes", "No, go on as before")):
+                return
         elif logged:
             source = material.remembered(workspace, logged, self.topic)
         else:

@@ -60,6 +60,8 @@ async def saved_topic(desk: Desk, title: str) -> Request | None:
     store = Bookmarks(desk.workspace)
     waiting = store.read()[0]
     if (mark := next((m for m in waiting if m.key == Bookmark(title).key), None)) is None:
+        if title:  # it was taken off when it was first started
+            return Request(Mode.LEARN, shorten(title, 60).removesuffix("…"))
         choices = [*(mark.title for mark in waiting), "None"]
         if (index := await desk.choose("Which saved topic?", choices)) == len(waiting):
             return None

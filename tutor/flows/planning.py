@@ -7,10 +7,13 @@ from tutor.core.course import Freshness, Mark, Profile
 from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.events import Error
 from tutor.core.phrases import Wish
+from tutor.core.text import one_line
 from tutor.flows import questions, sourced
 from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk, command
+
+REPLAN = "replan"
 
 
 def _listing(titles: Sequence[str]) -> str:
@@ -122,6 +125,16 @@ async def extend(course: Course) -> None:
 
 async def _replan(course: Course, titles: list[str]) -> None:
     written = [unit.title for unit in course.log.units if unit.question]
-    agreed = await agree(course.desk, course.title, course.log.profile, titles, written=written)
+    topic, kept = course.topic, course.topic.scratch(REPLAN)
+    resumed = kept.get("units") if kept.get("from") == titles else None
+    agreed = await agree(
+        course.desk,
+        course.title,
+        course.log.profile,
+        [one_line(str(title)) for title in resumed] if isinstance(resumed, list) else titles,
+        keep=lambda units: topic.keep_scratch(REPLAN, {"from": titles, "units": units}),
+        written=written,
+    )
+    topic.keep_scratch(REPLAN, {})
     course.save(lambda log: log.replanned(agreed))
     await write_pass_questions(course)

@@ -17,23 +17,26 @@ WELCOME_BACK = (
 async def quiz(course: Course) -> str:
     desk = course.desk
     course.open()
+    # A quiz that was left at its last tag only has to be finished.
+    turns = (t for t in course.log.turns if t.step is Step.QUIZ and t.answered == desk.today)
+    left = next((turn.sitting for turn in turns if turn.confidence is None), None)
     await asking.grade_leftovers(course)
     await expiring.recheck(course)
     forgiven = grant_amnesty(course)
 
     def plan(log: Log) -> Log:
-        if _open_quiz(log):
+        if left or _open_quiz(log):
             return log
         picks = picking.due(log, desk.today, 3) if forgiven else picking.quiz(log, desk.today)
         return course.planned(log, picks, log.next_sitting, Step.QUIZ)
 
     course.save(plan)
-    if not (number := _open_quiz(course.log)):
+    if not (number := _open_quiz(course.log) or left):
         return f"There is nothing to quiz you on yet. Start with `tutor learn {course.topic.slug}`."
     await asking.ask_step(course, number, Step.QUIZ)
     course.save(lambda log: recording.step_ended(log, number, Step.QUIZ))
     if any(record.outcome != "right" for record in last_sitting(course.topic.records())[:1]):
-        await teaching.converse(course, "", "Any questions? Enter ends the quiz.")
+        await teaching.converse(course, "", teaching.AFTER_QUIZ)
     log = course.log
     desk.say(f"**Next time:** {standing.preview(log, desk.today)}")
     score = recording.row(log, number, desk.today).check

@@ -35,7 +35,7 @@ async def review(desk: Desk, most: int | None = None) -> str:
     if found.grant_amnesty():
         desk.say(WELCOME_BACK)
         found = agenda(desk.workspace, desk.cards, desk.today)
-    due, outcomes = found.due(), list[bool | None]()
+    due, outcomes = sorted(found.due(), key=lambda entry: not entry.open), list[bool | None]()
     while due and len(outcomes) < (most or MOST):
         total, entry = min(len(outcomes) + len(due), most or MOST), due.pop(0)
         desk.subject = entry.place

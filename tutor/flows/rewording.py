@@ -26,15 +26,16 @@ def _prepared(course: Course, question: Question) -> str:
     return wording if isinstance(wording, str) else ""
 
 
-def job(course: Course, question: Question) -> Job[str]:
-    """Its result is kept on disk, so that the next sitting can open with it at once."""
+def job(course: Course, question: Question, *, keep: bool = True) -> Job[str]:
+    """With `keep` its result goes on disk, so that the next sitting can open with it at once."""
 
     async def run() -> str:
         if not (wording := _prepared(course, question)):
             wording = await course.desk.team.examiner.reworded(question)
-            kept = list(course.topic.scratch(PREPARED).items())[-MOST_PREPARED:]
-            with suppress(StoreError):
-                course.topic.keep_scratch(PREPARED, dict(kept) | {question.text: wording})
+            if keep:
+                kept = list(course.topic.scratch(PREPARED).items())[-MOST_PREPARED:]
+                with suppress(StoreError):
+                    course.topic.keep_scratch(PREPARED, dict(kept) | {question.text: wording})
         return wording
 
     return Job(("wording", question), run)
@@ -45,7 +46,9 @@ async def wording_for(course: Course, question: Question) -> str:
     wording = _prepared(course, question)
     if not wording and course.desk.team.model.loaded:
         with suppress(ModelError):
-            wording = await course.desk.wait("Rewording a review", job(course, question))
+            wording = await course.desk.wait(
+                "Rewording a review", job(course, question, keep=False)
+            )
     if question.text in (kept := course.topic.scratch(PREPARED)):
         del kept[question.text]  # each is used once
         with suppress(StoreError):

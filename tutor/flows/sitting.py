@@ -15,8 +15,8 @@ from tutor.flows.course import Course
 STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")
 
 
-async def sit(course: Course) -> str:
-    """Hold a sitting, or the rest of one, and return its summary."""
+async def sit(course: Course, *, chatting: bool = False) -> str:
+    """Hold a sitting or the rest of one, if `chatting` from the chat after its lesson."""
     course.open()
     await asking.grade_leftovers(course)
     await expiring.recheck(course)
@@ -31,14 +31,15 @@ async def sit(course: Course) -> str:
             ticks.next("every unit is passed", "nothing new was taught")
             return await _after_the_last_unit(course, sitting)
         ticks.next()
-        sitting = course.log.sitting or sitting
+        sitting, chatting = course.log.sitting or sitting, True
+    if chatting:
         await teaching.follow_up(course, sitting)
     ticks.next(await _check(course, sitting))
     await _wrap_up(course, sitting)
     ticks.next()
     tomorrow = picking.warm_up(course.log, course.desk.today + timedelta(1))
     ahead = [rewording.job(course, pick.question) for pick in tomorrow if pick.question]
-    await teaching.converse(course, sitting.unit, "Any questions? Enter ends the sitting.", ahead)
+    await teaching.converse(course, sitting.unit, teaching.AFTER_SITTING, ahead)
     return _summary(course, sitting)
 
 

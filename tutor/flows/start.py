@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from tutor.core import phrases
+from tutor.core import phrases, standing
 from tutor.core.errors import UsageError
 from tutor.core.events import Done, Error
 from tutor.core.phrases import Activity, Mode, Request
 from tutor.core.text import counted, one_line, words
-from tutor.flows import material, new, quiz, sitting, status, topics
+from tutor.flows import material, new, quiz, sitting, status, teaching, topics
 from tutor.flows import menu as menus
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk
@@ -77,8 +77,13 @@ async def serve(desk: Desk, request: Request) -> str:
         course = Course(desk, topic, request.skip_check)
         _take_details(course, request)
         await course.open_material(request.source, request.link)
-        quizzes = request.mode in (Mode.QUIZ, Mode.STUDY)
-        return await (quiz.quiz if quizzes else sitting.sit)(course)
+        if request.chat in (teaching.AFTER_SITTING, teaching.AFTER_QUIZ):
+            unit = standing.previous_unit(course.log)
+            await teaching.converse(course, unit.title if unit else "", request.chat)
+            return f"Everything is saved. Your log: {topic.path}"
+        if request.mode in (Mode.QUIZ, Mode.STUDY):
+            return await quiz.quiz(course)
+        return await sitting.sit(course, chatting=bool(request.chat))
 
 
 async def _means_a_source(desk: Desk, request: Request) -> bool:

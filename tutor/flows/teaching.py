@@ -15,6 +15,11 @@ from tutor.flows.course import Course
 from tutor.flows.desk import command
 from tutor.flows.marking import LogSheet
 
+AFTER_LESSON = "Any questions on that? Enter starts the check."
+AFTER_SITTING = "Any questions? Enter ends the sitting."
+AFTER_QUIZ = "Any questions? Enter ends the quiz."
+CHATS = (AFTER_LESSON, AFTER_SITTING, AFTER_QUIZ)
+
 
 def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     """What can be done for the lesson during the warm-up."""
@@ -116,7 +121,7 @@ async def follow_up(course: Course, sitting: Sitting) -> None:
         turn for turn in course.log.turns if turn.sitting == sitting.number and turn.answer is None
     ]
     jobs = [job for turn in turns if (job := asking.preparation(course, turn))]
-    await converse(course, sitting.unit, "Any questions on that? Enter starts the check.", jobs)
+    await converse(course, sitting.unit, AFTER_LESSON, jobs)
 
 
 async def converse(

@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -108,19 +109,37 @@ class Client:
 
     async def first_token(self, prompt: Prompt) -> list[tuple[str, float]]:
         """The likeliest first tokens with their log-probabilities, if the provider gives them."""
-        settings = self._settings(1, 0)
-        settings.update({"openai_logprobs": True, "openai_top_logprobs": 12})
-        model = _Guarded(self._model, self._route)
         try:
-            response = await model.request(
-                self._history(prompt), settings, ModelRequestParameters()
-            )
+            return await _retried(self._route, lambda: self._probe(prompt))
         except _RejectedError:
             if self._route.local:
                 raise
             return []
-        tokens = (response.provider_details or {}).get("logprobs") or [{"top_logprobs": []}]
-        return [(top["token"], top["logprob"]) for top in tokens[0]["top_logprobs"]]
+
+    async def _probe(self, prompt: Prompt) -> list[tuple[str, float]]:
+        """Posted as it is: a grade makes several, and each layer of client costs more than it."""
+        endpoint = self.endpoint
+        messages = [
+            {"role": role, "content": endpoint.system_prefix * (role == "system") + text}
+            for role, text in prompt.messages
+        ]
+        body = {"model": "model", "messages": messages, "max_tokens": 1, "temperature": 0}
+        async with asyncio.timeout(self._route.timeout * 5):
+            response = await self._http.post(
+                f"{endpoint.base_url.rstrip('/')}/chat/completions",
+                json=body | {"logprobs": True, "top_logprobs": 12} | endpoint.extra_body,
+                headers={"authorization": f"Bearer {endpoint.key}"},
+                timeout=self._route.timeout,
+            )
+        if not response.is_success:
+            raise _failure(response)
+        try:
+            tokens = (response.json()["choices"][0].get("logprobs") or {}).get("content") or [{}]
+            return [
+                (str(t["token"]), float(t["logprob"])) for t in tokens[0].get("top_logprobs") or []
+            ]
+        except (AttributeError, TypeError) as error:
+            raise ValueError(error) from error
 
     def _settings(self, tokens: int, temperature: float) -> OpenAIChatModelSettings:
         return OpenAIChatModelSettings(
@@ -165,20 +184,9 @@ class _Guarded(WrapperModel):
         model_settings: ModelSettings | None,
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
-        retrying = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception(_may_pass),
-            stop=tenacity.stop_after_attempt(ATTEMPTS),
-            wait=_pause,
-            reraise=True,
+        response = await _retried(
+            self._route, lambda: self._once(messages, model_settings, model_request_parameters)
         )
-        try:
-            response: ModelResponse = await retrying(
-                self._once, messages, model_settings, model_request_parameters
-            )
-        except _TRANSPORT_ERRORS as error:
-            raise _explained(error, self._route) from error
-        except (AgentRunError, ValueError, LookupError) as error:  # not the API's shape at all
-            raise _nonsense(self._route) from error
         self.said = self._mend(_text(response))
         return replace(response, parts=[TextPart(self.said)])
 
@@ -195,6 +203,35 @@ class _Guarded(WrapperModel):
                 async for _ in stream:
                     self._on_text(_text(stream.get()))
                 return stream.get()
+
+
+async def _retried(route: Route, request: Callable[[], Awaitable[T]]) -> T:
+    async def once() -> T:
+        return await request()
+
+    retrying = tenacity.AsyncRetrying(
+        retry=tenacity.retry_if_exception(_may_pass),
+        stop=tenacity.stop_after_attempt(ATTEMPTS),
+        wait=_pause,
+        reraise=True,
+    )
+    try:
+        result: T = await retrying(once)
+    except _TRANSPORT_ERRORS as error:
+        raise _explained(error, route) from error
+    except (AgentRunError, ValueError, LookupError) as error:  # not the API's shape at all
+        raise _nonsense(route) from error
+    return result
+
+
+def _failure(response: httpx2.Response) -> ModelHTTPError:
+    """As pydantic-ai raises it, so that one set of rules retries and explains both."""
+    body: object = response.text
+    with suppress(ValueError, LookupError, TypeError):
+        body = response.json()["error"]
+    failure = ModelHTTPError(response.status_code, "model", body)
+    failure.__cause__ = openai.APIStatusError("", response=response, body=body)
+    return failure
 
 
 def _text(response: ModelResponse) -> str:

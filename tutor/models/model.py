@@ -28,7 +28,7 @@ class Model:
         self.route = route
         self.queue: FairQueue | None = None  # where learners share the model
         self._client: Client | None = None
-        self._gives_odds = True
+        self._gives_odds: bool | None = None  # once it has, one failure says nothing
 
     async def _open(self, prompt: Prompt | None = None) -> "Client":
         if prompt and prompt.size > MAX_PROMPT_BYTES:
@@ -104,12 +104,12 @@ class Model:
 
     async def odds(self, prompt: Prompt) -> dict[str, float] | None:
         """How likely each first word of the reply is; None if the provider won't say."""
-        if not self._gives_odds:
+        if self._gives_odds is False:
             return None
         async with self._turn(prompt) as client:
             candidates = await client.first_token(prompt)
+        self._gives_odds = bool(candidates or self._gives_odds)
         if not candidates:
-            self._gives_odds = False
             return None
         chances: dict[str, float] = {}
         for token, logprob in candidates:

@@ -16,6 +16,10 @@ from tutor.store.workspace import Workspace
 MAX_BYTES = 50_000_000
 MAX_TOTAL_BYTES = 500_000_000
 MAX_FILES = 500
+_FULL = (
+    f"Your uploads can be {MAX_FILES} files, of {MAX_TOTAL_BYTES // 10**6} MB in all. "
+    "This one was not kept."
+)
 
 
 class TooLargeError(UsageError):
@@ -40,10 +44,7 @@ class Uploads:
 
         def write(piece: bytes) -> None:
             if file.tell() + len(piece) > room or len(had) >= MAX_FILES:
-                raise TooLargeError(
-                    f"Your uploads can be {MAX_FILES} files, of {MAX_TOTAL_BYTES // 10**6} MB in "
-                    "all. This one was not kept."
-                )
+                raise TooLargeError(_FULL)
             file.write(piece)
             file.flush()
 
@@ -67,6 +68,9 @@ class Uploads:
                 if not path.is_symlink() and filecmp.cmp(path, draft, shallow=False):
                     return path
                 path = next(others)
+            every = [*self.listed(), draft]  # others may have arrived meanwhile
+            if len(every) > MAX_FILES or sum(p.stat().st_size for p in every) > MAX_TOTAL_BYTES:
+                raise TooLargeError(_FULL)
             files.replace_bytes(path, draft.read_bytes())
         return path
 

@@ -5,7 +5,8 @@ import hashlib
 import logging
 import time
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from datetime import date
 from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
@@ -128,6 +129,8 @@ class Conversations:
         try:
             if not transcript.over:
                 settings = self._service.person(person.name).settings
+                # Another day's flow would drop the open question, and with it any reply to that.
+                settings = replace(settings, today=date.fromisoformat(transcript.events[0]["day"]))
                 request = _REQUEST.validate_python(transcript.events[0]["request"])
                 team = self._service.team
                 await Runner(followed, settings).run(request, lambda r: desk_for(settings, r, team))

@@ -14,6 +14,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from tutor.core.material import is_web_address
+from tutor.core.text import as_written
 from tutor.store.journal import Row
 from tutor.web import maths
 
@@ -86,7 +87,9 @@ class Dressing:
                 self._marked = False
                 return event | {"html": html(self._stream)}
         if kind == "graded":
-            rows = [c | {"html": _PROSE.renderInline(c["text"])} for c in event["criteria"]]
+            rows = [
+                c | {"html": _PROSE.renderInline(as_written(c["text"]))} for c in event["criteria"]
+            ]
             return event | {"criteria": rows}
         if kind in ("say", "ask", "error", "done"):
             return event | {"html": html(event["text"], breaks=kind == "ask")}

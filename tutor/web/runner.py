@@ -9,6 +9,7 @@ import re
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import replace
 
 from tutor.core.events import Ask, Delta, Done, Event, Say, as_json
 from tutor.core.phrases import Request
@@ -41,7 +42,8 @@ class Runner:
         self._followed, self._transcript, self._settings = followed, followed.transcript, settings
         self._resuming = False
         self._owed: list[tuple[Row, Row]] = []  # asks from before, each with its reply
-        self._last_said, self._piece = "", ""
+        self._units: list[str] = []  # of the plan that was last listed
+        self._piece = ""
         self._flushing: asyncio.TimerHandle | None = None
 
     async def run(self, request: Request, desk: Callable[[Learner], Desk]) -> None:
@@ -63,6 +65,7 @@ class Runner:
         if self._transcript.wound_up:
             self.tell(Done("That is all for this sitting. Everything is saved."))
             return True
+        request = replace(request, chat=self._transcript.chat)
         try:
             failure = await failure_of(desk, lambda desk: start.serve(desk, request))
         except _Overtaken:
@@ -94,7 +97,8 @@ class Runner:
         if isinstance(event, Done):
             self._give_up(lambda _: True)
         if isinstance(event, Say):
-            self._last_said = event.text
+            if event.text.startswith("1. "):
+                self._units = re.findall(r"(?m)^\d+\. (.*)", event.text)
             if self._resuming and not self._piece and self._just_said(row["text"]):
                 return
         self._write(row)
@@ -117,7 +121,7 @@ class Runner:
     async def ask(self, ask: Ask) -> str:
         row = relative(as_json(ask, 0), self._settings)
         if ask.kind == "syllabus":
-            row["units"] = re.findall(r"(?m)^\d+\. (.*)", self._last_said)
+            row["units"] = self._units
         self._followed.refresh()
         if self._resuming:
             self._take_stock()  # a reply may have come while the flow found its place
@@ -160,4 +164,8 @@ class Runner:
             since = {event["event"] for event in self._transcript.after(ask["seq"])}
             unanswered = ask["kind"] == "chat" and reply["text"].strip() and "say" not in since
             if unanswered or reply in self._transcript.undelivered:
+                if ask["kind"] == "syllabus":
+                    self._write(
+                        as_json(Say("The plan is not saved yet: `/plan` has your changes."), 0)
+                    )
                 self._delivered(reply, unused=True)

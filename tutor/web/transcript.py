@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tutor.flows.study.quiz import LAST_CALL
+from tutor.flows.teaching import CHATS
 from tutor.store.journal import Row
 
 State = Literal["working", "asking", "over"]
@@ -60,12 +62,22 @@ class Transcript:
         return next(kinds, "") == "delta"
 
     @property
+    def chat(self) -> str:
+        """The prompt of the chat that it is in, if any: the files don't say where that stands."""
+        for ask in (event for event in reversed(self.events) if event["event"] == "ask"):
+            if ask["kind"] in ("answer", "confidence"):
+                break
+            if ask["text"] in CHATS:
+                return str(ask["text"])
+        return ""
+
+    @property
     def wound_up(self) -> bool:
         """Whether only the goodbye is left, so that the files would begin another sitting."""
         ask, checklist = self.last("ask"), self.last("checklist")
         if checklist and checklist["seq"] > (ask["seq"] if ask else 0):
             return bool(checklist["steps"][-1]["state"] != "todo")
-        return bool(ask and ask["kind"] == "chat" and "Enter ends the" in ask["text"])
+        return bool(ask and ask["text"].startswith(LAST_CALL))
 
 
 def same_ask(old: Row, new: Row) -> bool:

@@ -17,6 +17,7 @@ from tutor.flows.study.boxes import BoxSheet, next_due
 from tutor.flows.study.drawing import Drawing
 
 COUNT = 8
+LAST_CALL = "Enter ends the quiz."
 
 
 async def quiz(desk: Desk, material: Material, count: int | None) -> str:
@@ -55,7 +56,7 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
         desk.say(f"**Question {done + 1} of {count}{about}**")
         await answering.put(sheet, turn)
         passed_over += sheet.stored(turn.id) is None
-    await disputing.last_call(sheet, "Enter ends the quiz.")
+    await disputing.last_call(sheet, LAST_CALL)
     summary = _summary(sheet, material)
     sheet.end()
     return summary

@@ -35,7 +35,7 @@ export async function cards(_, signal) {
     if (!card.choices.length) return lay(card, button("Show the answer", () => reveal(card), ".primary"));
     const choose = async (at) => {
       const marked = await call("POST", "/cards/choices", { card: card.cardId, choice: at + 1 });
-      reveal(card, marked);
+      reveal({ ...card, ...marked }, marked);
     };
     lay(card, h("div.choices.long", {}, card.choices.map((text, at) => numbered(text, at, () => choose(at)))));
   }

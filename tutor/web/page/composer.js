@@ -17,20 +17,21 @@ export function composer(id, signal) {
   const element = h("div.composer", { hidden: true }, controls);
   const level = id.startsWith("level-");
   let ask, sending, last, editor;
+  let slot = id; // a question has its own draft, which must not end up under the next one
 
   const write = (text) => {
     box.value = text;
-    keep(id, text && { text });
+    keep(slot, text && { text });
   };
-  box.value = recall(id)?.text ?? "";
-  box.addEventListener("input", () => keep(id, box.value && { text: box.value }));
+  box.value = recall(slot)?.text ?? "";
+  box.addEventListener("input", () => keep(slot, box.value && { text: box.value }));
 
   /** Sent again under the same key until the server answers, so that it counts exactly once. */
   async function send(text, { typed = false } = {}) {
     if (!ask || sending) return;
     const reply = (sending = { ask: ask.id, text, key: newKey() });
     last = typed ? { ask: ask.id, text: box.value } : null;
-    if (typed) keep(id, { text: box.value, key: reply.key });
+    if (typed) keep(slot, { text: box.value, key: reply.key });
     element.ariaBusy = "true";
     try {
       while (!signal.aborted && !(await posted(reply))) await pause(1);
@@ -150,6 +151,8 @@ export function composer(id, signal) {
 
     open(event, live) {
       ask = event;
+      const own = ask.kind === "answer" ? `${id}:${ask.id}` : id;
+      if (own !== slot) box.value = recall((slot = own))?.text ?? "";
       sending = element.ariaBusy = box.oninput = null;
       // An answer that was taken for a question has to be sent again.
       if (live && last?.ask === ask.id && !box.value && !last.aside) write(last.text);
@@ -168,7 +171,7 @@ export function composer(id, signal) {
 
     taken({ key, text, unused }) {
       if (last && text.startsWith("/")) last.aside = true;
-      if (key && recall(id)?.key === key && !unused) write("");
+      if (key && recall(slot)?.key === key && !unused) write("");
       else if (last && sending?.key === key && box.value === last.text && !unused) write("");
     },
 

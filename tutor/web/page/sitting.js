@@ -117,7 +117,8 @@ class Sitting {
     this.endStream();
     const style = STEP.test(text) ? ".step" : ASIDE.test(text) ? ".aside" : "";
     this.said = this.add(prose(html, `div.prose${style}`));
-    this.said.hidden = Boolean(this.planning) && text.startsWith("1. ");
+    this.listed = text.startsWith("1. ");
+    this.said.hidden = Boolean(this.planning) && this.listed;
   }
 
   ask(event, live) {
@@ -126,8 +127,8 @@ class Sitting {
     this.open = event;
     this.planning = false;
     this.question = null;
-    if (event.kind === "syllabus") this.said?.remove();
-    else if (!["chat", "confidence"].includes(event.kind)) {
+    if (event.kind === "syllabus" && this.listed) this.said?.remove();
+    if (!["chat", "confidence", "syllabus"].includes(event.kind)) {
       this.question = this.add(prose(event.html.replace(/ Enter takes [^.]*\./, ""), `div.prose.question.${event.kind}`));
     }
     this.composer.open(event, live);

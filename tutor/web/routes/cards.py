@@ -7,7 +7,6 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from tutor.core.cards.results import Marked
 from tutor.core.memory import Rating
 from tutor.flows.cards import Cards
 from tutor.web.paths import relative
@@ -45,8 +44,10 @@ def read_cards(person: Asker) -> dict[str, Any]:
 
 @router.post("/draw")
 def draw_card(body: Draw, person: Asker) -> dict[str, Any]:
+    """A quiz card's answer comes with its mark, from `/choices`."""
     drawn = Cards(person.settings).draw(body.course, body.deck, body.type)
-    return drawn.as_result() | {"choices": drawn.card.choices, "rateable": drawn.card.rateable}
+    result = drawn.as_result() | {"choices": drawn.card.choices, "rateable": drawn.card.rateable}
+    return result | ({"answer": "", "explanation": ""} if drawn.card.choices else {})
 
 
 @router.put("/course")
@@ -61,5 +62,7 @@ def rate_card(body: Rate, person: Asker) -> dict[str, date]:
 
 
 @router.post("/choices")
-def mark_card(body: Choose, person: Asker) -> Marked:
-    return Cards(person.settings).mark(body.card, body.choice - 1)
+def mark_card(body: Choose, person: Asker) -> dict[str, Any]:
+    cards = Cards(person.settings)
+    marked, card = cards.mark(body.card, body.choice - 1), cards.card(body.card)
+    return asdict(marked) | {"answer": card.answer, "explanation": card.explanation}

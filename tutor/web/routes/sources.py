@@ -1,6 +1,7 @@
 """The learner's material: what there is, uploads, and what was exported from it."""
 
 import asyncio
+import os
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -62,6 +63,6 @@ async def upload_source(name: str, request: Request, person: Asker) -> Source:
 def download_export(path: str, person: Asker) -> FileResponse:
     """Anki cards or a plan, by the `path` of its `saved` event."""
     found = person.settings.workspace.located(path[:1000])
-    if not found or found.name not in EXPORTS or not found.is_file():
+    if not found or found.name not in EXPORTS or not os.path.isfile(found):  # noqa: PTH113
         raise Refusal(404, "You have no such export.")
     return FileResponse(found, media_type="application/octet-stream", filename=found.name)
