@@ -52,6 +52,11 @@ Freshness: stable
 WARMED_UP = ["loop back (sure)", "turn lock (sure)"]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--trials", type=int, default=2, help="of each fault in each mode")
+    parser.addoption("--seed", type=int, default=0, help="of the first trial")
+
+
 def with_queue(*rows, text=KNOTS):
     return text.replace("## Review queue\n", "## Review queue\n" + "".join(f"{r}\n" for r in rows))
 

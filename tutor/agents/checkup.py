@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,9 @@ import psutil
 
 from tutor.agents.team import Team
 from tutor.core.errors import TutorError
+from tutor.core.events import Event, Progress
 from tutor.core.grading import Question, Submission, Verdict
+from tutor.models import native
 from tutor.models.cache import gigabytes
 from tutor.models.embedded import EmbeddedRoute
 from tutor.models.engine import cores
@@ -32,14 +34,24 @@ class Finding:
     text: str
 
 
-def describe(team: Team) -> dict[str, object]:
+def describe(team: Team, cache_dir: Path) -> dict[str, object]:
     route = team.model.route
+    embedded = route.local or team.grading_model.route.local
     return {
         "model": route.name,
         "grader_model": team.grading_model.route.name,
         "path": str(route.path) if isinstance(route, EmbeddedRoute) else None,
         "fetched": route.at_hand and team.grading_model.route.at_hand,
+        "engine": _build(cache_dir) if embedded else None,
     }
+
+
+def _build(cache_dir: Path) -> str:
+    return "built for this processor" if native.is_built(cache_dir) else "the ready wheel"
+
+
+def build_engine(cache_dir: Path, tell: Callable[[Event], None]) -> None:
+    native.build(cache_dir, lambda percent: tell(Progress("Compiling", percent, 100)))
 
 
 async def fetch(team: Team) -> None:
@@ -52,7 +64,13 @@ async def fetch(team: Team) -> None:
 async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Finding]:
     routes = {team.model.route, team.grading_model.route}
     if any(route.local for route in routes):
-        yield _engine()
+        yield _engine(cache_dir)
+        if unused := native.would_help(cache_dir):
+            yield Finding(
+                True,
+                f"speed: the ready engine leaves {', '.join(sorted(unused))} unused. "
+                "`tutor model build` compiles a faster one, in some minutes",
+            )
         free = psutil.virtual_memory().available
         advice = (
             "" if free >= MEMORY_NEEDED else ". Close other programs, or pass a provider's --model"
@@ -85,20 +103,27 @@ async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Finding]:
         yield Finding(False, f"grader: marked a right and a wrong answer {told}. {remark}")
 
 
-def _engine() -> Finding:
-    """Tried in another process, since a wheel for the wrong processor crashes on import."""
-    probe = subprocess.run([sys.executable, "-c", _ENGINE_PROBE], capture_output=True, text=True)
+def _engine(cache_dir: Path) -> Finding:
+    """Tried in another process, since a build for the wrong processor crashes on import."""
+    probe = subprocess.run(
+        [sys.executable, "-c", _ENGINE_PROBE],
+        capture_output=True,
+        text=True,
+        env=native.environment(cache_dir),
+    )
     if probe.returncode:
         cause = (probe.stderr.strip().splitlines() or [f"exit {probe.returncode}"])[-1]
+        built = native.is_built(cache_dir)
+        cure = f"Delete {native.folder(cache_dir)}" if built else "Reinstall xllamacpp"
         return Finding(
-            False,
-            f"llama.cpp won't start on this {platform.machine()} ({cause}). Reinstall xllamacpp",
+            False, f"llama.cpp won't start on this {platform.machine()} ({cause}). {cure}"
         )
     kernels = " ".join(
         part.split("=")[0].strip() for part in probe.stdout.split("|") if "= 1" in part
     )
     version = importlib.metadata.version("xllamacpp")
-    return Finding(True, f"engine: xllamacpp {version}, {cores()} cores, {kernels}")
+    build = _build(cache_dir)
+    return Finding(True, f"engine: xllamacpp {version}, {build}, {cores()} cores, {kernels}")
 
 
 def _room(cache_dir: Path) -> Finding:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
@@ -145,13 +146,9 @@ class Examiner:
     async def _ungradable(self, candidate: Candidate) -> str | None:
         """The blind grader has to pass the model answer, and fail a plausible wrong one."""
         question = candidate.question
-        if not await self._passes(question, question.model_answer):
-            return "its own answer fails"
-        return (
-            "a wrong answer passes"
-            if await self._passes(question, candidate.wrong_answer)
-            else None
-        )
+        answers = (question.model_answer, candidate.wrong_answer)
+        own, wrong = await self._model.each(partial(self._passes, question, a) for a in answers)
+        return "a wrong answer passes" if own and wrong else None if own else "its own answer fails"
 
     async def _passes(self, question: Question, answer: str) -> bool:
         grade = await self._grader.grade(Submission(question, answer))

@@ -1,6 +1,8 @@
 """Gathering evidence on an answer: one-token questions to the model, and a second opinion."""
 
 import math
+from dataclasses import replace
+from functools import partial
 
 from tutor.core.evidence import Evidence, Inference
 from tutor.core.grading import Question, Submission
@@ -16,7 +18,7 @@ CONTEXT_CHARACTERS = 300
 
 def _probe(work: Submission, criterion: str, lesson: str = "") -> Prompt:
     """Only the last line differs between the probes of one answer, so the rest is read once."""
-    return render(
+    prompt = render(
         "grade_criterion",
         question=work.question.text,
         reference=work.model_answer,
@@ -24,14 +26,20 @@ def _probe(work: Submission, criterion: str, lesson: str = "") -> Prompt:
         criterion=criterion,
         lesson=lesson,
     )
+    return replace(prompt, subject=work.model_answer)
 
 
 class Prober:
     def __init__(self, model: Model, entailment: Entailment | None) -> None:
         self._model, self._entailment = model, entailment
+        self._primed = False
 
     async def prime(self, question: Question) -> None:
-        await self._model.prime(_probe(Submission(question, ""), ""))
+        work = Submission(question, "")
+        await self._model.prime(_probe(work, ""))
+        if not self._primed:  # this loads the second model
+            self._primed = True
+            await self._second_opinion(work, [work.model_answer])
 
     async def evidence(self, work: Submission, lesson: str = "") -> Evidence | None:
         """None if the model gives no log-probabilities, or won't answer in a word."""
@@ -40,13 +48,15 @@ class Prober:
         if whole is None:
             return None
         entails = await self._second_opinion(work, points)
-        conveys = []
         # These name a rubric's failed criteria. On a reference, a second opinion is enough.
-        for point in points if work.question.rubric or not entails else []:
-            if (odds := await self._odds(_probe(work, point, lesson), "yes", "no")) is None:
-                return None
-            conveys.append(odds["yes"])
-        return Evidence(work, whole["right"], whole["wrong"], tuple(conveys), tuple(entails))
+        asked = points if work.question.rubric or not entails else []
+        replies = await self._model.each(
+            partial(self._odds, _probe(work, point, lesson), "yes", "no") for point in asked
+        )
+        conveys = tuple(odds["yes"] for odds in replies if odds)
+        if len(conveys) < len(asked):
+            return None
+        return Evidence(work, whole["right"], whole["wrong"], conveys, tuple(entails))
 
     async def _second_opinion(self, work: Submission, points: list[str]) -> list[Inference]:
         if self._entailment is None or not is_latin(work.answer) or not is_latin(work.model_answer):

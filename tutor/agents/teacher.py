@@ -85,9 +85,6 @@ class Teacher:
             language=language_of(profile),
         )
 
-    async def prime(self, topic: str, profile: Profile, unit: Unit, failed: str) -> None:
-        await self._model.prime(self.opening(topic, profile, unit, failed))
-
     async def lesson(
         self,
         topic: str,

@@ -1,7 +1,9 @@
 """The sub-agents of one run, and the models behind them."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from tutor.agents.checker import Checker
 from tutor.agents.examiner import Examiner
@@ -18,6 +20,9 @@ from tutor.models.entailment import EmbeddedEntailment, Entailment
 from tutor.models.model import Model
 from tutor.models.queue import FairQueue
 from tutor.models.route import BackEnd
+from tutor.models.usage import Usage, tally
+
+T = TypeVar("T")
 
 
 class Team:
@@ -25,7 +30,7 @@ class Team:
 
     def __init__(self, model: Model, grading: Model, entailment: Entailment | None = None) -> None:
         self.model, self.grading_model, self.entailment = model, grading, entailment
-        self._speculates = True
+        self._among_many = False
         self.planner = Planner(model)
         self.grader = Grader(grading, entailment)
         self.librarian = Librarian(model, grading, entailment)
@@ -61,7 +66,7 @@ class Team:
 
     def share(self, slots: int, *, among_many: bool) -> None:
         """Queue the calls fairly. Among many learners, work that may go unused delays someone."""
-        self._speculates = not among_many
+        self._among_many = among_many
         for model in {self.model, self.grading_model}:
             model.queue = FairQueue(1 if model.route.local else slots)
 
@@ -69,7 +74,20 @@ class Team:
     def works_ahead(self) -> bool:
         """Work that may go unused is only done where it is free and needs no download."""
         routes = (self.model.route, self.grading_model.route)
-        return self._speculates and all(route.local and route.at_hand for route in routes)
+        return not self._among_many and all(route.local and route.at_hand for route in routes)
+
+    async def each(self, calls: Iterable[Callable[[], Awaitable[T]]]) -> list[T]:
+        return await self.model.each(calls)
+
+    @contextmanager
+    def counting(self) -> Iterator[Usage]:
+        """What this task asks of providers. In a class that is the host's affair, so nothing."""
+        usage = Usage()
+        token = tally.set(None if self._among_many else usage)
+        try:
+            yield usage
+        finally:
+            tally.reset(token)
 
     async def load(self) -> None:
         """Open the models now, unless that takes a download."""

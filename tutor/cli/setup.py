@@ -60,13 +60,19 @@ def model(options: Options, action: str, name: str) -> None:
         name = str(Path(name).expanduser().absolute()) if is_file else name
         settings = replace(settings, model=name)
 
+    if action == "build":
+        _to_stderr(Say("Compiling the engine for this processor. It takes some minutes, once."))
+        checkup.build_engine(settings.cache_dir, _to_stderr)
+
     async def run(team: Team) -> dict[str, object]:
         if action == "fetch" or (action == "use" and name != stored.EMBEDDED):
             await checkup.fetch(team)
-        return checkup.describe(team)
+        return checkup.describe(team, settings.cache_dir)
 
     about = with_team(settings, run)
     lines = [f"Model: {about['model']}" + (f" ({about['path']})" if about["path"] else "")]
+    if about["engine"]:
+        lines.append(f"Engine: {about['engine']}")
     if about["grader_model"] != about["model"]:
         lines.append(f"Grader: {about['grader_model']}")
     if not about["fetched"]:

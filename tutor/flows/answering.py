@@ -4,13 +4,13 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Protocol
 
+from tutor.agents.ahead import Job
 from tutor.core.course import ReviewItem, Turn
 from tutor.core.events import Error, Graded
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Verdict, too_long
 from tutor.core.history import Record
 from tutor.core.replies import TAGS, asks_back, gives_up, pick, split_tag
 from tutor.core.text import likeness, quoted
-from tutor.flows.ahead import Job
 from tutor.flows.desk import Desk, command
 from tutor.store.files import StoreError
 from tutor.store.records import Records
@@ -67,6 +67,9 @@ def priming(desk: Desk, turn: Turn) -> Job[None]:
 
 async def grade_leftovers(sheet: Sheet, turns: list[Turn]) -> None:
     """Grade the answers that an earlier run stored but could not grade."""
+    for turn in turns:
+        if turn.verdict and not sheet.records.was_graded(turn.id):  # killed between two writes
+            remember(sheet, turn, turn.verdict)
     for turn in (turn for turn in turns if turn.awaits_grade):
         sheet.desk.say(
             f"Still to grade: {turn.asked.text}\n\nYou answered:\n\n{quoted(turn.answer or '')}"
@@ -131,7 +134,7 @@ async def tag_and_grade(sheet: Sheet, turn_id: str) -> bool:
     """Say whether the answer now has a grade. Nothing of it shows before the tag is in."""
     turn = sheet.stored(turn_id)
     if turn and turn.confidence is None:
-        await sheet.desk.meanwhile(sheet.grading(turn))
+        sheet.desk.meanwhile(sheet.grading(turn))
         sheet.keep_tag(replace(turn, confidence=await _ask_confidence(sheet.desk, turn)))
         turn = sheet.stored(turn_id)
     return turn is None or not turn.awaits_grade or await _grade(sheet, turn)

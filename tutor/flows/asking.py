@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from tutor.agents.ahead import Job
 from tutor.core import picking, recording
 from tutor.core.course import Step, Turn
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error
 from tutor.core.log.log import Log
 from tutor.flows import answering, questions, rewording
-from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.marking import LogSheet
 
@@ -32,7 +32,7 @@ async def ask_step(
 
 async def ask(course: Course, planned: Turn, heading: str, later: Iterable[Job[Any]] = ()) -> None:
     if turn := await _ready(course, planned):
-        await course.desk.meanwhile(answering.priming(course.desk, turn), *later)
+        course.desk.meanwhile(answering.priming(course.desk, turn), *later)
         course.desk.say(heading)
         await answering.put(LogSheet(course), turn)
 

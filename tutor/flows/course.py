@@ -1,8 +1,9 @@
 """One topic, open at the desk. Its log is read afresh each time, so an edit takes effect."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
+from tutor.agents.ahead import Unfolding
 from tutor.core.course import Step
 from tutor.core.events import Saved
 from tutor.core.grading import Question
@@ -26,6 +27,7 @@ class Course:
     chat: list[tuple[str, str]] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)  # of the pages read for this sitting
     index: Index | None = None  # of the material, if the course is drawn from any
+    lessons: dict[Hashable, Unfolding] = field(default_factory=dict)  # by their job's key
 
     @property
     def log(self) -> Log:

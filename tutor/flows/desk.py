@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, TypeVar
 
+from tutor.agents.ahead import Ahead, Job
 from tutor.agents.team import Team
 from tutor.core.cards.wishes import stops_cards
 from tutor.core.clock import moment
@@ -20,7 +21,6 @@ from tutor.core.passages import inert
 from tutor.core.phrases import Wish, to_save
 from tutor.core.replies import pick
 from tutor.core.text import as_written
-from tutor.flows.ahead import Ahead, Job
 from tutor.flows.cards import Cards
 from tutor.flows.port import Learner, Stopped
 from tutor.research.web import Web
@@ -154,9 +154,9 @@ class Desk:
         finally:
             task.cancel()
 
-    async def meanwhile(self, *jobs: Job[Any]) -> None:
+    def meanwhile(self, *jobs: Job[Any]) -> None:
         if self.team.works_ahead:
-            await self.ahead.prepare(jobs)
+            self.ahead.prepare(jobs)
 
     async def wait(self, doing: str, work: Job[T] | Callable[[], Awaitable[T]]) -> T:
         """Model work that the learner is waiting for, perhaps already done ahead."""

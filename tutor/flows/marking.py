@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tutor.agents.ahead import Job
 from tutor.core import amending, history, picking, recording
 from tutor.core.caveats import caveated
 from tutor.core.course import Freshness, Source, Step, Turn
@@ -12,7 +13,6 @@ from tutor.core.log.log import Log
 from tutor.core.material import Line
 from tutor.core.phrases import Wish
 from tutor.flows import answering, chat, disputing, grounding
-from tutor.flows.ahead import Job
 from tutor.flows.answering import Then
 from tutor.flows.course import Course
 from tutor.flows.desk import command

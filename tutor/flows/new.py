@@ -42,6 +42,7 @@ async def start(desk: Desk, topic: Topic, request: Request) -> str:
         material = await materials.opened(desk, await materials.meant(desk, name), request.link)
         if draft.get("source") != material.study.source:
             draft = draft | {"source": material.study.source, "units": []}
+    desk.meanwhile(*([] if material else [planning.freshness_job(desk, title)]))
     profile = await _interview(desk, topic, draft)
     edges = {} if material or draft.get("units") else await _diagnosis(desk, topic, draft, profile)
     pace, reading, proposed = Freshness.STABLE, sourcing.Reading(), draft.get("units")

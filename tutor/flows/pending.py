@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from tutor.agents.ahead import Job
 from tutor.core.course import Turn
 from tutor.core.events import Saved
 from tutor.core.grading import Grade, Submission
 from tutor.core.pending import Pending
-from tutor.flows.ahead import Job
 from tutor.flows.answering import Then
 from tutor.flows.desk import Desk
 from tutor.store.pending import PendingFolder

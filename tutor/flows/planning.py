@@ -1,15 +1,16 @@
 """Drafting a syllabus, agreeing it with the learner, and writing its pass questions."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
+from tutor.agents.ahead import Job
 from tutor.core import outline, standing
-from tutor.core.course import Freshness, Mark, Profile
+from tutor.core.course import Freshness, Mark, Profile, Unit
 from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.events import Error
 from tutor.core.phrases import Wish
 from tutor.core.text import one_line
 from tutor.flows import questions, sourced
-from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk, command
 
@@ -51,7 +52,7 @@ async def agree(
         keep(versions[-1])
         desk.say(_listing(versions[-1]))
         unwritten = (title for title in versions[-1] if title not in written and not profile.source)
-        await desk.meanwhile(*(questions.draft_job(desk, topic, profile, t) for t in unwritten))
+        desk.meanwhile(*(questions.draft_job(desk, topic, profile, t) for t in unwritten))
         reply = await desk.ask(
             "syllabus", f"Enter accepts this plan. Or say what to change, or use {outline.HELP}."
         )
@@ -96,7 +97,8 @@ async def write_pass_questions(course: Course) -> None:
     if course.index:
         return
     units = [unit for unit in course.log.units if unit.mark is Mark.NEW]
-    for done, unit in enumerate(units, 1):
+
+    async def write(done: int, unit: Unit) -> None:
         try:
             await questions.draft_pass_question(
                 course, unit, f"Writing pass question {done} of {len(units)}"
@@ -107,6 +109,8 @@ async def write_pass_questions(course: Course) -> None:
             course.desk.say(
                 f"Unit {unit} has no sound pass question yet. It gets one before its lesson."
             )
+
+    await course.desk.team.each(partial(write, *numbered) for numbered in enumerate(units, 1))
 
 
 async def revise(course: Course) -> None:

@@ -6,6 +6,7 @@ takes a local model several times as long, so each is vetted when it is first ne
 
 from dataclasses import replace
 
+from tutor.agents.ahead import Job
 from tutor.agents.examiner import Brief, Candidate
 from tutor.agents.teacher import lesson_parts
 from tutor.core import picking, standing
@@ -16,7 +17,6 @@ from tutor.core.log.log import Log
 from tutor.core.material import Spot, literal
 from tutor.core.text import sentences, shorten
 from tutor.core.vetting import gives_away
-from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk
 

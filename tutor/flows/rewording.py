@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from tutor.agents.ahead import Job
 from tutor.core.course import Source, Step, Turn
 from tutor.core.errors import ModelError
 from tutor.core.grading import Question
 from tutor.core.log.log import Log
-from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.store.files import StoreError
 

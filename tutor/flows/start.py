@@ -30,14 +30,17 @@ async def converse(
 ) -> None:
     """Run a conversation to its `Done` event. `closing` releases the models however it ends."""
     desk.bookmark = later
-    try:
-        summary = await conversation(desk)
-    except Stopped:
-        summary = "Stopped. Everything so far is kept, and the next run picks up here."
-    finally:
-        await desk.ahead.stop()
-        if closing:
-            await desk.team.close()
+    with desk.team.counting() as usage:
+        try:
+            summary = await conversation(desk)
+        except Stopped:
+            summary = "Stopped. Everything so far is kept, and the next run picks up here."
+        finally:
+            await desk.ahead.stop()
+            if closing:
+                await desk.team.close()
+    if usage.calls:
+        desk.say(f"*{usage}*")
     desk.learner.tell(Done(summary))
 
 

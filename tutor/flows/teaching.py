@@ -1,16 +1,20 @@
 """The lesson, and the conversation after it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from tutor.agents.ahead import Job, Unfolding
 from tutor.core import picking, recording, standing
 from tutor.core.caveats import LABEL
 from tutor.core.course import Freshness, Mark, Sitting, Step, Unit
+from tutor.core.events import Progress
+from tutor.core.grading import Question
 from tutor.core.log.log import Log
 from tutor.core.log.sources import covering
 from tutor.core.phrases import Wish
 from tutor.flows import asking, chat, disputing, planning, questions, sourced, sourcing, verifying
-from tutor.flows.ahead import Job
 from tutor.flows.course import Course
 from tutor.flows.desk import command
 from tutor.flows.marking import LogSheet
@@ -23,16 +27,28 @@ CHATS = (AFTER_LESSON, AFTER_SITTING, AFTER_QUIZ)
 
 def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     """What can be done for the lesson during the warm-up."""
-    log, title = course.log, course.title
-    if not (unit := standing.next_unit(log)) or _needs_the_web(course):
+    if not (unit := standing.next_unit(course.log)) or _needs_the_web(course):
         return []  # a fast-moving lesson waits for its sources
-    if job := questions.owner_job(course, unit):
-        return [job]
+    vetting = questions.owner_job(course, unit)
     if course.index:
-        return []
-    failed = standing.what_failed(log, unit, sitting.number)
-    teacher = course.desk.team.teacher
-    return [Job(("lesson", unit), lambda: teacher.prime(title, log.profile, unit, failed))]
+        return [vetting] if vetting else []
+
+    def lesson(question: Question | None) -> Job[str]:
+        return _lesson_job(course, replace(unit, question=question), sitting)[0]
+
+    return [replace(vetting, then=lesson) if vetting else lesson(unit.question)]
+
+
+def _lesson_job(
+    course: Course, unit: Unit, sitting: Sitting, facts: Sequence[str] = ()
+) -> tuple[Job[str], Unfolding]:
+    title, profile, teacher = course.title, course.log.profile, course.desk.team.teacher
+    failed = standing.what_failed(course.log, unit, sitting.number)
+    verify = verifying.verifier(course, covering(unit))
+    key = (teacher.opening(title, profile, unit, failed, facts), profile)
+    text = course.lessons.setdefault(key, Unfolding())
+    write = partial(teacher.lesson, title, profile, unit, failed, text.grow, facts, verify)
+    return Job(key, write), text
 
 
 def task_job(course: Course, unit: str) -> Job[str]:
@@ -87,26 +103,18 @@ async def _from_memory(
     course: Course, unit: Unit, sitting: Sitting, heading: str, reading: sourcing.Reading
 ) -> str:
     """The model's own lesson, under whatever the web says."""
-    desk, log = course.desk, course.log
+    desk = course.desk
     if _needs_the_web(course):
         heading += f"*This subject moves fast. Whatever has no citation is {LABEL}.*\n\n"
         reading = sourcing.with_release(course, reading)
         course.passages = reading.passages
     if reading.facts:
         heading += f"{reading.listing()}\n\n"
-    failed, show = standing.what_failed(log, unit, sitting.number), desk.stream()
-    return heading + await desk.wait(
-        "Preparing the lesson",
-        lambda: desk.team.teacher.lesson(
-            course.title,
-            log.profile,
-            unit,
-            failed,
-            lambda t: show(heading + t),
-            reading.texts,
-            verifying.verifier(course, covering(unit)),
-        ),
-    )
+    (job, text), show = _lesson_job(course, unit, sitting, reading.texts), desk.stream()
+    if not text.so_far:
+        desk.learner.tell(Progress("Preparing the lesson"))
+    text.watch(lambda so_far: show(heading + so_far))
+    return heading + await desk.ahead.result(job)
 
 
 def _needs_the_web(course: Course) -> bool:
@@ -128,7 +136,7 @@ async def converse(
     course: Course, unit: str, prompt: str, jobs: list[Job[Any]] | None = None
 ) -> None:
     while True:
-        await course.desk.meanwhile(*jobs or [])
+        course.desk.meanwhile(*jobs or [])
         reply = await course.desk.ask("chat", prompt)
         name, argument = command(reply)
         if not reply.strip() or Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply):

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -34,6 +34,7 @@ from tutor.core.text import shorten
 from tutor.models import repair
 from tutor.models.prompt import Prompt, render
 from tutor.models.route import Endpoint, Route
+from tutor.models.usage import tally
 
 T = TypeVar("T")
 ATTEMPTS = 3  # for a request that fails, and again for output that is invalid
@@ -69,6 +70,29 @@ class Client:
     async def close(self) -> None:
         await self._http.aclose()
 
+    def holding(self, prompt: Prompt) -> AbstractAsyncContextManager[None]:
+        """Around a call: the embedded engine is given back what it had read of the prompt."""
+        prefixes = self.endpoint.prefixes
+        return prefixes.holding(prompt, self._slot, self.first_token) if prefixes else nullcontext()
+
+    async def _slot(self, action: str, file: str) -> bool:
+        address = f"{self.endpoint.base_url.removesuffix('/v1')}/slots/0?action={action}"
+        with suppress(httpx2.HTTPError):  # the call that follows reports it
+            return (await self._post(address, {"filename": file})).is_success
+        return False
+
+    async def _post(self, address: str, body: dict[str, Any]) -> httpx2.Response:
+        headers = {"authorization": f"Bearer {self.endpoint.key}"}
+        async with asyncio.timeout(self._route.timeout * 5):
+            return await self._http.post(
+                address, json=body, headers=headers, timeout=self._route.timeout
+            )
+
+    def _count(self, read: int, written: int) -> None:
+        if (usage := tally.get()) and not self._route.local:
+            price = self.endpoint.price
+            usage.add(read, written, price(read, written) if price else None)
+
     async def typed(
         self,
         prompt: Prompt,
@@ -79,7 +103,9 @@ class Client:
         on_text: Callable[[str], None] | None,
     ) -> T:
         """A rejected reply is answered in a plain turn, which keeps the engine's prefix cache."""
-        model = _Guarded(self._model, self._route, on_text, repair.json_object)
+        if self._route.local:  # the engine stops a cancelled stream at once, and else in a second
+            on_text = on_text or (lambda _: None)
+        model = _Guarded(self._model, self._route, self._count, on_text, repair.json_object)
         native = NativeOutput(output, strict=True, template=False)
         agent = Agent(model, output_type=native, retries=0)
         asking = prompt
@@ -100,7 +126,7 @@ class Client:
         self, prompt: Prompt, tokens: int, temperature: float, on_text: Callable[[str], None]
     ) -> tuple[str, bool]:
         """The text, and whether the token limit cut it off."""
-        agent = Agent(_Guarded(self._model, self._route, on_text), retries=1)
+        agent = Agent(_Guarded(self._model, self._route, self._count, on_text), retries=1)
         try:
             result = await self._run(agent, prompt, self._settings(tokens, temperature))
         except AgentRunError as error:
@@ -124,17 +150,16 @@ class Client:
             for role, text in prompt.messages
         ]
         body = {"model": "model", "messages": messages, "max_tokens": 1, "temperature": 0}
-        async with asyncio.timeout(self._route.timeout * 5):
-            response = await self._http.post(
-                f"{endpoint.base_url.rstrip('/')}/chat/completions",
-                json=body | {"logprobs": True, "top_logprobs": 12} | endpoint.extra_body,
-                headers={"authorization": f"Bearer {endpoint.key}"},
-                timeout=self._route.timeout,
-            )
+        response = await self._post(
+            f"{endpoint.base_url.rstrip('/')}/chat/completions",
+            body | {"logprobs": True, "top_logprobs": 12} | endpoint.extra_body,
+        )
         if not response.is_success:
             raise _failure(response)
         try:
-            tokens = (response.json()["choices"][0].get("logprobs") or {}).get("content") or [{}]
+            reply = response.json()
+            self._count(int((reply.get("usage") or {}).get("prompt_tokens") or 0), 1)
+            tokens = (reply["choices"][0].get("logprobs") or {}).get("content") or [{}]
             return [
                 (str(t["token"]), float(t["logprob"])) for t in tokens[0].get("top_logprobs") or []
             ]
@@ -171,11 +196,12 @@ class _Guarded(WrapperModel):
         self,
         wrapped: OpenAIChatModel,
         route: Route,
+        count: Callable[[int, int], None],
         on_text: Callable[[str], None] | None = None,
         mend: Callable[[str], str] = str,
     ) -> None:
         super().__init__(wrapped)
-        self._route, self._on_text, self._mend = route, on_text, mend
+        self._route, self._count, self._on_text, self._mend = route, count, on_text, mend
         self.said = ""
 
     async def request(
@@ -187,6 +213,7 @@ class _Guarded(WrapperModel):
         response = await _retried(
             self._route, lambda: self._once(messages, model_settings, model_request_parameters)
         )
+        self._count(response.usage.input_tokens, response.usage.output_tokens)
         self.said = self._mend(_text(response))
         return replace(response, parts=[TextPart(self.said)])
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import orjson
 
 from tutor.core.errors import ModelDownError
+from tutor.models import native, prefixes
 from tutor.models.cache import Cache, Weights
 from tutor.models.route import Endpoint
 
@@ -27,6 +28,7 @@ class EmbeddedRoute:
         self.name = name
         self.path, self._cache, self._needs = path, cache, needs
         self._process: subprocess.Popen[bytes] | None = None
+        self._kept: Path | None = None  # the folder of prefixes
         self._starting: asyncio.Future[Endpoint] | None = None
 
     @property
@@ -47,6 +49,7 @@ class EmbeddedRoute:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 cwd=Path(__file__).parents[2],  # where this very `tutor` package is found
+                env=native.environment(self._cache.folder),
                 start_new_session=True,  # Ctrl-C is the parent's to handle
             )
             self._starting = asyncio.ensure_future(asyncio.to_thread(self._start, process))
@@ -61,10 +64,10 @@ class EmbeddedRoute:
     def _start(self, process: subprocess.Popen[bytes]) -> Endpoint:
         assert process.stdin and process.stdout
         key = secrets.token_urlsafe()
+        kept = self._kept = prefixes.folder_for(self._cache.folder)
+        request = {"path": str(self.path.absolute()), "key": key, "prefixes": str(kept or "")}
         with suppress(OSError):  # it died at once; its output says why
-            process.stdin.write(
-                orjson.dumps({"path": str(self.path.absolute()), "key": key}) + b"\n"
-            )
+            process.stdin.write(orjson.dumps(request) + b"\n")
             process.stdin.flush()
         output: deque[str] = deque(maxlen=50)
         for raw in process.stdout:
@@ -80,6 +83,7 @@ class EmbeddedRoute:
                     key,
                     extra_body={"chat_template_kwargs": {"enable_thinking": False}},
                     system_prefix="/system_override " if overrides else "",
+                    prefixes=prefixes.Prefixes(kept, self.path, process.pid) if kept else None,
                 )
             output.append(line)
         cause = next(
@@ -94,6 +98,8 @@ class EmbeddedRoute:
         if self._process:
             self._process.kill()
             self._process.wait()
+            if self._kept:
+                prefixes.forget_run(self._kept, self._process.pid)
 
 
 def check_gguf(path: Path) -> None:

@@ -8,9 +8,12 @@ address, and ends when standard input closes, however its parent died.
 
 import os
 import sys
+from pathlib import Path
 
 import orjson
 import psutil
+
+from tutor.models.prefixes import forget_run
 
 CONTEXT_TOKENS = 4096
 
@@ -34,11 +37,16 @@ def serve() -> None:
     if all(device["name"] in ("CPU", "BLAS") for device in xllamacpp.get_device_info()):
         params.n_batch = params.n_ubatch = 64  # a cancelled request stops between batches
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapping doubles memory
-    params.cache_ram_mib = 384  # each sub-agent's prefix, kept while another has the slot
+    if kept := request["prefixes"]:
+        params.slot_save_path = kept + os.sep
+    params.cache_ram_mib = 0 if kept else 384  # for prefixes, where no file can hold them
+    params.endpoint_metrics = True  # tokens and seconds, for the benchmark
     params.verbosity = 1  # errors only
     server = xllamacpp.Server(params)
     print(f"\nlistening {server.listening_address}", flush=True)
     sys.stdin.buffer.read()
+    if kept:
+        forget_run(Path(kept), os.getpid())
     os._exit(0)  # the server's destructor would wait for a request that nobody wants
 
 

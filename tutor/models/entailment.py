@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from tutor.core.errors import ModelDownError
 from tutor.core.evidence import Inference
 from tutor.models.cache import ENTAILMENT_MODEL, Cache
+from tutor.models.giving_way import gate
 
 if TYPE_CHECKING:
     from tutor.models.deberta import Deberta
@@ -26,6 +27,8 @@ class EmbeddedEntailment:
 
     async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         await self._cache.ensure([ENTAILMENT_MODEL])
+        if own := gate.get():
+            await own.opened()
         rows = await asyncio.to_thread(self._classify, pairs)
         return [Inference(_odds(row, "entailment"), _odds(row, "contradiction")) for row in rows]
 

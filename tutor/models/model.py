@@ -4,13 +4,14 @@ import asyncio
 import importlib
 import math
 import os
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, TypeVar
 
 from tutor.core.errors import ModelError
 from tutor.core.text import printable
 from tutor.models import repair
+from tutor.models.giving_way import gate
 from tutor.models.prompt import MAX_PROMPT_BYTES, Prompt
 from tutor.models.queue import FairQueue
 from tutor.models.route import Route
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 OnText = Callable[[str], None]  # called with all the text so far
+SIDE_BY_SIDE = 4
 HELD_BACK = 400  # characters of a provider's stream, in case a lone `</think>` follows them
 
 
@@ -44,11 +46,34 @@ class Model:
         assert self._client
         return self._client
 
-    @asynccontextmanager
-    async def _turn(self, prompt: Prompt) -> AsyncIterator["Client"]:
+    async def _call(self, prompt: Prompt, work: "Callable[[Client], Awaitable[T]]") -> T:
         client = await self._open(prompt)
-        async with self.queue.turn() if self.queue else nullcontext():
-            yield client
+
+        async def in_turn() -> T:
+            async with self.queue.turn() if self.queue else nullcontext(), client.holding(prompt):
+                return await work(client)
+
+        own = gate.get()
+        return await (own.through(in_turn) if own else in_turn())
+
+    async def each(self, calls: Iterable[Callable[[], Awaitable[T]]]) -> list[T]:
+        """Independent calls: side by side at a provider, and in order on one engine."""
+        if self.route.local:
+            return [await call() for call in calls]
+        room = asyncio.Semaphore(SIDE_BY_SIDE)
+
+        async def one(call: Callable[[], Awaitable[T]]) -> T:
+            async with room:
+                return await call()
+
+        tasks = [asyncio.create_task(one(call)) for call in calls]
+        try:
+            return await asyncio.gather(*tasks)
+        except BaseException:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            raise
 
     @property
     def loaded(self) -> bool:
@@ -73,9 +98,10 @@ class Model:
         on_text: OnText | None = None,
     ) -> T:
         """Structured output. If it is invalid or has a `fault`, the model is told to try again."""
-        async with self._turn(prompt) as client:
-            room = self._room(tokens)
-            return await client.typed(prompt, output, room, temperature, fault, on_text)
+        room = self._room(tokens)
+        return await self._call(
+            prompt, lambda client: client.typed(prompt, output, room, temperature, fault, on_text)
+        )
 
     async def write(
         self,
@@ -95,8 +121,14 @@ class Model:
             if on_text and (self.route.local or len(raw) > HELD_BACK):
                 on_text(printable(repair.without_reasoning(raw, finished=False)))
 
-        async with self._turn(prompt) as client:
-            raw, cut = await client.write(prompt, self._room(tokens), temperature, show)
+        async def attempt(client: "Client") -> tuple[str, bool]:
+            try:
+                return await client.write(prompt, self._room(tokens), temperature, show)
+            except asyncio.CancelledError:
+                show("")  # it gave way, and will start again
+                raise
+
+        raw, cut = await self._call(prompt, attempt)
         text = printable(repair.without_reasoning(raw))
         if not any(character.isalnum() for character in text):
             raise ModelError("The model wrote nothing. Run again, or try another --model.")
@@ -106,8 +138,7 @@ class Model:
         """How likely each first word of the reply is; None if the provider won't say."""
         if self._gives_odds is False:
             return None
-        async with self._turn(prompt) as client:
-            candidates = await client.first_token(prompt)
+        candidates = await self._call(prompt, lambda client: client.first_token(prompt))
         self._gives_odds = bool(candidates or self._gives_odds)
         if not candidates:
             return None

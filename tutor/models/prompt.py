@@ -1,7 +1,7 @@
 """Prompts: Jinja files in `prompts/`, divided into turns by lines like `[user]`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,10 +19,14 @@ class Prompt:
     """A system message, any example turns, and last what the model is to answer."""
 
     messages: tuple[Message, ...]
+    # For the engine's cache alone: how many turns hold no value, and what the rest is about.
+    fixed: int = field(default=0, repr=False, compare=False)
+    subject: str = field(default="", repr=False, compare=False)
 
     def then(self, reply: str, following: "Prompt") -> "Prompt":
         """The same conversation one turn on, so that the engine need only read the new part."""
-        return Prompt((*self.messages, Message("assistant", reply), *following.messages))
+        messages = (*self.messages, Message("assistant", reply), *following.messages)
+        return replace(self, messages=messages)
 
     @property
     def size(self) -> int:
@@ -36,19 +40,22 @@ def folder() -> Path:
 
 
 @cache
-def _turns(name: str) -> list[tuple[str, Any]]:
+def _turns(name: str) -> tuple[list[tuple[str, Any]], int]:
     import jinja2
 
     jinja = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True)
     source = (folder() / f"{name}.md").read_text(encoding="utf-8")
     # Divided before any value goes in, so that no value can start a turn of its own.
     parts = re.split(r"^\[(system|user|assistant)\]\n", source, flags=re.M)[1:]
-    return [(role, jinja.from_string(t)) for role, t in zip(parts[::2], parts[1::2], strict=True)]
+    roles, texts = parts[::2], parts[1::2]
+    fixed = next((n for n, text in enumerate(texts) if re.search("{[{%]", text)), len(texts))
+    return list(zip(roles, map(jinja.from_string, texts), strict=True)), fixed
 
 
 def render(name: str, /, **values: object) -> Prompt:
-    turns = ((role, template.render(values).strip()) for role, template in _turns(name))
-    return Prompt(tuple(Message(role, _defused(text)) for role, text in turns))
+    templates, fixed = _turns(name)
+    turns = ((role, template.render(values).strip()) for role, template in templates)
+    return Prompt(tuple(Message(role, _defused(text)) for role, text in turns), fixed)
 
 
 def _defused(text: str) -> str:

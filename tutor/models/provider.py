@@ -14,6 +14,7 @@ from tutor.core.errors import ModelDownError
 from tutor.models.route import BackEnd, Endpoint
 
 OLLAMA_CONTEXT = 8192  # Ollama's default is smaller, and it cuts a long prompt silently
+NOWHERE = "http://litellm.invalid/v1"  # the transport answers in this process
 COOLDOWN_SECONDS = 15  # for which a failing back end gets no share
 Completion = Callable[[dict[str, Any]], Awaitable[Any]]
 
@@ -49,8 +50,17 @@ class ProviderRoute:
             self._litellm = litellm = await asyncio.to_thread(_import_litellm)
         if self._endpoint is None:  # unless another caller got there during the import
             transport = _Transport(self._completion(litellm))
-            self._endpoint = Endpoint("http://litellm.invalid/v1", transport=transport)
+            self._endpoint = Endpoint(NOWHERE, transport=transport, price=self._price)
         return self._endpoint
+
+    def _price(self, read: int, written: int) -> float | None:
+        """By the list that litellm ships. Asking litellm itself may ask the provider."""
+        prices = self._litellm.model_cost if self._litellm else {}
+        listed = prices.get(self.name) or prices.get(self.name.partition("/")[2]) or {}
+        rates = [listed.get(f"{way}_cost_per_token") for way in ("input", "output")]
+        if rates[0] is None or rates[1] is None:
+            return None
+        return float(read * rates[0] + written * rates[1])
 
     def _completion(self, litellm: ModuleType) -> Completion:
         """Several back ends share the calls, and a call that fails tries each, then the spare."""

@@ -1,10 +1,13 @@
 """A way to a model. Each ends in something that speaks OpenAI's chat API."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     import httpx2
+
+    from tutor.models.prefixes import Prefixes
 
 
 class BackEnd(NamedTuple):
@@ -19,6 +22,8 @@ class Endpoint:
     transport: "httpx2.AsyncBaseTransport | None" = None
     extra_body: dict[str, Any] = field(default_factory=dict)
     system_prefix: str = ""
+    prefixes: "Prefixes | None" = None
+    price: Callable[[int, int], float | None] | None = None  # dollars, for tokens read and written
 
 
 class Route(Protocol):

@@ -34,14 +34,14 @@ def grade(
 @shared
 def model(
     options: Options,
-    action: Annotated[Literal["show", "fetch", "use"], typer.Argument()] = "show",
+    action: Annotated[Literal["show", "fetch", "build", "use"], typer.Argument()] = "show",
     name: Annotated[str, typer.Argument(help="For use: the model to save as your choice.")] = "",
 ) -> None:
-    """Show the model in use, fetch it now, or save another as your choice."""
+    """Show the model in use, fetch it, build a faster engine, or save another choice."""
     from tutor.cli import setup
 
     if bool(name) != (action == "use"):
-        raise UsageError("Write `model`, `model fetch` or `model use NAME`.")
+        raise UsageError("Write `model`, `model fetch`, `model build` or `model use NAME`.")
     setup.model(options, action, name)
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from tutor.agents.ahead import Job
 from tutor.core import staircase
 from tutor.core.attempts import Answer
 from tutor.core.course import Source, Step, Turn
@@ -12,7 +13,6 @@ from tutor.core.exams import CHOICE, Exam, Item
 from tutor.core.grading import Confidence, Grade, Submission
 from tutor.core.pending import Pending
 from tutor.flows import answering
-from tutor.flows.ahead import Job
 from tutor.flows.answering import Then
 from tutor.flows.choosing import Choice, choice
 from tutor.flows.desk import Desk, command

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
+from tutor.agents.ahead import Job
 from tutor.core import outlining
 from tutor.core.course import Source, Step, Turn
 from tutor.core.errors import ModelDownError, ModelError, TutorError
@@ -15,7 +16,6 @@ from tutor.core.padding import own_words
 from tutor.core.replies import gives_up
 from tutor.core.text import sentences, words
 from tutor.flows import answering, grounding
-from tutor.flows.ahead import Job
 from tutor.flows.desk import Desk
 from tutor.flows.material import Material
 from tutor.flows.pending import PendingSheet

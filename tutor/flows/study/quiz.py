@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tutor.agents.ahead import Job
 from tutor.core.errors import ModelError
 from tutor.core.events import Error
 from tutor.core.grading import Verdict
@@ -10,7 +11,6 @@ from tutor.core.material import literal
 from tutor.core.text import counted
 from tutor.core.vetting import gives_away
 from tutor.flows import answering, disputing
-from tutor.flows.ahead import Job
 from tutor.flows.desk import Desk
 from tutor.flows.material import Material
 from tutor.flows.study.boxes import BoxSheet, next_due
@@ -51,7 +51,7 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
             turn = sheet.open(card, new=not card.seen and not study.boxes().card(card.id))
             offered.add(card.id)
         ahead = [new_card()] if done + 1 + len(due) < count and not due else []
-        await desk.meanwhile(answering.priming(desk, turn), *ahead)
+        desk.meanwhile(answering.priming(desk, turn), *ahead)
         about = "" if gives_away(turn.unit, turn.asked) else f" · {literal(turn.unit)}"
         desk.say(f"**Question {done + 1} of {count}{about}**")
         await answering.put(sheet, turn)

@@ -1,0 +1,101 @@
+"""Model work done while the learner reads or types. It gives way when they need the model."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from tutor.models.giving_way import Gate, gate
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    """Model work with no effect but its result. Jobs with equal keys are the same work."""
+
+    key: Hashable
+    run: Callable[[], Awaitable[T]]
+    then: "Callable[[T], Job[Any]] | None" = None  # what its result lets be done ahead in turn
+
+
+class Unfolding:
+    """A text that is written ahead, and shown from whenever somebody comes to watch."""
+
+    def __init__(self) -> None:
+        self.so_far = ""
+        self._show: Callable[[str], None] | None = None
+
+    def grow(self, text: str) -> None:
+        self.so_far = text
+        if self._show:
+            self._show(text)
+
+    def watch(self, show: Callable[[str], None]) -> None:
+        self._show = show
+        if self.so_far:
+            show(self.so_far)
+
+
+class _Begun(NamedTuple):
+    task: asyncio.Task[Any]
+    gate: Gate
+
+    @property
+    def failed(self) -> bool:
+        return self.task.done() and (self.task.cancelled() or self.task.exception() is not None)
+
+
+class Ahead:
+    """One job runs at a time. The others that have begun wait where they were."""
+
+    def __init__(self) -> None:
+        self._begun: dict[Hashable, _Begun] = {}
+        self._queue: list[Job[Any]] = []
+
+    def prepare(self, jobs: Sequence[Job[Any]]) -> None:
+        """Work through these jobs in the background, in place of any others."""
+        self._queue = list(jobs)
+        self._advance()
+
+    def _advance(self, _: object = None) -> None:
+        running = None
+        while self._queue and not running:
+            job = self._queue[0]
+            begun = self._begun[job.key] = self._begun.get(job.key) or self._begin(job)
+            if not begun.task.done():
+                running = begun
+            else:
+                follows = job.then and not begun.failed and job.then(begun.task.result())
+                self._queue[:1] = [follows] if follows else []
+        for begun in self._begun.values():
+            begun.gate.set(open_=begun is running)
+
+    def _begin(self, job: Job[Any]) -> _Begun:
+        own = Gate()
+
+        async def run() -> Any:
+            gate.set(own)
+            return await job.run()
+
+        begun = _Begun(asyncio.create_task(run()), own)
+        begun.task.add_done_callback(lambda _: begun.failed)  # marks its error as seen
+        begun.task.add_done_callback(self._advance)
+        return begun
+
+    async def result(self, job: Job[T]) -> T:
+        """A job that failed ahead is run again, so that its error is reported if it lasts."""
+        begun = self._begun.pop(job.key, None)
+        self.prepare([])
+        if begun is None or begun.failed:
+            return await job.run()
+        begun.gate.set(open_=True)
+        prepared: T = await begun.task
+        return prepared
+
+    async def stop(self) -> None:
+        tasks = [begun.task for begun in self._begun.values()]
+        self._begun, self._queue = {}, []
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

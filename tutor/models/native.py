@@ -1,0 +1,91 @@
+"""The faster engine: xllamacpp compiled for this processor, kept in the cache beside the wheel."""
+
+import hashlib
+import importlib.metadata
+import importlib.util
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from tutor.core.errors import ModelDownError
+
+# Instructions that llama.cpp has kernels for, and that the ready wheels leave unused.
+UNUSED_BY_THE_WHEEL = {"avx512f", "avx_vnni", "amx_int8", "asimddp", "i8mm", "sve"}
+FILES = 220  # about as many as a build compiles
+# Each of these would be one more download, and the tutor uses none.
+CMAKE_ARGS = "-DLLAMA_LLGUIDANCE=OFF -DLLAMA_BUILD_BORINGSSL=OFF -DLLAMA_USE_PREBUILT_UI=OFF"
+
+
+def features() -> set[str]:
+    """Empty off Linux: macOS's wheel is native already, and Windows doesn't say."""
+    try:
+        described = Path("/proc/cpuinfo").read_text(encoding="utf-8")
+    except OSError:
+        return set()
+    found = re.search(r"(?m)^(?:flags|Features)\s*:(.*)", described)
+    return set(found[1].split()) if found else set()
+
+
+def folder(cache_dir: Path) -> Path:
+    """Named after the processor, since a build crashes on a lesser one that shares the cache."""
+    processor = repr((platform.node() * (not features()), platform.machine(), sorted(features())))
+    version = importlib.metadata.version("xllamacpp")
+    return cache_dir / "engines" / f"{version}-{hashlib.sha256(processor.encode()).hexdigest()[:8]}"
+
+
+def environment(cache_dir: Path) -> dict[str, str]:
+    """For a process that is to import the faster build, where there is one."""
+    if not is_built(cache_dir):
+        return dict(os.environ)
+    paths = filter(None, (str(folder(cache_dir).absolute()), os.environ.get("PYTHONPATH")))
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+
+
+def is_built(cache_dir: Path) -> bool:
+    return (cache_dir / "engines").is_dir() and folder(cache_dir).is_dir()
+
+
+def would_help(cache_dir: Path) -> set[str]:
+    """What this processor can do that the engine in use doesn't."""
+    return set() if is_built(cache_dir) else features() & UNUSED_BY_THE_WHEEL
+
+
+def build(cache_dir: Path, progress: Callable[[int], None]) -> None:
+    """Compile the installed release. `progress` hears percentages. A failure changes nothing."""
+    missing = [] if shutil.which("cmake") else ["cmake"]
+    missing += [] if os.name == "nt" or shutil.which("c++") else ["a C++ compiler"]
+    missing += [] if importlib.util.find_spec("pip") else ["pip"]
+    if missing:
+        raise ModelDownError(f"Building the engine needs {' and '.join(missing)}. Install that.")
+    target = folder(cache_dir)
+    staging, record = Path(f"{target}.building"), target.parent / "build.log"
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir(parents=True)
+    release = f"xllamacpp=={importlib.metadata.version('xllamacpp')}"
+    options = ["--verbose", "--no-deps", "--no-cache-dir", "--no-binary", "xllamacpp"]
+    with (
+        record.open("wb") as log,
+        subprocess.Popen(
+            [sys.executable, "-m", "pip", "install", *options, "--target", str(staging), release],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"CMAKE_ARGS": f"{CMAKE_ARGS} {os.environ.get('CMAKE_ARGS', '')}"},
+        ) as pip,
+    ):
+        assert pip.stdout
+        compiled = 0
+        for line in pip.stdout:
+            log.write(line)
+            if b"Building C" in line:  # CMake's own percentage starts again for each library
+                compiled += 1
+                progress(min(compiled * 100 // FILES, 99))
+    if pip.returncode:
+        shutil.rmtree(staging, ignore_errors=True)
+        raise ModelDownError(f"The build failed, and the ready engine stays in use. See {record}.")
+    shutil.rmtree(target, ignore_errors=True)
+    staging.replace(target)
