@@ -3,9 +3,12 @@ import subprocess
 import sys
 
 import pytest
+import typer.main
 
 import tutor as api
 from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
+from tutor.cli.app import app
+from tutor.cli.examples import EXAMPLES
 
 
 def test_status_reports_each_topic_and_an_unreadable_log_hides_no_other(room, tutor):
@@ -101,3 +104,24 @@ def test_doctor_names_what_is_wrong(served, tutor):
     served.brain.down = {"*"}
     done = tutor("doctor")
     assert done.returncode == 1 and "✗ The model (openai/scripted) can't be" in done.stdout
+
+
+def test_each_example_in_the_help_parses(tutor):
+    group = typer.main.get_command(app)
+    for name, examples in EXAMPLES.items():
+        for first, *rest in map(str.split, examples):
+            assert group.commands[first].make_context(first, rest).info_name == name
+    assert "tutor study book.pdf" in tutor("study", "--help").stdout
+    assert tutor("--version").stdout.startswith("tutor 0.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("le", "learn level learners"), ("learn k", "knots"), ("card --dec", "--deck")],
+)
+def test_the_shell_completes_commands_topics_and_flags(tutor, room, monkeypatch, typed, offered):
+    room.write()
+    monkeypatch.setenv("_TUTOR_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"tutor {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert tutor().stdout.split() == offered.split()

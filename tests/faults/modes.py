@@ -68,7 +68,7 @@ class Play(Room):
             return None
         log = self.log
         return (
-            [(unit.title, unit.mark, bool(unit.question)) for unit in log.units],
+            [(unit.title, unit.mark) for unit in log.units],
             [(item.label, item.due, item.passes) for item in log.items],
             [(row.number, row.unit, row.warm_up, row.check) for row in log.sessions],
         )
@@ -114,7 +114,8 @@ class Explain(Study):
         self.request = Request(Mode.STUDY, self.request.topic, activity=Activity.EXPLAIN)
 
     def reply(self, ask):
-        return "Nylon line stretches" if ask.kind == "answer" else ""
+        ideas = [heading for heading in materials.REASONS if heading in ask.text]
+        return " ".join(materials.prose(ideas[0])[:2]) if ideas else ""
 
     def state(self):
         cards = self.boxed()[0]

@@ -136,9 +136,10 @@ def test_two_processes_and_an_editor(trials):
         def edit(what, _, room=room, edits=edits, trial=trial):
             # Not between the last comparison and the rename: nothing can guard that instant.
             if room.editable and what == "sync" and trial.random.random() < 0.2 and locked(_):
+                note = f"\n## My note {time.monotonic_ns()}\n"
                 for path in (room.root / room.editable, edits):
                     with path.open("a") as file:
-                        file.write(f"\nMy note {time.monotonic_ns()}.\n")
+                        file.write(note)
 
         def dawdle(ask, trial=trial):
             time.sleep(trial.random.random() / 50)
@@ -161,7 +162,7 @@ def test_two_processes_and_an_editor(trials):
             trial.random.random()
             trial.start(touch=edit, before_reply=in_step(own))
         for run in trial.runs:
-            run.wait()
+            assert all("appeared meanwhile" in error for error in run.wait().noted("error"))
         for descriptor in itertools.chain(*asked):
             os.close(descriptor)
         trial.check_files()

@@ -2,13 +2,14 @@
 
 from difflib import get_close_matches
 from itertools import takewhile
-from typing import Literal
+from typing import Annotated, Literal
 
 import typer
 
-from tutor.cli import reports
+from tutor.cli import examples, reports
 from tutor.cli.commands import cards, learning, serving, studying, upkeep
 from tutor.cli.options import VALUE_FLAGS, Options, Words, shared
+from tutor.cli.output import print_text
 from tutor.core import phrases
 from tutor.core.cards.wishes import stops_cards
 from tutor.core.errors import UsageError
@@ -18,13 +19,32 @@ app = typer.Typer(
     help="A personal tutor that remembers you and grades honestly.\n\n"
     "Try `tutor learn rust-ownership`, a sentence such as `tutor quiz me on joins`, "
     "or `tutor` alone for a menu.",
-    add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 GROUPS = (learning.app, studying.app, cards.app, serving.app, upkeep.app)
 app.registered_commands += [command for group in GROUPS for command in group.registered_commands]
 SENTENCE = "sentence"
+OWN_FLAGS = ("--version", "--install-completion", "--show-completion")
+for _command in app.registered_commands:
+    _command.epilog = examples.of(_command.name or getattr(_command.callback, "__name__", ""))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print_text(f"tutor {version('honest-tutor')}")
+        raise typer.Exit
+
+
+@app.callback()
+def whole(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command(SENTENCE, hidden=True)
@@ -69,6 +89,8 @@ def _commands() -> list[str]:
 
 def _routed(arguments: list[str]) -> list[str]:
     """The arguments with their command first. Anything that names no command is a sentence."""
+    if arguments[:1] and arguments[0] in OWN_FLAGS:
+        return arguments
     at = 0
     while at < len(arguments) and arguments[at].startswith("-"):
         at += 2 if arguments[at] in VALUE_FLAGS else 1

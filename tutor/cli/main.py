@@ -12,11 +12,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    if sys.argv[1:] == ["--version"]:
-        from importlib.metadata import version
-
-        print(f"tutor {version('honest-tutor')}")
-        return
     try:
         if (status := shortcut.run(sys.argv[1:])) is not None:
             sys.exit(status)

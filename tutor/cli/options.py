@@ -3,16 +3,31 @@
 import functools
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
 
-from tutor.cli.flags import SHARED, Options, exit_status, run_with, spelt
+from tutor.cli.flags import SHARED, Options, exit_status, options_from, run_with, spelt
+from tutor.core.errors import TutorError
 
-__all__ = ["VALUE_FLAGS", "Options", "Words", "exit_status", "shared"]
+__all__ = ["VALUE_FLAGS", "Options", "Topic", "Words", "exit_status", "shared"]
 
 VALUE_FLAGS = {spelt(name) for name, spec in SHARED.items() if spec[1]}
-Words = Annotated[list[str] | None, typer.Argument(metavar="TOPIC", show_default=False)]
+
+
+def _topics(incomplete: str) -> list[str]:
+    """For the shell's completion."""
+    with suppress(TutorError):
+        topics = options_from({}).settings.workspace.topics()
+        return [topic.slug for topic in topics if topic.slug.startswith(incomplete)]
+    return []
+
+
+Words = Annotated[
+    list[str] | None, typer.Argument(metavar="TOPIC", show_default=False, autocompletion=_topics)
+]
+Topic = Annotated[str, typer.Argument(autocompletion=_topics)]
 
 
 def shared(command: Callable[..., int | None]) -> Callable[..., None]:

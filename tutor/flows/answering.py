@@ -8,7 +8,7 @@ from tutor.agents.ahead import Job
 from tutor.core.course import ReviewItem, Turn
 from tutor.core.events import Error, Graded
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Verdict, too_long
-from tutor.core.history import Record
+from tutor.core.history import GRADES, Record
 from tutor.core.replies import TAGS, asks_back, gives_up, pick, split_tag
 from tutor.core.text import likeness, quoted
 from tutor.flows.desk import Desk, command
@@ -68,7 +68,7 @@ def priming(desk: Desk, turn: Turn) -> Job[None]:
 async def grade_leftovers(sheet: Sheet, turns: list[Turn]) -> None:
     """Grade the answers that an earlier run stored but could not grade."""
     for turn in turns:
-        if turn.verdict and not sheet.records.was_graded(turn.id):  # killed between two writes
+        if turn.verdict:  # a kill may have kept it from the history
             remember(sheet, turn, turn.verdict)
     for turn in (turn for turn in turns if turn.awaits_grade):
         sheet.desk.say(
@@ -83,7 +83,8 @@ async def grade_leftovers(sheet: Sheet, turns: list[Turn]) -> None:
 
 def remember(sheet: Sheet, turn: Turn, outcome: str, before: ReviewItem | None = None) -> None:
     dated = replace(turn, answered=turn.answered or sheet.desk.today)
-    sheet.records.add_record(Record(dated, outcome, before))
+    add = sheet.records.add_grade if outcome in GRADES else sheet.records.add_record
+    add(Record(dated, outcome, before))
 
 
 async def take_answer(sheet: Sheet, turn: Turn) -> bool:

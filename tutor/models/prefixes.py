@@ -56,7 +56,7 @@ class Prefixes:
         self._folder, self._pid = folder, engine_pid
         file = model.stat()
         version = importlib.metadata.version("xllamacpp")
-        self._model = _digest(model.absolute(), file.st_size, file.st_mtime_ns, version)
+        self._model = _digest(model.resolve(), file.st_size, file.st_mtime_ns, version)
         self._lock = asyncio.Lock()
         self._held = ""
         self._saved: list[str] = []  # the least recently used first

@@ -32,10 +32,17 @@ class PendingFolder(Records):
             ) from None
 
     def update_pending(self, change: Callable[[Pending], Pending]) -> bool:
-        """The file is there only while it holds something."""
-        path = self.pending_path
-        written = documents.update(path, self.lock, lambda old: change(self._read(old)).as_json())
+        """Say whether it changed. The file is there only while it holds something."""
+        path, changed = self.pending_path, False
+
+        def apply(old: Document) -> Document:
+            nonlocal changed
+            before = self._read(old)
+            changed = (after := change(before).as_json()) != before.as_json()
+            return after
+
+        documents.update(path, self.lock, apply)
         with files.locked(self.lock, path):
             if not documents.read(path):
                 path.unlink(missing_ok=True)
-        return written
+        return changed

@@ -34,18 +34,25 @@ class Records(ABC):
     def add_record(self, record: Record) -> None:
         files.append_line(self.history, orjson.dumps(record.as_json()))
 
-    def records(self, most_bytes: int = RECENT_BYTES) -> list[Record]:
+    def add_grade(self, record: Record) -> None:
+        """A turn's first grade, which a second window or a resumed run may bring again."""
+        with files.locked(self.lock, self.history):
+            if not self.was_graded(record.turn.id):
+                self.add_record(record)
+
+    def records(self, most_bytes: int = RECENT_BYTES, naming: str = "") -> list[Record]:
         """The recent history, oldest first, without any damaged line."""
         found = []
         with suppress(OSError), self.history.open("rb") as file:
             file.seek(max(file.seek(0, os.SEEK_END) - most_bytes, 0))
-            for line in file:
+            for line in (line for line in file if naming.encode() in line):
                 with suppress(orjson.JSONDecodeError):
                     found.append(Record.from_json(orjson.loads(line)))
         return [record for record in found if record]
 
     def was_graded(self, turn_id: str) -> bool:
-        return any(r.turn.id == turn_id and r.outcome in GRADES for r in self.records())
+        named = self.records(naming=orjson.dumps(turn_id).decode())
+        return any(record.turn.id == turn_id and record.outcome in GRADES for record in named)
 
     def scratch(self, name: str) -> dict[str, Any]:
         """A JSON object of things that can be made again, so a damaged one reads as empty."""

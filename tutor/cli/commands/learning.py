@@ -6,7 +6,7 @@ import typer
 
 from tutor.cli import reports
 from tutor.cli.commands.converse import Link, converse
-from tutor.cli.options import Options, Words, shared
+from tutor.cli.options import Options, Topic, Words, shared
 from tutor.core import phrases
 from tutor.core.errors import UsageError
 from tutor.core.phrases import Mode, Request
@@ -64,7 +64,7 @@ def status(options: Options) -> None:
 
 @app.command()
 @shared
-def notes(options: Options, topic: str, unit: Annotated[str, typer.Argument()] = "") -> None:
+def notes(options: Options, topic: Topic, unit: Annotated[str, typer.Argument()] = "") -> None:
     """Reread a topic's lessons, or one unit's."""
     found = topics.existing(options.settings.workspace, topic)
     reports.show(options, topics.notes(found, unit), rendered=True)
@@ -75,7 +75,7 @@ def notes(options: Options, topic: str, unit: Annotated[str, typer.Argument()] =
 def topic(
     options: Options,
     action: Literal["rename", "pause", "resume", "archive"],
-    topic: str,
+    topic: Topic,
     new_name: Annotated[str, typer.Argument(help="For rename.")] = "",
 ) -> None:
     """Rename, pause, resume or archive a topic."""

@@ -1,0 +1,29 @@
+"""The examples at the foot of each command's help."""
+
+EXAMPLES = {
+    "learn": ("learn rust-ownership", "learn sql --minutes 15", "learn ownership --from book.pdf"),
+    "quiz": ("quiz sql",),
+    "status": ("status --json",),
+    "notes": ("notes sql", "notes sql joins"),
+    "topic": ("topic pause sql", "topic rename sql databases"),
+    "study": ("study book.pdf", "study notes/ explain", "study talk.srt anki --count 20"),
+    "level": ("level sql", "level sql --exam"),
+    "check-exam": ("check-exam topics/sql/exams/quiz/exam.json",),
+    "later": ("later window functions", "later --list"),
+    "review": ("review --count 10",),
+    "stats": ("stats --json",),
+    "card": ("card --course ja", "card switch faka", "card new chess openings"),
+    "wait": ("wait -- make test",),
+    "skill": ("skill install",),
+    "serve": ("serve --port 8000", "serve --learners class/ --workers 2"),
+    "learners": ("learners class/ add learner-1", "learners class/ list"),
+    "mcp": ("mcp --dir ~/learning",),
+    "check": ("check", "check my-deck.json"),
+    "grade": ("grade answers.jsonl",),
+    "model": ("model build", "model use ollama_chat/llama3.2"),
+    "doctor": ("doctor --web",),
+}
+
+
+def of(command: str) -> str:
+    return "\n\n".join(["Examples:", *(f"tutor {example}" for example in EXAMPLES[command])])
