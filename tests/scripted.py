@@ -1,5 +1,6 @@
 """A scripted model that speaks OpenAI's chat API, and a scripted learner."""
 
+import inspect
 import json
 import math
 import re
@@ -268,7 +269,8 @@ class Pupil:
         if not self.replies:
             raise Stopped
         reply = self.replies.popleft()
-        return reply(ask) if callable(reply) else reply
+        reply = reply(ask) if callable(reply) else reply
+        return await reply if inspect.isawaitable(reply) else reply
 
     def all(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

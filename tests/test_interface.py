@@ -24,6 +24,13 @@ from tutor.web.service import Service
 PINNED = Path(__file__).with_name("interface.txt")
 
 
+def choices_of(annotation):
+    inner = typing.get_args(annotation)
+    if typing.get_origin(annotation) is typing.Literal:
+        return inner
+    return [choice for one in inner for choice in choices_of(one)]
+
+
 def command_line():
     group = typer.main.get_command(app)
     shown = {name: command for name, command in group.commands.items() if not command.hidden}
@@ -35,7 +42,7 @@ def command_line():
             for spelt in set(parameter.opts) - shared:
                 spelt = spelt if spelt.startswith("-") else f"argument {place + 1}"
                 yield f"command {name} {spelt}{' required' * parameter.required}"
-                choices = getattr(parameter.type, "choices", ())
+                choices = choices_of(parameter.type_descriptor.annotation)
                 yield from (f"command {name} {spelt} = {choice}" for choice in choices)
     yield from (f"setting {key}" for key in settings._READERS)
 
@@ -89,7 +96,8 @@ def python_names():
         elif inspect.isfunction(value):
             for place, given in enumerate(inspect.signature(value).parameters.values(), 1):
                 where = "keyword" if given.kind is given.KEYWORD_ONLY else f"argument {place}"
-                yield f"python {name} {where} {given.name}{' required' * (given.default is given.empty)}"
+                needed = " required" * (given.default is given.empty)
+                yield f"python {name} {where} {given.name}{needed}"
 
 
 def test_the_public_interface_is_all_there_and_all_pinned():

@@ -59,7 +59,8 @@ class Trial:
     def check_files(self):
         files = {p: p.read_bytes() for p in self.room.root.rglob("*") if p.is_file()}
         files = {path: data for path, data in files.items() if path.suffix != ".tmp"}
-        assert all(json.loads(data) for path, data in files.items() if path.suffix == ".json")
+        documents = (json.loads(data) for path, data in files.items() if path.suffix == ".json")
+        assert all(isinstance(document, dict) for document in documents)
         assert not self.room.path.exists() or not self.room.log.problems
         for mark in self.noted("acknowledged"):
             assert any(mark.encode() in data for data in files.values()), f"{mark} is lost"

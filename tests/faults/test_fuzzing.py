@@ -168,7 +168,7 @@ def _sources(folder):
     text = "\n\n".join(materials.prose("Ropes"))
     cue = "1\n00:00:01,000 --> 00:00:04,000\n<i>Nylon</i> stretches &amp; holds.\n\n"
     materials.pdf(folder / "a.pdf", [[(18, "Ropes"), *((11, row) for row in text.split("\n\n"))]])
-    materials.epub(folder / "a.epub")
+    materials.epub(folder / "a.epub", {"a": f"<h1>Ropes</h1><p>{text}</p>"})
     (folder / "a.md").write_text(
         f"---\nname: a\n---\n# Ropes\n\n{text}\n\n```\ncode\n```\n|a|\n|-|\n"
     )

@@ -124,7 +124,8 @@ def test_a_draft_that_the_learner_has_edited_is_theirs(room):
 
 
 def test_a_unit_whose_question_cannot_be_written_gets_one_before_its_lesson(room):
-    room.brain.script["question"].extend(["nonsense"] * 3)
+    failures, sound = iter(["nonsense"] * 3), room.brain.question
+    room.brain.question = lambda text: ("Owners" in text and next(failures, "")) or sound(text)
     pupil = room.run("", "", **TOLD)
     assert "no sound pass question yet" in pupil.said
     assert room.log.units[0].question

@@ -11,8 +11,10 @@ from pathlib import Path
 import httpx
 import pytest
 
+from evals.speed import engine
 from tests.conftest import team_at
 from tutor.core.errors import ModelDownError
+from tutor.core.grading import Question
 from tutor.models.cache import ENTAILMENT_MODEL, Cache, Origin, Weights
 from tutor.models.convert import to_gguf
 from tutor.models.entailment import EmbeddedEntailment
@@ -48,6 +50,19 @@ async def exercise(team):
 
 def test_the_embedded_engine_gives_typed_output_a_stream_and_odds(cache):
     assert len(asyncio.run(exercise(team_at(str(cache.path(SMALL)))))) > 3
+
+
+def test_a_second_run_does_not_read_a_prompts_fixed_opening_again(cache):
+    async def tokens_read():
+        team = team_at(str(cache.path(SMALL)))
+        try:
+            await team.grader.prober.prime(Question("Why?", ("Because",)))
+            return engine.tokens(await team.model.route.open()).read
+        finally:
+            await team.close()
+
+    assert asyncio.run(tokens_read()) > 400 > 100 > asyncio.run(tokens_read())
+    assert [path.name[:6] for path in Path("cache/prefixes").iterdir()] == ["fixed-"]
 
 
 def test_a_damaged_model_is_a_sentence(cache, tmp_path):

@@ -21,6 +21,7 @@ from tutor.models.model import Model
 from tutor.models.prompt import render
 
 ATTEMPTS = 3
+ASIDE_ODDS = 24  # a small model leans to "no": at even odds it rejects half of the sound parts
 
 
 class Part(BaseModel):
@@ -139,7 +140,7 @@ class Examiner:
             return "a part can be guessed"
         for part, fact in zip(question.parts, question.rubric, strict=False):
             chances = await self._model.odds(render("asks_for", question=part, fact=fact)) or {}
-            if chances.get("no", 0) > chances.get("yes", 0):
+            if chances.get("no", 0) > ASIDE_ODDS * chances.get("yes", 0):
                 return "a part doesn't ask for its fact"
         return None
 

@@ -70,8 +70,9 @@ def sentence(
         reports.show(options, Cards(options.settings).opt_out())
         return None
     if text.isascii() and len(text.split()) == 1 and not request:
-        close = get_close_matches(text, _commands(), n=1) or [f"learn {text}"]
-        raise UsageError(f"“{text}” is not a command. Did you mean `tutor {close[0]}`?")
+        close = get_close_matches(text, _commands(), n=2, cutoff=0.7) or [f"learn {text}"]
+        meant = " or ".join(f"`tutor {command}`" for command in close)
+        raise UsageError(f"“{text}” is not a command. Did you mean {meant}?")
     from tutor.cli.conversation import hold
     from tutor.flows import start
 

@@ -48,6 +48,8 @@ class Answer:
         if row.get("type", item.type) != item.type or chosen not in (None, -1, 0, 1, 2, 3):
             raise ValueError(f"the answer to question {item.index + 1} doesn't fit it")
         picked = None if chosen in (None, -1) else int(chosen or 0)
+        if not isinstance(row.get("met", []), list):
+            raise ValueError("`met` should be a list")
         met = tuple(map(bool, row.get("met", ())))
         return cls(item, picked, str(row.get("text") or ""), met, bool(row.get("sure")))
 

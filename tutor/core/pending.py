@@ -8,6 +8,10 @@ from typing import Any
 from tutor.core.course import Source, Step, Turn
 from tutor.core.grading import Confidence, Question, Verdict
 
+_RUN = {"row": int, "day": str, "count": int}  # of a quiz on a source
+_RUN |= {"id": str, "exam": str, "adaptive": bool, "name": str, "answers": list}  # of a level run
+_LEVEL = {"id", "exam", "adaptive"}
+
 
 @dataclass(frozen=True)
 class Pending:
@@ -39,7 +43,18 @@ class Pending:
         """Raises `LookupError`, `TypeError` or `ValueError` if it is damaged."""
         rows = document.get("turns", [])
         about = {str(row["id"]): dict(row["about"]) for row in rows}
-        return cls(tuple(map(_turn, rows)), about, dict(document.get("run", {})))
+        return cls(tuple(map(_turn, rows)), about, _run(dict(document.get("run", {}))))
+
+
+def _run(run: dict[str, Any]) -> dict[str, Any]:
+    needed = {"day"} if "row" in run else set()
+    needed |= _LEVEL if run.keys() & _LEVEL else set()
+    for key in _RUN.keys() & {*run, *needed}:
+        if type(run.get(key)) is not _RUN[key] or (key == "row" and run[key] < 0):
+            raise ValueError(f"`{key}` is missing or wrong")
+    if not all(isinstance(row, dict) for row in run.get("answers", [])):
+        raise ValueError("an answer is not an object")
+    return run
 
 
 def _as_json(turn: Turn) -> dict[str, Any]:

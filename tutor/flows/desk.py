@@ -154,6 +154,20 @@ class Desk:
         finally:
             task.cancel()
 
+    @asynccontextmanager
+    async def tallied(self) -> AsyncIterator[None]:
+        """Ends with the tokens and the cost, if a provider's model was used."""
+        with self.team.counting() as usage:
+            stopped = None
+            try:
+                yield
+            except Stopped as error:
+                stopped = error
+        if usage.calls:
+            self.say(f"*{usage}*")
+        if stopped:
+            raise stopped
+
     def meanwhile(self, *jobs: Job[Any]) -> None:
         if self.team.works_ahead:
             self.ahead.prepare(jobs)

@@ -30,17 +30,14 @@ async def converse(
 ) -> None:
     """Run a conversation to its `Done` event. `closing` releases the models however it ends."""
     desk.bookmark = later
-    with desk.team.counting() as usage:
-        try:
-            summary = await conversation(desk)
-        except Stopped:
-            summary = "Stopped. Everything so far is kept, and the next run picks up here."
-        finally:
-            await desk.ahead.stop()
-            if closing:
-                await desk.team.close()
-    if usage.calls:
-        desk.say(f"*{usage}*")
+    try:
+        summary = await conversation(desk)
+    except Stopped:
+        summary = "Stopped. Everything so far is kept, and the next run picks up here."
+    finally:
+        await desk.ahead.stop()
+        if closing:
+            await desk.team.close()
     desk.learner.tell(Done(summary))
 
 
@@ -74,7 +71,7 @@ async def serve(desk: Desk, request: Request) -> str:
         return f"Your notes are in {topic.folder}."
     if request.mode is Mode.STUDY and request.activity is Activity.ANKI:
         return await export.of_topic(Course(desk, topic))
-    async with desk.loading():
+    async with desk.loading(), desk.tallied():
         if not topic.exists:
             return await new.start(desk, topic, request)
         course = Course(desk, topic, request.skip_check)

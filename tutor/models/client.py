@@ -229,7 +229,9 @@ class _Guarded(WrapperModel):
             async with self.wrapped.request_stream(messages, settings, parameters) as stream:
                 async for _ in stream:
                     self._on_text(_text(stream.get()))
-                return stream.get()
+                if not ((response := stream.get()).provider_details or {}).get("finish_reason"):
+                    raise httpx2.ReadError("its reply stopped short")
+                return response
 
 
 async def _retried(route: Route, request: Callable[[], Awaitable[T]]) -> T:

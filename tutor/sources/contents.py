@@ -41,7 +41,8 @@ class Contents:
 def lines(path: Path) -> Iterator[Line]:
     """A reader is imported when it is needed, since some are slow to load."""
     try:
-        yield from import_module(f"tutor.sources.{READERS[path.suffix.casefold()]}").read(path)
+        reader = import_module(f"tutor.sources.{READERS[path.suffix.casefold()]}")
+        yield from (line for line in reader.read(path) if line.text.strip())
     except OSError as error:
         raise SourceError(f"Can't read {path}: {error.strerror}.") from None
 

@@ -14,6 +14,7 @@ from tutor.core import attempts, exams, notebook
 from tutor.core.attempts import QUIZ, Attempt
 from tutor.core.exams import Exam, Item
 from tutor.core.log.fields import read_date
+from tutor.core.pending import Pending
 from tutor.core.slugs import near, plain_slug, slug
 from tutor.core.staircase import Edges
 from tutor.core.text import one_line
@@ -45,6 +46,11 @@ class LevelTopic(PendingFolder):
     @property
     def folder(self) -> Path:
         return self.workspace.root / ".tutor" / "level" / self.slug
+
+    def _checked(self, pending: Pending) -> Pending:
+        if pending.run and "id" not in pending.run:
+            raise ValueError("its run has no `id`")
+        return pending
 
     def text(self, name: str) -> str:
         return (files.read(self.home / name) or "").removeprefix("\ufeff")

@@ -22,9 +22,13 @@ class PendingFolder(Records):
     def pending(self) -> Pending:
         return self._read(documents.read(self.pending_path))
 
+    def _checked(self, pending: Pending) -> Pending:
+        """Raises as `Pending.from_json` does, if it lacks what this mode keeps there."""
+        return pending
+
     def _read(self, document: Document) -> Pending:
         try:
-            return Pending.from_json(document)
+            return self._checked(Pending.from_json(document))
         except (LookupError, TypeError, ValueError) as error:
             raise StoreError(
                 f"{self.pending_path} is damaged ({error}). Copy any answer out of it, delete it, "

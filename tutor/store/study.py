@@ -8,8 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tutor.core.leitner import Boxes
+from tutor.core.course import Step
+from tutor.core.leitner import Boxes, Card
 from tutor.core.material import is_web_address
+from tutor.core.pending import Pending
 from tutor.core.slugs import near, plain_slug
 from tutor.store import documents, files
 from tutor.store.documents import Document
@@ -45,6 +47,12 @@ class Study(PendingFolder):
     @property
     def progress_path(self) -> Path:
         return self.folder / "progress.json"
+
+    def _checked(self, pending: Pending) -> Pending:
+        for turn in pending.turns:
+            if turn.step is Step.QUIZ:
+                Card.from_json(pending.about[turn.id]["card"])
+        return pending
 
     def _inherited(self) -> Document:
         """Progress that another tool left beside a source which is now read-only."""
