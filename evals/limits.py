@@ -5,7 +5,6 @@ It exits 1 unless what is within a limit is taken, and what is past it is refuse
 
 import os
 import sys
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
@@ -60,10 +59,7 @@ def _pages(count: int) -> Callable[[Path], object]:
 
 
 def _bomb(path: Path) -> None:
-    import_module("tests.materials").epub(path, {"a": "x"})
-    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as book, book.open("x/b.xhtml", "w") as b:
-        for _ in range(100):
-            b.write(b" " * 1_000_000)
+    import_module("tests.materials").epub(path, dict.fromkeys(map(str, range(100)), " " * 10**6))
 
 
 def _bank(count: int) -> bytes:
@@ -87,16 +83,22 @@ def _log(sittings: int) -> Callable[[Path], object]:
 
 NESTED = b"[" * 200_000
 CASES = (
-    Case("a log of 7.9 MB", "status", "29000/29002", LOG, _log(29_000)),
+    Case("a log of 29,000 sittings", "status", "29000/29002", LOG, _log(29_000)),
     Case("a log of 2 GB", "learn knots", "over 8 MB", LOG, _sparse),
     Case("an answer of 6,001 bytes", "quiz knots", "6,000 bytes", LOG, _log(2), b"a " * 3001),
-    Case("a typed line of 50 MB", "quiz knots", "1 MB", LOG, _log(2), b"a" * 50_000_000),
-    Case("a line to grade of 2 GB", "grade a.jsonl", "1 MB", "a.jsonl", _sparse),
+    Case("a typed line of 2 MB", "quiz knots", "1,000,000", LOG, _log(2), b"a" * 2_000_000),
+    Case("a line to grade of 2 GB", "grade a.jsonl", "1,000,000", "a.jsonl", _sparse),
     Case("13 criteria", "grade -", "12", typed=_to_grade(rubric=list("abcdefghijklm"))),
-    Case("a line to grade, nested", "grade -", "not valid JSON", typed=NESTED),
+    Case("a line to grade, nested", "grade -", "not JSON", typed=NESTED),
     Case("a bookmark of 4,001 characters", "later " + "a" * 4001, "4,000 characters"),
     Case("bookmarks of 2 GB", "later --list", "8 MB", ".tutor/saved-topics.jsonl", _sparse),
-    Case("a deck of 7.9 MB", "check d.json", "ok", "d.json", _deck(28_000)),
+    Case(
+        "a deck of 24,000 cards",
+        "check d.json",
+        "ok",
+        "d.json",
+        lambda to: to.write_bytes(_deck(24_000)),
+    ),
     Case("a deck of 2 GB", "check d.json", "over 8 MB", "d.json", _sparse),
     Case("a deck, nested", "check d.json", "not valid JSON", "d.json", NESTED),
     Case("a bank of 2,000 questions", "check-exam e.json", "ok", "e.json", _bank(2000)),

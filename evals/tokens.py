@@ -1,16 +1,15 @@
-"""`python -m evals.tokens TOKENIZER.json`: what one sitting sends to a model, and gets back."""
+"""`python -m evals.tokens TOKENIZER.json`: the tokens of sitting 5, and of sitting 50."""
 
 import asyncio
 import sys
 import tempfile
 from collections import Counter
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer
 
-from evals import classroom
+from evals import classroom, grown
 from tutor.agents.team import Team
 from tutor.core.events import Ask
 from tutor.core.phrases import Mode, Request
@@ -19,15 +18,16 @@ from tutor.flows.desk import Desk
 from tutor.models.model import Model
 from tutor.store.workspace import Workspace
 
+ANSWER = "I would say that it starts with alpha or gamma, and that it ends on beta or delta"
 TURN_TOKENS = 5  # what a chat template puts around each message
 
 
 def _reply(ask: Ask) -> str:
-    return f"{classroom.answer_to(ask.text)} (sure)" if ask.kind == "answer" else ""
+    return f"{ANSWER} (sure)" if ask.kind == "answer" else ""
 
 
-def main(tokenizer_path: str) -> None:
-    tokenizer, brain = Tokenizer.from_file(tokenizer_path), classroom.brain()
+def count(tokenizer: Tokenizer, log: str) -> None:
+    brain = classroom.brain()
     calls, read, written, reply_to = Counter[str](), Counter[str](), Counter[str](), brain.reply
     longest = 0
 
@@ -46,9 +46,9 @@ def main(tokenizer_path: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))
         workspace.logs.mkdir(parents=True)
-        (workspace.logs / "knots.md").write_text(classroom.log(), encoding="utf-8")
+        (workspace.logs / "knots.md").write_text(log, encoding="utf-8")
         pupil = classroom.scripted.Pupil([_reply] * 20)
-        desk = Desk(pupil, workspace, date(2026, 3, 10), Team(model, model))
+        desk = Desk(pupil, workspace, grown.TODAY, Team(model, model))
         asyncio.run(start.converse(desk, lambda d: start.serve(d, Request(Mode.LEARN, "knots"))))
     for job in calls:
         print(f"{job:20} {calls[job]:3} calls {read[job]:7,} read {written[job]:6,} written")
@@ -57,4 +57,6 @@ def main(tokenizer_path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    for sitting in (5, 50):
+        print(f"Sitting {sitting}")
+        count(Tokenizer.from_file(sys.argv[1]), grown.log(sitting - 1))

@@ -139,9 +139,15 @@ def _key(spelling: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", spelling).casefold()
 
 
+def _tidied(text: str | None) -> str:
+    """A line pasted from a web page may have no-break spaces around its `=`."""
+    lines = (text or "").removeprefix("\ufeff")
+    return re.sub(r"(?m)^[\w \xa0-]+=[ \xa0]*", lambda key: key[0].replace("\xa0", " "), lines)
+
+
 def _config(text: str | None) -> dict[str, Any]:
     try:
-        table = tomllib.loads((text or "").removeprefix("\ufeff"))
+        table = tomllib.loads(_tidied(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise files.StoreError(f"{config_path()} is not valid TOML: {error}.") from None
     return {_key(key): value for key, value in table.items()}
@@ -188,7 +194,7 @@ def save(values: Mapping[str, str]) -> Path:
 
     def change(text: str | None) -> str:
         _config(text)
-        document = tomlkit.parse((text or "").removeprefix("\ufeff"))
+        document = tomlkit.parse(_tidied(text))
         for key, value in values.items():
             for spelling in [k for k in document if _key(k) == key]:
                 if spelling != key or not value:
