@@ -10,9 +10,9 @@ from evals import agreement, claims, disputes, fit, hard, level, study, teaching
 from evals.bench import Bench
 from evals.memo import Memo, remembering
 from tutor.agents.team import Team
-from tutor.cli.options import exit_status
+from tutor.cli.flags import exit_status
 from tutor.cli.output import print_error, print_text
-from tutor.cli.setup import with_team
+from tutor.cli.unattended import with_team
 from tutor.core.errors import TutorError
 from tutor.store import settings
 

@@ -1,11 +1,12 @@
 """How long each model-free command takes, against a bare start of Python.
 
-Run as `python -m evals.startup`. It exits 1 if `tutor card` is over its budget.
+Run as `python -m evals.startup`. It exits 1 if `card`, `status` or `later` is over its budget.
 """
 
 import argparse
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -15,6 +16,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from evals.cases import OWN_DATA
 from evals.figures import table
 from tutor.core.course import Profile, ReviewItem, Unit
 from tutor.core.grading import Question
@@ -23,9 +25,12 @@ from tutor.core.log.log import Log
 ROOT = Path(__file__).parents[1]
 BUDGET = 20  # bare starts
 BARE = "python -c pass"
+BUDGETED = ("card", "status", "later monads in Haskell")
+LOGS = 20
 COMMANDS = (
-    *("card", "card --json", "card --course due", "wait -- true"),
-    *("card status", "card switch en", "status", "check", "skill install skills", "--help"),
+    *BUDGETED,
+    *("card --json", "card --course due", "wait -- true"),
+    *("card status", "card switch en", "check", "skill install skills", "--help"),
 )
 
 
@@ -38,11 +43,10 @@ def fresh_python(folder: Path) -> str:
 
 
 def furnished(home: Path) -> dict[str, str]:
-    """A user with one topic and an item due, and the environment that leads to them."""
-    item = ReviewItem("knots", None, question=Question("Which knot?", ("a bowline",)))
-    log = Log.new("Knots", Profile(), [Unit(1, "Bowline")]).with_item(None, item)
-    (home / "out" / "learn").mkdir(parents=True)
-    (home / "out" / "learn" / "knots.md").write_text(log.text, encoding="utf-8")
+    """A user with some topics under way, and the environment that leads to them."""
+    (logs := home / "out" / "learn").mkdir(parents=True)
+    for number in range(LOGS):
+        shutil.copy(OWN_DATA / "fifth-sitting.md", logs / f"topic-{number}.md")
     personal = ("TUTOR_", "XDG_", "DSH_", "PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(personal)}
     bytecode = kept.get("PYTHONPYCACHEPREFIX", str(home / "bytecode"))  # as an install has
@@ -88,8 +92,8 @@ def main() -> None:
         for name, (c, w) in times.items()
     )
     print(table(["command", "CPU, ms", "× bare", "wall, ms", "× bare"], rows))
-    ratio = times["tutor card"][0] / bare_cpu
-    print(f"\n`tutor card` takes {ratio:.1f} bare starts of CPU; its budget is {BUDGET}.")
+    ratio = max(times[f"tutor {command}"][0] for command in BUDGETED) / bare_cpu
+    print(f"\nThe slowest of the first three takes {ratio:.1f} bare starts; the budget is {BUDGET}.")
     sys.exit(ratio > BUDGET)
 
 

@@ -10,7 +10,7 @@ import orjson
 from evals import cases, figures, rustc
 from evals.bench import Bench, progress
 from tutor.agents.examiner import Brief
-from tutor.agents.planner import LEAST_UNITS, MOST_UNITS
+from tutor.core.course import LEAST_UNITS, MOST_UNITS
 from tutor.agents.teacher import lesson_parts
 from tutor.agents.team import Team
 from tutor.core.course import Profile, Unit

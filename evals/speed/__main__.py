@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+import re
 import subprocess
 import sys
 import time
@@ -51,11 +52,22 @@ def _sitting(folder: Path, environment: dict[str, str]) -> Played:
     return play(["learn", topic.slug, *options], environment, reply)
 
 
+def _first_word(played: Played) -> float:
+    """Of the lesson itself: its headings are written by code."""
+    text = ""
+    for at, event in played.events:
+        if event["event"] in ("delta", "say") and (text or event["text"].startswith("## Unit")):
+            text += event["text"]
+            if re.search(r"(?m)^[^#\s]", text):
+                return at
+    sys.exit("No lesson was given.")
+
+
 def _waits(played: Played) -> Rows:
-    verdicts, lesson = played.times("graded"), "## Unit"
+    verdicts = played.times("graded")
     answered = played.times("reply", "answer")
     grading = [at - max(sent for sent in answered if sent < at) for at in verdicts]
-    taught = next(at for at, event in played.events if event.get("text", "").startswith(lesson))
+    taught = _first_word(played)
     yield "launch to the first question", f"{played.times('ask')[0]:.2f} s"
     each = ", ".join(f"{seconds:.1f}" for seconds in grading)
     yield "answer to verdict, median", f"{median(grading):.1f} s ({each})"
@@ -64,6 +76,7 @@ def _waits(played: Played) -> Rows:
     waits = ((what, ms / 1000) for what, ms in played.clock.waits.most_common() if ms >= 100)
     each = ", ".join(f"{what.lower()} {seconds:.1f}" for what, seconds in waits)
     yield "waiting in the sitting", f"{played.clock.waited:.1f} s ({each})"
+    yield "the whole sitting", f"{played.clock.free_at:.0f} s"
     yield "tokens read, cached, written", ", ".join(f"{count:,}" for count in played.tokens)
     yield "peak memory", f"{played.peak_bytes / 1e9:.2f} GB"
 
@@ -87,14 +100,15 @@ async def _references(cache: Cache, played: Played) -> list[tuple[str, str]]:
         replies = (event for _, event in played.events if event["event"] == "reply")
         answers = [reply["text"] for reply in replies if reply["kind"] == "answer"]
         log = LOG.read_text(encoding="utf-8")
-        clock = one_chat.hold(endpoint, log, answers, time.monotonic() - started)
-        tokens, ours = engine.tokens(endpoint), played.tokens
+        clock, tokens = one_chat.hold(endpoint, log, answers, time.monotonic() - started)
+        ours = played.tokens
         reading, writing = engine.speeds(endpoint)
     finally:
         await route.close()
     worked = (ours.read + ours.written) / (tokens.read + tokens.written)
     return [
         ("baseline: waiting", f"{clock.waited:.1f} s"),
+        ("baseline: the whole sitting", f"{clock.free_at:.0f} s"),
         ("baseline: tokens read, cached, written", ", ".join(f"{count:,}" for count in tokens)),
         ("share of the baseline's waiting", f"{played.clock.waited / clock.waited:.2f}"),
         ("share of its tokens sent and written", f"{sum(ours) / sum(tokens):.2f}"),

@@ -1,6 +1,7 @@
 """The baseline: the same sitting as one long chat that holds the rules, the log and the history.
 
-It has the engine's prefix cache, and each turn is cued so that a small model keeps to the steps.
+It has the engine's prefix cache, with its rules read beforehand as the tutor's are. Each turn is
+cued so that a small model keeps to the steps, and nobody waits while it writes the log.
 It does nothing while the learner reads or types, so that time is counted and not slept.
 """
 
@@ -13,6 +14,7 @@ import orjson
 from evals.cases import OWN_DATA
 from evals.speed import engine
 from evals.speed.clock import Clock
+from evals.speed.engine import Tokens
 from tutor.models.route import Endpoint
 
 TURNS = (  # whether an answer goes first, the cue, the most tokens
@@ -34,20 +36,26 @@ def _stream(http: httpx.Client, body: dict[str, object]) -> Iterator[str]:
                 yield choices[0]["delta"].get("content") or ""
 
 
-def hold(endpoint: Endpoint, log: str, answers: Sequence[str], loading: float) -> Clock:
-    rules = (OWN_DATA / "one-chat.md").read_text(encoding="utf-8")
-    messages = [{"role": "system", "content": f"{endpoint.system_prefix}{rules}\n{log}"}]
+def hold(
+    endpoint: Endpoint, log: str, answers: Sequence[str], loading: float
+) -> tuple[Clock, Tokens]:
+    rules = endpoint.system_prefix + (OWN_DATA / "one-chat.md").read_text(encoding="utf-8")
+    messages = [{"role": "system", "content": f"{rules}\n{log}"}]
     clock, given = Clock(), iter(answers)
     with engine.client(endpoint) as http:
+        opening = [{"role": "system", "content": rules}, {"role": "user", "content": "?"}]
+        list(_stream(http, {"messages": opening, "max_tokens": 1} | endpoint.extra_body))
+        before = engine.tokens(endpoint)
         for number, (answered, cue, most) in enumerate(TURNS):
             answer = f"{next(given, answers[-1])} (sure)" if answered else ""
-            saving = number == len(TURNS) - 1  # a tool's work: nobody reads it
-            sent = loading if not number else clock.free_at if saving else clock.replied(answer)
+            saving = number == len(TURNS) - 1
+            sent = loading if not number or saving else clock.replied(answer)
             messages.append({"role": "user", "content": f"{answer}\n{cue}".strip()})
             body = {"messages": messages, "max_tokens": most, "temperature": 0.2, "seed": 0}
             started, text = time.monotonic(), ""
             for piece in filter(None, _stream(http, body | endpoint.extra_body)):
                 text += piece
-                clock.shown("" if saving else piece, sent + time.monotonic() - started, cue)
+                if not saving:
+                    clock.shown(piece, sent + time.monotonic() - started, cue)
             messages.append({"role": "assistant", "content": text})
-    return clock
+    return clock, Tokens(*(a - b for a, b in zip(engine.tokens(endpoint), before, strict=True)))

@@ -107,7 +107,7 @@ def test_a_quiz_is_marked_and_its_date_can_be_moved():
         cards_on().mark("b2", 2)
     assert not cards_on().mark("b2", 0).right and cards_on(1).mark("b2", 1).right
     (before,) = cards_on().scheduled()
-    assert not cards_on(1).due() and cards_on(9).due() == [before]
+    assert cards_on(9).scheduled() == [before]
     cards_on().reschedule({"b2": TODAY + timedelta(20), "a1": TODAY})
     (after,) = cards_on().scheduled()
     assert (after.due, after.memory) == (TODAY + timedelta(20), before.memory)
@@ -118,7 +118,7 @@ def test_a_streak_lasts_through_today_and_ends_after_a_gap():
         drawn(1, day)
     assert [cards_on(day).status().tally.streak for day in (1, 2, 3)] == [2, 2, 0]
     assert cards_on(3).draw().tally.streak == 1
-    assert list(cards_on().daily_counts().values()) == [1, 2, 1]
+    assert [n for _, n in sorted(cards_on().progress().daily.items())] == [1, 2, 1]
 
 
 def test_the_tools_results():

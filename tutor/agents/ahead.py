@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from tutor.core.errors import TutorError
 from tutor.models.giving_way import Gate, gate
 
 T = TypeVar("T")
@@ -66,8 +68,10 @@ class Ahead:
             if not begun.task.done():
                 running = begun
             else:
-                follows = job.then and not begun.failed and job.then(begun.task.result())
-                self._queue[:1] = [follows] if follows else []
+                del self._queue[0]
+                if job.then and not begun.failed:
+                    with suppress(TutorError):  # reported when that work is waited for
+                        self._queue.insert(0, job.then(begun.task.result()))
         for begun in self._begun.values():
             begun.gate.set(open_=begun is running)
 

@@ -8,6 +8,7 @@ import orjson
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
+from tutor.core.course import LEAST_UNITS, MOST_UNITS
 from tutor.core import outline
 from tutor.core.course import Freshness, Profile
 from tutor.core.text import likeness, one_line, shorten, words
@@ -16,7 +17,6 @@ from tutor.models import repair
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
-LEAST_UNITS, MOST_UNITS = 5, 12
 GOAL_CHARACTERS = 120
 APPLIES = 3  # the edge from which a thread counts as known
 _ONLY_ENGLISH = {"the", "and", "with", "without", "how", "my", "of", "to", "what", "understand"}

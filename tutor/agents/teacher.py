@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from pydantic import BaseModel
 
+from tutor.models.model import OnText
 from tutor.agents.planner import language_of
 from tutor.core.caveats import caveated, until_first_claim
 from tutor.core.course import Freshness, Mark, Profile, Unit
@@ -12,7 +13,6 @@ from tutor.core.text import one_line
 from tutor.models.model import Model
 from tutor.models.prompt import Prompt, render
 
-OnText = Callable[[str], None]
 Verify = Callable[[str], Awaitable[Mapping[str, str]]]  # from a text to its claims' marks
 HEADINGS = {
     "English": ("The idea", "An example", "A common misconception"),

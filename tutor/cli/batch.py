@@ -9,13 +9,13 @@ from typing import Any
 
 import orjson
 
+from tutor.cli.lines import MAX_LINE_BYTES
 from tutor.agents.team import Team
 from tutor.cli.output import print_error, print_json
 from tutor.core.errors import TutorError, UsageError
 from tutor.core.grading import Grade, Verdict
 from tutor.core.submissions import submission
 
-MAX_LINE_BYTES = 1_000_000
 
 
 def _lines(path: Path) -> Iterator[tuple[int, bytes]]:

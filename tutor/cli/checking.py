@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tutor.cli import reports
-from tutor.cli.options import Options
+from tutor.cli.flags import Options
 from tutor.cli.output import print_text
 from tutor.core.log.log import Log
 from tutor.store import decks, files

@@ -6,14 +6,14 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from tutor.cli.options import Options, exit_status
+from tutor.cli.flags import Options, exit_status
 from tutor.core.errors import TutorError
 from tutor.core.events import Error
 from tutor.flows import start
 from tutor.flows.desk import Desk
 from tutor.flows.port import Learner
 from tutor.flows.staffing import desk_for, team_for
-from tutor.store.settings import remember_workspace
+from tutor.store.last_used import remember_workspace
 
 
 class Face(Learner, Protocol):

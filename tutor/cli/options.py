@@ -11,8 +11,6 @@ import typer
 from tutor.cli.flags import SHARED, Options, exit_status, options_from, run_with, spelt
 from tutor.core.errors import TutorError
 
-__all__ = ["VALUE_FLAGS", "Options", "Topic", "Words", "exit_status", "shared"]
-
 VALUE_FLAGS = {spelt(name) for name, spec in SHARED.items() if spec[1]}
 
 

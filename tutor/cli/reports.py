@@ -4,11 +4,11 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from tutor.cli.options import Options
+from tutor.cli.flags import Options
 from tutor.cli.output import print_error, print_json, print_text
 from tutor.core.text import shorten
 from tutor.flows.status import overview
-from tutor.store.settings import last_workspace
+from tutor.store.last_used import last_workspace
 from tutor.store.workspace import Workspace
 
 

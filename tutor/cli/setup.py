@@ -1,4 +1,4 @@
-"""`tutor model` and `tutor doctor`, and running any other job that needs a model but no learner."""
+"""`tutor model`."""
 
 import asyncio
 import os
@@ -8,11 +8,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TypeVar
 
+from tutor.cli.unattended import to_stderr, with_team
 from tutor.agents import checkup
 from tutor.agents.checkup import Finding
 from tutor.agents.team import Team
 from tutor.cli.checking import log_problems
-from tutor.cli.options import Options
+from tutor.cli.flags import Options
 from tutor.cli.output import print_json, print_text
 from tutor.cli.piped import report_progress
 from tutor.core.events import Event, Progress, Say
@@ -20,37 +21,6 @@ from tutor.core.text import counted
 from tutor.flows.staffing import team_for, web_for
 from tutor.store import settings as stored
 from tutor.store.settings import Settings
-
-T = TypeVar("T")
-
-
-def _to_stderr(event: Event) -> None:
-    if isinstance(event, Progress):
-        report_progress(event)
-    elif isinstance(event, Say):
-        print(event.text, file=sys.stderr, flush=True)
-
-
-def with_team(settings: Settings, job: Callable[[Team], Awaitable[T]]) -> T:
-    """Downloads are reported on standard error, which leaves standard output to the job."""
-    screen = None
-    if sys.stderr.isatty():
-        from rich.console import Console
-
-        from tutor.cli.screen import Screen
-
-        screen = Screen(Console(stderr=True))
-    team = team_for(settings, screen.tell if screen else _to_stderr)
-
-    async def run() -> T:
-        try:
-            return await job(team)
-        finally:
-            await team.close()
-            if screen:
-                screen.close()
-
-    return asyncio.run(run())
 
 
 def model(options: Options, action: str, name: str) -> None:
@@ -61,8 +31,8 @@ def model(options: Options, action: str, name: str) -> None:
         settings = replace(settings, model=name)
 
     if action == "build":
-        _to_stderr(Say("Compiling the engine for this processor. It takes some minutes, once."))
-        checkup.build_engine(settings.cache_dir, _to_stderr)
+        to_stderr(Say("Compiling the engine for this processor. It takes some minutes, once."))
+        checkup.build_engine(settings.cache_dir, to_stderr)
 
     async def run(team: Team) -> dict[str, object]:
         if action == "fetch" or (action == "use" and name != stored.EMBEDDED):
@@ -87,56 +57,3 @@ def model(options: Options, action: str, name: str) -> None:
         print_json(about)
     else:
         print_text("\n".join(lines))
-
-
-def _own_files(settings: Settings) -> list[Finding]:
-    workspace = settings.workspace
-    nearest = next(path for path in (workspace.logs, *workspace.logs.parents) if path.exists())
-    writable = nearest.is_dir() and os.access(nearest, os.W_OK)
-    advice = "" if writable else " can't be written to. Mend its permissions, or pass --dir"
-    problems = log_problems([topic.path for topic in workspace.topics()])
-    return [
-        Finding(writable, f"workspace: {workspace.logs}{advice}"),
-        *(Finding(False, problem) for _, found in problems for problem in found),
-        *(
-            Finding(False, f"{stored.config_path()}: unknown key `{k}`")
-            for k in stored.unknown_keys()
-        ),
-    ]
-
-
-async def _search(settings: Settings) -> Finding:
-    if (web := web_for(settings)) is None:
-        return Finding(False, "web: switched off by --no-web or TUTOR_NO_WEB")
-    haul = await web.gather("Python documentation")
-    if haul.pages:
-        return Finding(
-            True, f"web: a search worked, and {counted(len(haul.pages), 'page')} could be read"
-        )
-    return Finding(
-        False, f"web: {haul.failure or 'nothing was found'}. Try later, or pass --search-url"
-    )
-
-
-def doctor(options: Options, *, web: bool) -> int:
-    findings: list[Finding] = []
-
-    def report(finding: Finding) -> None:
-        findings.append(finding)
-        if not options.json:
-            print_text(f"{'✓' if finding.ok else '✗'} {finding.text}")
-
-    async def run(team: Team) -> None:
-        if all(m.route.at_hand for m in (team.model, team.grading_model)):
-            _to_stderr(Progress("Trying the model, which can take a minute"))
-        async for finding in checkup.examine(team, options.settings.cache_dir):
-            report(finding)
-
-    for finding in _own_files(options.settings):
-        report(finding)
-    if web:
-        report(asyncio.run(_search(options.settings)))
-    with_team(options.settings, run)
-    if options.json:
-        print_json({"findings": [asdict(finding) for finding in findings]})
-    return int(not all(finding.ok for finding in findings))

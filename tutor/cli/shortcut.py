@@ -1,4 +1,4 @@
-"""`tutor card` and `tutor wait` without Typer, whose start takes longer than all their work.
+"""`card`, `wait`, `status` and `later` without Typer, whose start takes longer than all their work.
 
 Anything but their plain forms (help, a mistake, `card status`) is left to Typer.
 """
@@ -26,6 +26,16 @@ def run(arguments: list[str]) -> int | None:
 
         command = words[1:] if words[0] == "--" else words
         return waiting.wait(command, given, wanted, given.get("after"))
+    if not given.keys() <= SHARED.keys() or any(word.startswith("-") for word in words):
+        return None
+    if rest[:1] == ["status"] and not words:
+        from tutor.cli import reports
+
+        return run_with(given, reports.status)
+    if rest[:1] == ["later"]:
+        from tutor.cli import saving
+
+        return run_with(given, lambda options: saving.later(options, " ".join(words)))
     return None
 
 

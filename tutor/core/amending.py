@@ -43,6 +43,8 @@ def regraded(log: Log, record: Record, verdict: Verdict, why: str) -> Log:
     if right == (record.outcome == Verdict.RIGHT):
         return log  # partial and wrong are the same miss to the schedule
     after = record.before
+    if not after and turn.source is Source.ITEM:  # a grade that a kill kept from the history
+        after = recording.item_of(log, turn)
     if not right:
         after = recording.missed(log, turn, after, day)
     elif after:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from tutor.core.schedule import study_day
 
 
-def moment(now: datetime, today: date) -> datetime:
+def moment(now: datetime, today: date, rollover_hour: int) -> datetime:
     """Now, unless the user has set another date: then this time of day on that one."""
-    return now if today in (now.date(), study_day(now)) else datetime.combine(today, now.time())
+    real = today in (now.date(), study_day(now, rollover_hour))
+    return now if real else datetime.combine(today, now.time())

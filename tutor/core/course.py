@@ -7,6 +7,8 @@ from enum import StrEnum
 from tutor.core.grading import Confidence, Question, Verdict
 from tutor.core.memory import Memory
 
+LEAST_UNITS, MOST_UNITS = 5, 12  # in a syllabus as it is first planned
+
 
 class Freshness(StrEnum):
     STABLE = "stable"

@@ -88,8 +88,13 @@ def _memory(row: Any) -> Memory:
     return Memory(row["stability"], row["difficulty"], date.fromisoformat(row["reviewed"]))
 
 
+def standing(records: list[Record]) -> list[Record]:
+    """Each graded answer once, with its grade after any dispute, oldest first."""
+    latest = {r.turn.id: r for r in records if r.outcome in GRADES or r.amended}
+    return [record for record in latest.values() if record.outcome in GRADES]
+
+
 def last_sitting(records: list[Record]) -> list[Record]:
     """The grades that stand from the latest sitting that gave any, newest first."""
-    standing = {r.turn.id: r for r in records if r.outcome in GRADES or r.amended}
-    graded = [record for record in reversed(standing.values()) if record.outcome in GRADES]
+    graded = standing(records)[::-1]
     return [record for record in graded if record.turn.sitting == graded[0].turn.sitting]

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePosixPath
 
+from tutor.core.course import LEAST_UNITS, MOST_UNITS
 from tutor.core.material import Section, is_stretch
 from tutor.core.outline import MAX_TITLE, MAX_UNITS
 from tutor.core.text import shorten
 
 LEAST_ASKABLE = 3  # sentences, for a part to be a unit of its own
-LEAST_UNITS, MOST_UNITS = 5, 12
 DEPTHS = (1, 2, 3, 4)  # how many headings it may take to tell a unit from the others
 UNIT_WORDS = 900
 ASIDE_WORDS = 250  # a shorter section of a long part goes with the unit before it

@@ -47,7 +47,7 @@ def _neediest(
         own = max(sum(map(section.holds, numbers)), tries[section])
         middle = (section.first + section.last) / 2
         away = min((abs(middle - number) for number in numbers), default=span) / span
-        room = section.askable**0.5 * section.worth / (1 + 2 * own) ** 1.5
+        room = section.weight / (1 + 2 * own) ** 1.5
         fair = (size[section.file] / (in_file[section.file] + 1)) ** 0.5
         return not in_file[section.file], room * fair * (away + 0.05)
 

@@ -6,6 +6,7 @@ from tutor.core.errors import UsageError
 from tutor.core.grading import Question, Submission
 from tutor.core.text import sentences, words
 
+MAX_REFERENCE = 6000  # characters
 MAX_CRITERIA = 12
 MAX_POINTS = 3
 
@@ -35,7 +36,7 @@ def submission(record: Any) -> Submission:
     rubric = record.get("rubric") or []
     if not isinstance(rubric, list) or not all(isinstance(c, str) and c.strip() for c in rubric):
         raise UsageError("`rubric` should be a list of texts")
-    if len(rubric) > MAX_CRITERIA or len(reference) > 6000:
+    if len(rubric) > MAX_CRITERIA or len(reference) > MAX_REFERENCE:
         raise UsageError(
             f"a rubric can have {MAX_CRITERIA} criteria, and a reference 6,000 characters"
         )

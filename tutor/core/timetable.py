@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tutor.core.askable import is_taught, length
-from tutor.core.material import Idea, Line, Section, clock, is_stretch, literal
+from tutor.core.material import Idea, Line, Section, is_stretch, literal
+from tutor.core.links import clock
 from tutor.core.text import counted
 
 SITTING, QUIZ = 25, 5  # minutes, the second within the first
@@ -90,7 +91,7 @@ def _span(first: Line, last: Line) -> str:
 
 def _focus(sitting: list[Stretch], best: Callable[[Section], list[Line]]) -> str:
     sections = list(dict.fromkeys(part.section for part in sitting))
-    top = sorted(sections, key=lambda section: -section.worth * section.askable**0.5)[:FOCUS]
+    top = sorted(sections, key=lambda section: -section.weight)[:FOCUS]
     named = []
     for section in (section for section in sections if section in top):
         key = best(section)[:1] if is_stretch(section.title) else []

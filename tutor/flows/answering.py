@@ -11,7 +11,8 @@ from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Verdict, too
 from tutor.core.history import GRADES, Record
 from tutor.core.replies import TAGS, asks_back, gives_up, pick, split_tag
 from tutor.core.text import likeness, quoted
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 from tutor.store.files import StoreError
 from tutor.store.records import Records
 
@@ -68,7 +69,7 @@ def priming(desk: Desk, turn: Turn) -> Job[None]:
 async def grade_leftovers(sheet: Sheet, turns: list[Turn]) -> None:
     """Grade the answers that an earlier run stored but could not grade."""
     for turn in turns:
-        if turn.verdict:  # a kill may have kept it from the history
+        if turn.verdict and turn.question and turn.answer is not None:  # a kill may have kept it from the history
             remember(sheet, turn, turn.verdict)
     for turn in (turn for turn in turns if turn.awaits_grade):
         sheet.desk.say(
@@ -103,7 +104,7 @@ async def take_answer(sheet: Sheet, turn: Turn) -> bool:
         elif name == "ask" and argument:
             await sheet.explain(argument, turn)
         elif name or not reply.strip():
-            desk.say("Type your answer, or `I don't know`, `/hint`, `/skip` or `/help`.")
+            desk.say("Type your answer, or `I don't know`, `/skip` or `/help`.")
         elif too_long(reply):
             remember(sheet, replace(turn, answer=reply), "too long")
             limit = f"An answer can have {MAX_ANSWER_BYTES:,} bytes. Yours is kept, ungraded, in"

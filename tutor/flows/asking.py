@@ -11,7 +11,7 @@ from tutor.core.course import Step, Turn
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error
 from tutor.core.log.log import Log
-from tutor.flows import answering, questions, rewording
+from tutor.flows import answering, expiring, questions, rewording
 from tutor.flows.course import Course
 from tutor.flows.marking import LogSheet
 
@@ -44,9 +44,11 @@ def preparation(course: Course, turn: Turn) -> Job[Any] | None:
     return job
 
 
-async def grade_leftovers(course: Course) -> None:
+async def catch_up(course: Course) -> None:
+    """Before anything is asked: answers left ungraded, and sources gone stale."""
     await answering.grade_leftovers(LogSheet(course), course.log.turns)
     course.save(recording.without_strays)
+    await expiring.recheck(course)
 
 
 async def _ready(course: Course, turn: Turn) -> Turn | None:

@@ -10,7 +10,8 @@ from tutor.core.replies import pick
 from tutor.core.text import printable
 from tutor.flows.cards import Cards
 from tutor.flows.choosing import choice
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 
 RATINGS = tuple(rating.value for rating in Rating)
 # A code span, which is left alone; or a mark that Markdown would act on.
@@ -22,7 +23,7 @@ _MARKUP = re.compile(
 
 
 async def ask_card(desk: Desk, cards: Cards, card: Card) -> Rating | None:
-    """How it went; None if it was skipped or only displays, and so nothing was recorded."""
+    """How it went; None if it was skipped or left unrated, and so nothing was recorded."""
     desk.say(f"**{_literal(card.heading.strip())}**")
     front = _literal(card.prompt) + (f"\n\nHint: {_literal(card.hint)}" if card.hint else "")
     ask_id = f"card-{card.id}"
@@ -38,7 +39,7 @@ async def ask_card(desk: Desk, cards: Cards, card: Card) -> Rating | None:
 async def _quiz(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | None:
     if (chosen := await choice(desk, front, card.choices, ask_id)) is None:
         return None
-    right = chosen.option is not None and card.choices[chosen.option] == card.answer
+    right = chosen.option is not None and card.is_right(chosen.option)
     verdict = Verdict.RIGHT if right else Verdict.WRONG
     desk.learner.tell(Graded(ask_id, verdict, (Criterion(card.answer, right),)))
     _reveal(desk, card)
@@ -50,14 +51,13 @@ async def _recall(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | N
     if command(reply)[0] == "skip":
         return None
     _reveal(desk, card)
-    while card.rateable:
+    while True:
         reply = await desk.ask("choice", "How well did you recall it?", RATINGS, f"{ask_id}-rating")
         if not reply.strip() or command(reply)[0] == "skip":
-            break
+            return None
         if (index := pick(reply, RATINGS)) is not None:
             return Rating(RATINGS[index])
         desk.say(f"Reply with a number from 1 to {len(RATINGS)}, or nothing to leave it unrated.")
-    return None
 
 
 def _reveal(desk: Desk, card: Card) -> None:

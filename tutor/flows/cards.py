@@ -78,7 +78,7 @@ class Cards:
         card = self.card(card_id)
         if choice not in range(len(card.choices)):
             raise UsageError(f"The card “{card_id}” has no choice {choice + 1}.")
-        right = card.choices[choice] == card.answer
+        right = card.is_right(choice)
         return Marked(right, self.rate(card_id, Rating.GOOD if right else Rating.AGAIN))
 
     def scheduled(self) -> list[Scheduled]:
@@ -90,9 +90,6 @@ class Cards:
         )
         return sorted(rated, key=lambda scheduled: scheduled.due)
 
-    def due(self) -> list[Scheduled]:
-        return [scheduled for scheduled in self.scheduled() if scheduled.due <= self._today]
-
     def reschedule(self, dates: Mapping[str, date]) -> None:
         """Move rated cards, by id, to other days. What FSRS knows of them stays."""
 
@@ -103,8 +100,8 @@ class Cards:
         if dates:
             self._state.update(move)
 
-    def daily_counts(self) -> dict[date, int]:
-        return dict(sorted(self._state.read().daily.items()))
+    def progress(self) -> Progress:
+        return self._state.read()
 
     def status(self) -> Standing:
         progress = self._state.read()

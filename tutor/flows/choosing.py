@@ -7,7 +7,8 @@ from tutor.core.grading import Confidence
 from tutor.core.material import literal
 from tutor.core.options import named
 from tutor.core.replies import gives_up, split_tag
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 
 
 class Choice(NamedTuple):

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, TypeVar
 
+from tutor.core.commands import COMMANDS, chosen, command, for_later
 from tutor.agents.ahead import Ahead, Job
 from tutor.agents.team import Team
 from tutor.core.cards.wishes import stops_cards
@@ -20,6 +21,7 @@ from tutor.core.log.sources import Cited
 from tutor.core.passages import inert
 from tutor.core.phrases import Wish, to_save
 from tutor.core.replies import pick
+from tutor.core.schedule import ROLLOVER_HOUR
 from tutor.core.text import as_written
 from tutor.flows.cards import Cards
 from tutor.flows.port import Learner, Stopped
@@ -29,27 +31,6 @@ from tutor.store.workspace import Workspace
 
 T = TypeVar("T")
 _SLASHED = re.compile(r"\s*/[a-z]+\s*", re.I)
-COMMANDS = {
-    "hint": "a hint; a hinted answer earns no pass",
-    "skip": "skip this question or step",
-    "ask": "`/ask QUESTION` asks the tutor something, also while a question is open",
-    "dispute": "`/dispute WHY` has your last missed answer graded again, blind",
-    "overrule": "`/overrule right|partial|wrong` sets a grade yourself; the log says so",
-    "withdraw": "strike out a faulty question",
-    "strict": "blind grading for this topic from now on; `/strict off` ends it",
-    "plan": "change the units that are still to come (after a lesson)",
-    "later": "`/later [TEXT]` saves a topic for later, and goes on",
-    "help": "this list",
-    "quit": "stop; the next run picks up here",
-}
-
-
-def command(reply: str) -> tuple[str, str]:
-    """A reply's command and argument; no command if it has none."""
-    found = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", reply.strip(), re.I | re.S)
-    name = found[1].casefold() if found else ""
-    name = "quit" if name in ("exit", "q", "stop", "bye") else name
-    return (name, found[2] or "") if found and name in COMMANDS else ("", "")
 
 
 @dataclass
@@ -67,13 +48,14 @@ class Desk:
     ahead: Ahead = field(default_factory=Ahead)
     cards: Cards | None = None
     clock: Callable[[], datetime] = datetime.now
+    rollover_hour: int = ROLLOVER_HOUR
     subject: str = ""  # what the conversation is about
     recent: deque[str] = field(default_factory=lambda: deque(maxlen=4))  # what was said in it
     bookmark: Callable[["Desk", str, Ask], Awaitable[str]] | None = None
 
     @property
     def now(self) -> datetime:
-        return moment(self.clock(), self.today)
+        return moment(self.clock(), self.today, self.rollover_hour)
 
     def say(self, text: str) -> None:
         self.learner.tell(Say(text))
@@ -106,7 +88,7 @@ class Desk:
             name, _ = command(reply)
             if name == "quit" or (kind in ("chat", "choice", "syllabus") and Wish.QUIT.said(reply)):
                 raise Stopped
-            if self.bookmark and (text_to_save := _to_save(reply, kind)) is not None:
+            if self.bookmark and (text_to_save := for_later(reply, kind)) is not None:
                 await self._save_for_later(text_to_save, ask)
             elif self.cards and kind != "answer" and stops_cards(reply):
                 self.say(self.cards.opt_out())
@@ -176,26 +158,3 @@ class Desk:
         """Model work that the learner is waiting for, perhaps already done ahead."""
         self.learner.tell(Progress(doing))
         return await self.ahead.result(work if isinstance(work, Job) else Job(object(), work))
-
-
-def _to_save(reply: str, kind: AskKind) -> str | None:
-    """ "Save the result for later" may well be an answer; "save this for later" is not."""
-    name, argument = command(reply)
-    if name == "later":
-        return argument
-    text = to_save(reply)
-    return (
-        text
-        if kind != "answer" or re.match(r"\W*(\w+ ){1,3}this for later\b", reply, re.I)
-        else None
-    )
-
-
-def chosen(reply: str, choices: Sequence[str]) -> int | None:
-    if not reply.strip():
-        return 0
-    if command(reply)[0] == "skip":
-        return pick("no", choices) or 0
-    if Wish.GO_ON.said(reply):
-        reply = "yes" if any(choice.startswith("Yes") for choice in choices) else "1"
-    return pick("no" if Wish.NO_MORE.said(reply) else reply, choices)

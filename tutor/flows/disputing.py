@@ -11,7 +11,8 @@ from tutor.core.material import Line
 from tutor.core.phrases import Wish
 from tutor.core.replies import pick
 from tutor.core.text import shorten
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 from tutor.store.records import Records
 
 MAX_ARGUMENT = 1000

@@ -31,7 +31,7 @@ def sections(index: Index, title: str, titles: Sequence[str]) -> list[Section]:
 
 def key_lines(index: Index, within: Sequence[Section], most: int) -> list[Line]:
     """The best of each section in turn, the weightiest section first."""
-    weighty = sorted(within, key=lambda section: -section.worth * section.askable**0.5)[:most]
+    weighty = sorted(within, key=lambda section: -section.weight)[:most]
     rounds = zip_longest(*(index.best(section, most) for section in weighty))
     return [line for lines in rounds for line in lines if line][:most]
 

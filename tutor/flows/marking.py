@@ -15,7 +15,7 @@ from tutor.core.phrases import Wish
 from tutor.flows import answering, chat, disputing, grounding
 from tutor.flows.answering import Then
 from tutor.flows.course import Course
-from tutor.flows.desk import command
+from tutor.core.commands import command
 from tutor.store.records import Records
 
 

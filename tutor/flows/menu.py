@@ -8,7 +8,8 @@ from tutor.core.phrases import Mode, Request
 from tutor.core.text import shorten
 from tutor.flows import status
 from tutor.flows.agenda import agenda
-from tutor.flows.desk import Desk, chosen
+from tutor.flows.desk import Desk
+from tutor.core.commands import chosen
 from tutor.store import onboarding
 from tutor.store.bookmarks import Bookmarks
 from tutor.store.files import StoreError

@@ -15,7 +15,8 @@ from tutor.core.text import one_line
 from tutor.flows import material as materials
 from tutor.flows import planning, sitting, sourced, sourcing
 from tutor.flows.course import Course
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 from tutor.flows.level.mission import Mission
 from tutor.flows.level.start import measure
 from tutor.flows.status import RETEST_DAYS

@@ -12,7 +12,8 @@ from tutor.core.phrases import Wish
 from tutor.core.text import one_line
 from tutor.flows import questions, sourced
 from tutor.flows.course import Course
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 
 REPLAN = "replan"
 

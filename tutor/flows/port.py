@@ -4,6 +4,8 @@ from typing import Protocol
 
 from tutor.core.events import Ask, Event
 
+MAX_REPLY = 50_000  # characters, from a page or an agent
+
 
 class Stopped(Exception):
     """The learner quit, or their input ended. It is a clean stop."""

@@ -1,9 +1,11 @@
 """QUIZ: recall only, from the review queue and the units covered."""
 
+from tutor.flows import afterwards
 from tutor.core import picking, recording, standing
 from tutor.core.course import Step
 from tutor.core.history import last_sitting
 from tutor.core.log.log import Log
+from tutor.core.schedule import AMNESTY_A_DAY
 from tutor.core.text import counted
 from tutor.flows import asking, expiring, teaching
 from tutor.flows.course import Course
@@ -20,14 +22,13 @@ async def quiz(course: Course) -> str:
     # A quiz that was left at its last tag only has to be finished.
     turns = (t for t in course.log.turns if t.step is Step.QUIZ and t.answered == desk.today)
     left = next((turn.sitting for turn in turns if turn.confidence is None), None)
-    await asking.grade_leftovers(course)
-    await expiring.recheck(course)
+    await asking.catch_up(course)
     forgiven = grant_amnesty(course)
 
     def plan(log: Log) -> Log:
         if left or _open_quiz(log):
             return log
-        picks = picking.due(log, desk.today, 3) if forgiven else picking.quiz(log, desk.today)
+        picks = picking.due(log, desk.today, AMNESTY_A_DAY) if forgiven else picking.quiz(log, desk.today)
         return course.planned(log, picks, log.next_sitting, Step.QUIZ)
 
     course.save(plan)
@@ -36,7 +37,7 @@ async def quiz(course: Course) -> str:
     await asking.ask_step(course, number, Step.QUIZ)
     course.save(lambda log: recording.step_ended(log, number, Step.QUIZ))
     if any(record.outcome != "right" for record in last_sitting(course.topic.records())[:1]):
-        await teaching.converse(course, "", teaching.AFTER_QUIZ)
+        await afterwards.converse(course, "", afterwards.AFTER_QUIZ)
     log = course.log
     desk.say(f"**Next time:** {standing.preview(log, desk.today)}")
     score = recording.row(log, number, desk.today).check

@@ -109,8 +109,7 @@ class _Queue:
             course = Course(self._desk, topic)
             course.open()
             await course.open_material()
-            await asking.grade_leftovers(course)
-            await expiring.recheck(course)
+            await asking.catch_up(course)
             log = course.log
             left = (
                 turn.sitting for turn in log.turns if turn.step is Step.QUIZ and not turn.answer

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from tutor.flows import afterwards
 from tutor.core import picking, recording, standing
 from tutor.core.course import Mark, Sitting, Step
 from tutor.core.errors import ModelError
 from tutor.core.events import Checklist, Tick
 from tutor.core.log.log import Log
+from tutor.core.schedule import AMNESTY_A_DAY
 from tutor.core.text import counted
 from tutor.flows import asking, expiring, planning, quiz, rewording, sourcing, teaching
 from tutor.flows.course import Course
@@ -18,8 +20,7 @@ STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")
 async def sit(course: Course, *, chatting: bool = False) -> str:
     """Hold a sitting or the rest of one, if `chatting` from the chat after its lesson."""
     course.open()
-    await asking.grade_leftovers(course)
-    await expiring.recheck(course)
+    await asking.catch_up(course)
     await _finish_earlier_sitting(course)
     sitting = course.log.sitting or _begin(course)
     ticks = _Ticks(course, done=(Step.WARM_UP, Step.LESSON, Step.CHECK).index(sitting.step))
@@ -33,13 +34,13 @@ async def sit(course: Course, *, chatting: bool = False) -> str:
         ticks.next()
         sitting, chatting = course.log.sitting or sitting, True
     if chatting:
-        await teaching.follow_up(course, sitting)
+        await afterwards.follow_up(course, sitting)
     ticks.next(await _check(course, sitting))
     await _wrap_up(course, sitting)
     ticks.next()
     tomorrow = picking.warm_up(course.log, course.desk.today + timedelta(1))
     ahead = [rewording.job(course, pick.question) for pick in tomorrow if pick.question]
-    await teaching.converse(course, sitting.unit, teaching.AFTER_SITTING, ahead)
+    await afterwards.converse(course, sitting.unit, afterwards.AFTER_SITTING, ahead)
     return _summary(course, sitting)
 
 
@@ -71,7 +72,7 @@ def _begin(course: Course) -> Sitting:
             return log
         for number in {turn.sitting for turn in log.turns if turn.step is Step.QUIZ}:
             log = recording.step_ended(log, number, Step.QUIZ)  # or it would hold its items back
-        picks = picking.due(log, today, 3) if forgiven else picking.warm_up(log, today)
+        picks = picking.due(log, today, AMNESTY_A_DAY) if forgiven else picking.warm_up(log, today)
         sitting = Sitting(log.next_sitting, today, Step.WARM_UP)
         return course.planned(log.with_sitting(sitting), picks, sitting.number, Step.WARM_UP)
 

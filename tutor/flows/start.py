@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from tutor.flows import afterwards
 from tutor.core import phrases, standing
 from tutor.core.errors import UsageError
 from tutor.core.events import Done, Error
@@ -77,9 +78,9 @@ async def serve(desk: Desk, request: Request) -> str:
         course = Course(desk, topic, request.skip_check)
         _take_details(course, request)
         await course.open_material(request.source, request.link)
-        if request.chat in (teaching.AFTER_SITTING, teaching.AFTER_QUIZ):
+        if request.chat in (afterwards.AFTER_SITTING, afterwards.AFTER_QUIZ):
             unit = standing.previous_unit(course.log)
-            await teaching.converse(course, unit.title if unit else "", request.chat)
+            await afterwards.converse(course, unit.title if unit else "", request.chat)
             return f"Everything is saved. Your log: {topic.path}"
         if request.mode in (Mode.QUIZ, Mode.STUDY):
             return await quiz.quiz(course)

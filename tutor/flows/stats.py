@@ -2,9 +2,11 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from tutor.core import history
+from tutor.core.cards.progress import Progress
 from tutor.core.grading import Confidence, Verdict
 from tutor.core.history import GRADES, Record
 from tutor.core.log.fields import read_date
@@ -88,13 +90,14 @@ def stats(workspace: Workspace, cards: Cards, today: date) -> Stats:
     scheduled, levels = agenda(workspace, cards, today), level_topics(workspace)
     homes: list[Topic | Study | LevelTopic] = [*workspace.topics(), *levels]
     activity: Counter[date] = Counter()
+    on_cards = Progress()
     with suppress(StoreError):  # the agenda has reported it
         homes += studied(workspace)
-        activity.update(cards.daily_counts())
+        activity.update((on_cards := cards.progress()).daily)
     graded, weak = [], []
     for home in homes:
         with suppress(StoreError):
-            graded += (own := _standing(home.records(MAX_FILE_BYTES)))
+            graded += (own := history.standing(home.records(MAX_FILE_BYTES)))
             activity += Counter(r.turn.answered for r in own if r.turn.answered) | _days(home)
             weak += _weak(home, own)
     due = Counter(max(entry.waiting.due, today) for entry in scheduled.entries)
@@ -103,7 +106,7 @@ def stats(workspace: Workspace, cards: Cards, today: date) -> Stats:
     runs = ((t.slug, read_date(name), edges) for t in levels for name, edges in t.runs())
     return Stats(
         topics=overview(workspace, today).topics,
-        streak=_streak(activity, today),
+        streak=replace(on_cards, daily=activity).streak(today),
         today=activity[today],
         goal=cards.settings.daily_goal,
         ahead=[Day(day, due[day]) for day in (today + timedelta(n) for n in range(DAYS_AHEAD))],
@@ -115,12 +118,6 @@ def stats(workspace: Workspace, cards: Cards, today: date) -> Stats:
         levels=[Measured(slug, day, edges) for slug, day, edges in runs if day],
         errors=scheduled.errors,
     )
-
-
-def _standing(records: list[Record]) -> list[Record]:
-    """Each answer once, with its grade after any dispute."""
-    latest = {r.turn.id: r for r in records if r.outcome in GRADES or r.amended}
-    return [record for record in latest.values() if record.outcome in GRADES]
 
 
 def _days(home: Topic | Study | LevelTopic) -> Counter[date]:
@@ -151,10 +148,3 @@ def _weak(home: Topic | Study | LevelTopic, graded: list[Record]) -> list[Weak]:
         own = own if False in own else [False, *[True] * item.passes]  # all that its row tells
         found.append(Weak(item.label, log.title or home.slug, own.count(False), len(own)))
     return found
-
-
-def _streak(activity: Counter[date], today: date) -> int:
-    last, days = today if activity[today] else today - timedelta(1), 0
-    while activity[last - timedelta(days)]:
-        days += 1
-    return days

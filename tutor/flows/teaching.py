@@ -1,4 +1,4 @@
-"""The lesson, and the conversation after it."""
+"""A unit's lesson: prepared ahead, shown, and recorded as taught."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ from tutor.agents.ahead import Job, Unfolding
 from tutor.core import picking, recording, standing
 from tutor.core.caveats import LABEL
 from tutor.core.course import Freshness, Mark, Sitting, Step, Unit
+from tutor.core.errors import ModelError
 from tutor.core.events import Progress
 from tutor.core.grading import Question
 from tutor.core.log.log import Log
@@ -16,13 +17,9 @@ from tutor.core.log.sources import covering
 from tutor.core.phrases import Wish
 from tutor.flows import asking, chat, disputing, planning, questions, sourced, sourcing, verifying
 from tutor.flows.course import Course
-from tutor.flows.desk import command
+from tutor.core.commands import command
 from tutor.flows.marking import LogSheet
 
-AFTER_LESSON = "Any questions on that? Enter starts the check."
-AFTER_SITTING = "Any questions? Enter ends the sitting."
-AFTER_QUIZ = "Any questions? Enter ends the quiz."
-CHATS = (AFTER_LESSON, AFTER_SITTING, AFTER_QUIZ)
 
 
 def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
@@ -47,7 +44,14 @@ def _lesson_job(
     verify = verifying.verifier(course, covering(unit))
     key = (teacher.opening(title, profile, unit, failed, facts), profile)
     text = course.lessons.setdefault(key, Unfolding())
-    write = partial(teacher.lesson, title, profile, unit, failed, text.grow, facts, verify)
+
+    async def write() -> str:
+        try:
+            return await teacher.lesson(title, profile, unit, failed, text.grow, facts, verify)
+        except ModelError:
+            text.grow("")  # a second try starts from nothing
+            raise
+
     return Job(key, write), text
 
 
@@ -111,7 +115,7 @@ async def _from_memory(
     if reading.facts:
         heading += f"{reading.listing()}\n\n"
     (job, text), show = _lesson_job(course, unit, sitting, reading.texts), desk.stream()
-    if not text.so_far:
+    if not text.so_far.partition("\n")[2].strip():  # no more than its first heading
         desk.learner.tell(Progress("Preparing the lesson"))
     text.watch(lambda so_far: show(heading + so_far))
     return heading + await desk.ahead.result(job)
@@ -119,38 +123,3 @@ async def _from_memory(
 
 def _needs_the_web(course: Course) -> bool:
     return course.log.profile.freshness is Freshness.FAST_MOVING and not course.index
-
-
-async def follow_up(course: Course, sitting: Sitting) -> None:
-    """Take questions on the lesson, while the check is written."""
-    if course.skip_check:
-        return
-    turns = [
-        turn for turn in course.log.turns if turn.sitting == sitting.number and turn.answer is None
-    ]
-    jobs = [job for turn in turns if (job := asking.preparation(course, turn))]
-    await converse(course, sitting.unit, AFTER_LESSON, jobs)
-
-
-async def converse(
-    course: Course, unit: str, prompt: str, jobs: list[Job[Any]] | None = None
-) -> None:
-    while True:
-        course.desk.meanwhile(*jobs or [])
-        reply = await course.desk.ask("chat", prompt)
-        name, argument = command(reply)
-        if not reply.strip() or Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply):
-            return
-        if name == "skip" or Wish.SKIP_CHECK.said(reply):
-            course.skip_check = True
-            return
-        if await disputing.heard(LogSheet(course), reply):
-            continue
-        if name == "strict" or Wish.STRICT.said(reply) or Wish.STRICT_IN_CHAT.said(reply):
-            course.set_strict(argument.casefold() != "off")
-        elif name == "plan":
-            await planning.revise(course)
-        elif name and not (name == "ask" and argument):
-            course.desk.say("No question is open. Ask me anything, or press Enter.")
-        else:
-            await chat.answer(course, argument or reply, unit)

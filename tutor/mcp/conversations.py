@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tutor.flows.port import MAX_REPLY
 from tutor.agents.team import Team
 from tutor.core.errors import UsageError
 from tutor.core.events import Event
@@ -12,7 +13,6 @@ from tutor.flows.staffing import desk_for, team_for
 from tutor.store.settings import Settings
 
 PATIENCE = 40  # seconds, since hosts give up on a call after about a minute
-MAX_REPLY = 100_000  # characters
 _NEXT = {
     "asking": "Show the user these events, then pass their own words to `reply`.",
     "working": "The tutor is still working. Show any events, then call `wait`.",

@@ -46,7 +46,7 @@ def serve() -> None:
     print(f"\nlistening {server.listening_address}", flush=True)
     sys.stdin.buffer.read()
     if kept:
-        forget_run(Path(kept), os.getpid())
+        forget_run(Path(kept), request["pid"])
     os._exit(0)  # the server's destructor would wait for a request that nobody wants
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -24,15 +24,22 @@ class Gate:
         """The call is cut off if the gate shuts, and made again once it opens."""
         while True:
             await self.opened()
-            work, shut = asyncio.ensure_future(call()), asyncio.create_task(self._shut.wait())
+            work = asyncio.ensure_future(call())
             try:
-                await asyncio.wait([work, shut], return_when=asyncio.FIRST_COMPLETED)
+                while self._open.is_set() and not work.done():  # it may open again at once
+                    await self._until_shut_or_done(work)
             finally:
-                shut.cancel()
                 work.cancel()
                 await asyncio.wait([work])
             if not work.cancelled():
                 return work.result()
+
+    async def _until_shut_or_done(self, work: asyncio.Future[Any]) -> None:
+        shut = asyncio.create_task(self._shut.wait())
+        try:
+            await asyncio.wait([work, shut], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            shut.cancel()
 
 
 gate: ContextVar[Gate | None] = ContextVar("gate", default=None)  # of the task that is calling

@@ -47,9 +47,8 @@ class Model:
         return self._client
 
     async def _call(self, prompt: Prompt, work: "Callable[[Client], Awaitable[T]]") -> T:
-        client = await self._open(prompt)
-
         async def in_turn() -> T:
+            client = await self._open(prompt)  # the engine may have died while this gave way
             async with self.queue.turn() if self.queue else nullcontext(), client.holding(prompt):
                 return await work(client)
 

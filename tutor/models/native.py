@@ -78,12 +78,13 @@ def build(cache_dir: Path, progress: Callable[[int], None]) -> None:
         ) as pip,
     ):
         assert pip.stdout
-        compiled = 0
+        compiled, told = 0, -1
         for line in pip.stdout:
             log.write(line)
             if b"Building C" in line:  # CMake's own percentage starts again for each library
                 compiled += 1
-                progress(min(compiled * 100 // FILES, 99))
+                if (percent := min(compiled * 100 // FILES, 99)) > told:
+                    progress(told := percent)
     if pip.returncode:
         shutil.rmtree(staging, ignore_errors=True)
         raise ModelDownError(f"The build failed, and the ready engine stays in use. See {record}.")

@@ -34,6 +34,7 @@ def folder_for(cache_dir: Path) -> Path | None:
     folder = (cache_dir / "prefixes").absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.chmod(0o700)  # its files hold the learner's words
         for path in folder.iterdir():
             owner = path.name.partition("-")[0]
             ended = owner.isdecimal() and not psutil.pid_exists(int(owner))

@@ -12,6 +12,7 @@ from typing import Any
 
 import platformdirs
 
+from tutor.core.clock import moment
 from tutor.core.errors import UsageError
 from tutor.core.schedule import ROLLOVER_HOUR, study_day
 from tutor.store import files
@@ -19,6 +20,7 @@ from tutor.store.workspace import Workspace, nearest
 
 EMBEDDED = "embedded"
 STALE_DAYS = 90
+MAX_GOAL = 10_000
 OTHER_STATE = "idle-scholar.json"
 
 
@@ -57,6 +59,10 @@ class Settings:
     @property
     def workspace(self) -> Workspace:
         return Workspace(self.dir, self.confined)
+
+    @property
+    def now(self) -> datetime:
+        return moment(datetime.now(), self.today, self.rollover_hour)
 
 
 def _switch(text: str) -> bool:
@@ -122,7 +128,7 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "rollover_hour": (_within(0, 23), "an hour from 0 to 23"),
     "enabled": (_switch, "true or false"),
     "default_course": (str, "a course's id"),
-    "daily_goal": (_within(1, 10_000), "1 to 10000 cards"),
+    "daily_goal": (_within(1, MAX_GOAL), f"1 to {MAX_GOAL} cards"),
     "prompt_section": (_switch, "true or false"),
     "skill": (_switch, "true or false"),
     "courses_dir": (_folder, "a folder"),
@@ -206,20 +212,3 @@ def save(values: Mapping[str, str]) -> Path:
     path = config_path()
     files.update(path, path.with_suffix(".lock"), change)
     return path
-
-
-def _last_used_path() -> Path:
-    return platformdirs.user_state_path("tutor", appauthor=False) / "last-workspace"
-
-
-def last_workspace() -> Path | None:
-    with suppress(files.StoreError):
-        if text := files.read(_last_used_path()):
-            return Path(text)
-    return None
-
-
-def remember_workspace(root: Path) -> None:
-    with suppress(files.StoreError, UnicodeError):  # only a convenience
-        path = _last_used_path()
-        files.update(path, path.with_suffix(".lock"), lambda _: str(root))

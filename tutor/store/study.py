@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tutor.core.course import Step
 from tutor.core.leitner import Boxes, Card
-from tutor.core.material import is_web_address
+from tutor.core.links import is_web_address
 from tutor.core.pending import Pending
 from tutor.core.slugs import near, plain_slug
 from tutor.store import documents, files

@@ -84,9 +84,8 @@ class Topic(Records):
         """Every lesson given on a unit, oldest first."""
         return (files.read(self._note_path(unit)) or "").removeprefix("\ufeff")
 
-    def add_note(self, unit: str, text: str) -> Path:
+    def add_note(self, unit: str, text: str) -> None:
         path = self._note_path(unit)
         files.update(
             path, self.lock, lambda old: (f"{old}\n" if old else "") + printable(text) + "\n"
         )
-        return path

@@ -16,7 +16,7 @@ import uvicorn
 from uvicorn.supervisors import Multiprocess
 
 from tutor.core.errors import TutorError, UsageError
-from tutor.core.material import is_web_address
+from tutor.core.links import is_web_address
 from tutor.models.choice import is_embedded
 from tutor.store.learners import Roster, owner_token
 from tutor.store.settings import Settings

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tutor.flows.study.quiz import LAST_CALL
-from tutor.flows.teaching import CHATS
+from tutor.flows.afterwards import CHATS
 from tutor.store.journal import Row
 
 State = Literal["working", "asking", "over"]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tutor.cli.options import Options
+from tutor.cli.flags import Options
 from tutor.core.phrases import Request
 
 Link = Annotated[str, typer.Option(metavar="URL", help="The video that subtitles belong to.")]

@@ -8,7 +8,8 @@ import typer
 
 from tutor.cli import reports
 from tutor.cli.commands.converse import Link, converse
-from tutor.cli.options import Options, Words, shared
+from tutor.cli.options import Words, shared
+from tutor.cli.flags import Options
 from tutor.core import phrases
 from tutor.core.clock import moment
 from tutor.core.errors import UsageError
@@ -78,20 +79,18 @@ def later(
     done: Annotated[str, typer.Option(metavar="TITLE", help="Take one off the list.")] = "",
 ) -> int | None:
     """Save a topic for later."""
+    from tutor.cli import saving
     from tutor.flows import saved
 
     text, settings = " ".join(words or []), options.settings
-    now = moment(datetime.now(), settings.today)
     if listing and (text or done):
         raise UsageError("`--list` takes nothing else.")
     if listing:
         reports.bookmarks(options)
     elif done:
-        reports.show(options, saved.done(settings.workspace, f"{done} {text}", now))
-    elif not options.json and (said := saved.save_at_once(settings.workspace, text, now)):
-        reports.show(options, said)
+        reports.show(options, saved.done(settings.workspace, f"{done} {text}", settings.now))
     else:
-        return converse(options, Request(Mode.LATER, text))
+        return saving.later(options, text)
     return None
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from tutor.cli import checking
-from tutor.cli.options import Options, shared
+from tutor.cli.options import shared
+from tutor.cli.flags import Options
 from tutor.core.errors import UsageError
 
 app = typer.Typer()
@@ -25,9 +26,9 @@ def grade(
     options: Options, file: Annotated[Path, typer.Argument(help="JSON Lines, or - .")]
 ) -> int:
     """Grade answers blind: id, question, answer, and rubric or reference."""
-    from tutor.cli import batch, setup
+    from tutor.cli import batch, unattended
 
-    return setup.with_team(options.settings, lambda team: batch.grade_file(team, file))
+    return unattended.with_team(options.settings, lambda team: batch.grade_file(team, file))
 
 
 @app.command()
@@ -51,6 +52,6 @@ def doctor(
     options: Options, web: Annotated[bool, typer.Option("--web", help="Try a search too.")] = False
 ) -> int:
     """Check the set-up, and name whatever is wrong."""
-    from tutor.cli import setup
+    from tutor.cli import doctor
 
-    return setup.doctor(options, web=web)
+    return doctor.doctor(options, web=web)

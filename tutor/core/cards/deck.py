@@ -24,6 +24,9 @@ class Card:
     choices: tuple[str, ...] = ()
     written: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
+    def is_right(self, choice: int) -> bool:
+        return self.choices[choice] == self.answer
+
     @property
     def rateable(self) -> bool:
         """A card made from what is due elsewhere only displays."""

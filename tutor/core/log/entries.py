@@ -39,6 +39,10 @@ class Entry:
         return Question(self.asked, rubric) if self.asked and rubric else None
 
 
+def says_nothing(text: str) -> bool:
+    return text.strip(" \t_*()").casefold() in ("", "none", "empty", "none yet")
+
+
 def read(document: Document, section: str, problems: list[Problem]) -> list[Entry]:
     """Every row of a section. A struck row is there too, with no text."""
     entries: list[Entry] = []
@@ -66,7 +70,7 @@ def read(document: Document, section: str, problems: list[Problem]) -> list[Entr
                 problems.append(Problem(n + 1, "not a question or a rubric; kept as your note"))
                 continue
         else:
-            if text.strip(" \t_*()").casefold() not in ("", "none", "empty", "none yet"):
+            if not says_nothing(text):
                 problems.append(
                     Problem(n + 1, f"not a row of the {section.lower()}; kept as it is")
                 )

@@ -24,7 +24,7 @@ _FIELD = re.compile(
 def read(document: Document, problems: list[Problem]) -> list[tuple[ReviewItem, Entry]]:
     items = []
     for entry in entries.read(document, SECTION, problems):
-        if entry.text.strip("()_*").casefold() in ("", "none", "empty", "none yet"):
+        if entries.says_nothing(entry.text):
             continue
         try:
             if item := _read_row(entry):

@@ -15,7 +15,8 @@ from tutor.core.pending import Pending
 from tutor.flows import answering
 from tutor.flows.answering import Then
 from tutor.flows.choosing import Choice, choice
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 from tutor.flows.pending import PendingSheet
 from tutor.store.exams import LevelTopic
 
@@ -96,6 +97,7 @@ class Run(PendingSheet):
         return None
 
     def grading(self, turn: Turn) -> Job[Grade]:
+        """An attempt stores one mark for each line of the rubric, so none is added."""
         work = Submission(turn.asked, turn.full_answer)
         return Job(work, lambda: self.desk.team.grader.grade(work))
 

@@ -17,7 +17,8 @@ from tutor.core.pending import Pending
 from tutor.core.text import as_written
 from tutor.flows import answering, chat, disputing, grounding
 from tutor.flows.answering import Then
-from tutor.flows.desk import Desk, command
+from tutor.flows.desk import Desk
+from tutor.core.commands import command
 from tutor.flows.material import Material
 from tutor.flows.pending import PendingSheet
 from tutor.flows.study.drawing import located

@@ -49,5 +49,5 @@ async def save_bookmark(body: Save, person: Asker, server: Server) -> Waiting:
 
 @router.delete("")
 def remove_bookmark(title: str, person: Asker) -> Waiting:
-    saved.done(person.settings.workspace, title, datetime.now())
+    saved.done(person.settings.workspace, title, person.settings.now)
     return read_bookmarks(person)

@@ -9,6 +9,7 @@ from fastapi import Request as Call
 from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
 
+from tutor.flows.port import MAX_REPLY
 from tutor.core import phrases
 from tutor.core.phrases import MAX_COUNT, Activity, Mode, Request
 from tutor.web import stream
@@ -18,7 +19,6 @@ from tutor.web.refusals import Refusal
 from tutor.web.routes.context import Asker, Body, Held, Server
 from tutor.web.transcript import State
 
-MAX_REPLY = 50_000  # characters
 MOST_STREAMS = 16  # for one learner
 router = APIRouter(prefix="/conversations", tags=["conversations"])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from pydantic import Field
 
+from tutor.core.submissions import MAX_REFERENCE
 from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Verdict, too_long
 from tutor.core.submissions import MAX_CRITERIA, submission
 from tutor.models.queue import asker
@@ -19,7 +20,7 @@ class Work(Body):
     question: str
     answer: str = Field(max_length=100_000)
     rubric: list[str] = Field([], max_length=MAX_CRITERIA)
-    reference: str = Field("", max_length=6000)
+    reference: str = Field("", max_length=MAX_REFERENCE)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from pydantic import Field
 
+from tutor.store.settings import MAX_GOAL
 from tutor.web.routes.context import Asker, Body, Held, Server
 from tutor.web.service import MODEL_KEYS
 
@@ -18,7 +19,7 @@ class Change(Body):
     strict: bool | None = None
     no_web: bool | None = None
     enabled: bool | None = Field(None, description="Whether cards may come unasked.")
-    daily_goal: int | None = Field(None, ge=1, le=10_000)
+    daily_goal: int | None = Field(None, ge=1, le=MAX_GOAL)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,55 @@
+"""Running a job that needs a model but no learner."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TypeVar
+
+from tutor.agents import checkup
+from tutor.agents.checkup import Finding
+from tutor.agents.team import Team
+from tutor.cli.checking import log_problems
+from tutor.cli.flags import Options
+from tutor.cli.output import print_json, print_text
+from tutor.cli.piped import report_progress
+from tutor.core.events import Event, Progress, Say
+from tutor.core.text import counted
+from tutor.flows.staffing import team_for, web_for
+from tutor.store import settings as stored
+from tutor.store.settings import Settings
+
+T = TypeVar("T")
+
+
+def to_stderr(event: Event) -> None:
+    if isinstance(event, Progress):
+        report_progress(event)
+    elif isinstance(event, Say):
+        print(event.text, file=sys.stderr, flush=True)
+
+
+def with_team(settings: Settings, job: Callable[[Team], Awaitable[T]]) -> T:
+    """Downloads are reported on standard error, which leaves standard output to the job."""
+    screen = None
+    if sys.stderr.isatty():
+        from rich.console import Console
+
+        from tutor.cli.screen import Screen
+
+        screen = Screen(Console(stderr=True))
+    team = team_for(settings, screen.tell if screen else to_stderr)
+
+    async def run() -> T:
+        try:
+            return await job(team)
+        finally:
+            await team.close()
+            if screen:
+                screen.close()
+
+    return asyncio.run(run())
+
+
