@@ -7,7 +7,9 @@ import pytest
 
 from tests.conftest import TODAY, WARMED_UP, item, with_queue
 from tutor.agents import grader
+from tutor.core import amending
 from tutor.core.course import Mark
+from tutor.core.grading import Verdict
 from tutor.core.phrases import Mode
 
 MISS = [*WARMED_UP, "", "at an angle, to stop surging (sure)"]
@@ -37,6 +39,15 @@ def test_conceding_repairs_the_log_by_superseding(room, near_miss):
     assert log.sessions[-1].check == "1/1" and "partial → right, on dispute" in room.text
     (objection,) = [sent for sent in room.brain.sent("grade_criterion") if "objects" in sent]
     assert "means the same" in objection and "lesson's" not in objection
+
+
+def test_a_review_is_kept_when_its_record_lacks_the_earlier_state(room):
+    room.write(with_queue(item("Hitches", "2026-03-10")))
+    room.run("sideways (sure)", mode=Mode.QUIZ)
+    record = replace(room.workspace.topic("knots").records()[0], before=None)
+    assert record.turn.item == "Hitches"
+    log = amending.regraded(room.log, record, Verdict.RIGHT, "on dispute")
+    assert [kept.label for kept in log.items] == ["Hitches"]
 
 
 def test_a_grade_can_be_disputed_in_a_later_run(room, near_miss):

@@ -9,7 +9,7 @@ from tests.scripted import Brain, ScriptedRoute
 from tutor.agents.ahead import Ahead, Job
 from tutor.core.errors import ModelError
 from tutor.core.events import Say
-from tutor.models.giving_way import gate
+from tutor.models.giving_way import Gate, gate
 from tutor.models.model import Model
 from tutor.models.prompt import render
 from tutor.models.provider import ProviderRoute
@@ -48,6 +48,27 @@ def test_a_job_gives_way_and_repeats_only_the_call_that_it_was_in():
 
     assert asyncio.run(play()) == ["first", "second"]
     assert calls == ["first", "second", "urgent", "second"]
+
+
+def test_a_gate_that_shuts_and_opens_at_once_cuts_nothing_off():
+    calls, replied = [], asyncio.Event()
+
+    async def call():
+        calls.append(1)
+        await replied.wait()
+
+    async def play():
+        own = Gate()
+        work = asyncio.create_task(own.through(call))
+        await settled()
+        own.set(open_=False)
+        own.set(open_=True)
+        await settled()
+        replied.set()
+        await work
+
+    asyncio.run(play())
+    assert calls == [1]
 
 
 def test_a_job_that_failed_ahead_is_run_again_when_it_is_needed():

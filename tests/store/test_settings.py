@@ -1,8 +1,9 @@
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 
 from tests.conftest import KNOTS
+from tutor.core.clock import moment
 from tutor.core.errors import TutorError
 from tutor.store import settings
 from tutor.store.workspace import Workspace
@@ -19,6 +20,16 @@ def test_a_flag_beats_the_environment_which_beats_the_file():
     assert load().model == "embedded" and load(config).model == "file"
     assert load(config, environment).model == "environment"
     assert load(config, environment, model="flag").model == "flag"
+
+
+def test_a_line_pasted_with_no_break_spaces_is_read():
+    assert load('model\xa0=\xa0"a\xa0b"').model == "a\xa0b"
+
+
+def test_the_small_hours_keep_their_real_time_until_the_users_own_rollover():
+    early, evening_before = datetime(2026, 3, 10, 5), date(2026, 3, 9)
+    assert moment(early, evening_before, 6) == early
+    assert moment(early, evening_before, 4) == datetime(2026, 3, 9, 5)
 
 
 def test_a_saved_address_is_not_used_for_another_model():
