@@ -81,7 +81,8 @@ class Drawing:
 
     async def on(self, line: Line, *, graded: bool = True, any_depth: bool = False) -> Card | None:
         spot = self._index.spot(line)
-        deep = graded and not any_depth and self._needs_depth
+        # A plain fact comes up out of turn only when the source has nothing deeper left.
+        deep = graded and not any_depth and self._needs_depth and angle(line.text) is not Angle.FACT
         avoid = [card.q for card, _ in self._had]
         try:
             subject = subject_of(self._name, line)
