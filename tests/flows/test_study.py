@@ -162,6 +162,17 @@ def test_bare_recall_is_refused_until_three_questions_have_tested_understanding(
     assert not boats.run(knows, count=1).questions
 
 
+def test_a_source_of_plain_facts_still_gives_a_quiz(boats):
+    facts = boats.room.workspace.root / "facts.md"
+    facts.write_text("# Ropes\n\nA halyard is the rope that hoists a sail to the top of the mast.\n")
+    boats.room.brain.study_question = lambda _: {
+        "question": "Which job has a halyard on a boat?",
+        "answer": "It hoists a sail to the top of the mast.",
+        "wrong_answer": "It moors the boat.",
+    }
+    assert boats.run("/skip", topic=str(facts), count=1).questions
+
+
 def test_an_open_question_and_an_ungraded_answer_survive(boats):
     asked = boats.run(count=2).all(Ask)[0]
     boats.room.brain.down = {"grade_criterion"}
