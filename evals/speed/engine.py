@@ -19,7 +19,8 @@ class Tokens(NamedTuple):
 
 
 def client(endpoint: Endpoint) -> httpx.Client:
-    headers = {"authorization": f"Bearer {endpoint.key}"}
+    # The engine hangs up after a stream without saying so, so no connection is used twice.
+    headers = {"authorization": f"Bearer {endpoint.key}", "connection": "close"}
     address = endpoint.base_url.removesuffix("/v1")
     return httpx.Client(base_url=address, headers=headers, timeout=900, trust_env=False)
 
