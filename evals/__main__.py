@@ -6,7 +6,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from evals import agreement, claims, disputes, fit, hard, level, study, teaching
+from evals import agreement, claims, disputes, explain, fit, hard, level, study, teaching
 from evals.bench import Bench
 from evals.memo import Memo, remembering
 from tutor.agents.team import Team
@@ -16,7 +16,7 @@ from tutor.cli.unattended import with_team
 from tutor.core.errors import TutorError
 from tutor.store import settings
 
-EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "study", "level", "claims", "fit")
+EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "study", "explain", "level", "claims", "fit")
 
 
 def positive(text: str) -> int:
@@ -51,6 +51,7 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "disputes": lambda: disputes.run(bench, given.split),
         "teaching": lambda: teaching.run(bench, given.split, given.out),
         "study": lambda: study.run(bench, given.split, given.out),
+        "explain": lambda: explain.run(bench, given.split),
         "level": lambda: level.run(bench, given.split, given.out),
         "claims": lambda: claims.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),

@@ -4,6 +4,8 @@ import re
 import tempfile
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +65,15 @@ def resolves(source: Path, line: Line | None) -> bool:
     return False
 
 
+@contextmanager
+def indexed(bench: Bench, name: str) -> Iterator[tuple[Path, Index]]:
+    if not (source := bench.data.parent / "sources" / name).exists():
+        raise UsageError(f"{source} is missing. docs/evals.md says where to get it.")
+    with tempfile.TemporaryDirectory() as folder:
+        indexing.refresh(source, Path(folder, "index"))
+        yield source, Index(Path(folder, "index"))
+
+
 async def _card(drawing: Drawing) -> Card | None:
     """As a learner would, it tries once more when the model has given up."""
     try:
@@ -77,11 +88,7 @@ async def run(bench: Bench, split: str, out: Path) -> str:
     rows: list[dict[str, Any]] = []
     shares = SOURCES[split]
     for name, share in shares.items():
-        if not (source := bench.data.parent / "sources" / name).exists():
-            raise UsageError(f"{source} is missing. docs/evals.md says where to get it.")
-        with tempfile.TemporaryDirectory() as folder:
-            indexing.refresh(source, Path(folder, "index"))
-            index = Index(Path(folder, "index"))
+        with indexed(bench, name) as (source, index):
             drawing = Drawing(bench.team.examiner, source.stem, index, [])
             wanted = share * bench.size // sum(shares.values()) if bench.size else share
             for _ in progress(range(wanted), name):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from tutor.agents.prober import is_latin
 from tutor.core.passages import Passage, conflict, has_specifics, nearest, specifics
 from tutor.core.text import stems
 from tutor.models.entailment import Entailment
@@ -80,7 +81,7 @@ class Checker:
     async def _confirmed(self, claim: str, passage: Passage, finding: str) -> tuple[bool, bool]:
         """Whether the passage supports the claim, and whether it contradicts it."""
         exact, shared = has_specifics(passage, claim), _share(claim, passage)
-        if self._entailment is None:
+        if self._entailment is None or not is_latin(passage.text):
             supports = finding == "same" and exact and shared >= LEAST_SHARED_ALONE
             return supports, finding == "different" and shared >= LEAST_SHARED
         premise = f"{passage.title}. {passage.text}".replace("`", "")

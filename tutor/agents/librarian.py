@@ -1,11 +1,13 @@
 """The librarian writes only from the learner's material, and checks that it has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
 from tutor.agents.prober import is_latin
 from tutor.core import askable
+from tutor.core.evidence import Inference
 from tutor.core.grading import Question
 from tutor.core.material import Line, Spot
 from tutor.core.passages import Passage, has_specifics
@@ -16,6 +18,7 @@ from tutor.models.model import Model
 from tutor.models.prompt import render
 
 LEAST_SHARED, LEAST_SHARED_ALONE = 0.5, 0.65  # of a claim's words; alone, with no second opinion
+BEARS_OUT, DENIES = 2.0, 4.0  # log-odds; to be told that you are mistaken takes more
 _ENGLISH = {"the", "of", "and", "to", "is", "that", "it", "with"}
 
 
@@ -31,6 +34,13 @@ class Stated(BaseModel):
 
 class Titled(BaseModel):
     title: str = Field(min_length=2, max_length=80)
+
+
+class Bearing(NamedTuple):
+    """The line that bears a claim out, or else the one that denies it."""
+
+    supports: Line | None = None
+    against: Line | None = None
 
 
 class Librarian:
@@ -66,13 +76,42 @@ class Librarian:
         shared = len(own & stems(passage)) / max(len(own), 1)
         if not has_specifics(Passage(passage, "", ""), claim) or shared < LEAST_SHARED:
             return False
-        if self._entailment and is_latin(passage):
-            pair = (passage.replace("`", ""), claim.replace("`", ""))
-            return (await self._entailment.infer([pair]))[0].follows > 0
+        if read := await self._read(claim, [passage]):
+            return read[0].follows > 0
         if shared < LEAST_SHARED_ALONE:
             return False
         prompt = render("study_follows", passage=passage, claim=claim)
         return (await self._judge.typed(prompt, Stated, tokens=12)).stated
+
+    async def bearing(self, claim: str, spots: Sequence[Spot]) -> Bearing | None:
+        """None if the entailment model can't say. Out of context, it misreads half the lines."""
+        if not (read := await self._read(claim, [spot.passage for spot in spots])):
+            return None
+        pairs = list(zip(spots, read, strict=True))
+        denial = max(inference.contradicts for inference in read)
+        if max(inference.follows for inference in read) > BEARS_OUT:
+            backing = [
+                spot.line
+                for spot, inference in pairs
+                if inference.follows > max(BEARS_OUT, denial)
+                and has_specifics(Passage(spot.passage, "", ""), claim)
+            ]
+            return Bearing(supports=await self._plainest(claim, backing, lambda i: i.follows))
+        denying = [spot.line for spot, inference in pairs if inference.contradicts > DENIES]
+        return Bearing(against=await self._plainest(claim, denying, lambda i: i.contradicts))
+
+    async def _plainest(
+        self, claim: str, lines: Sequence[Line], strength: Callable[[Inference], float]
+    ) -> Line | None:
+        """The one to quote, which will be read without its neighbours."""
+        read = await self._read(claim, [line.text for line in lines]) if lines[1:] else []
+        return lines[read.index(max(read, key=strength))] if read else next(iter(lines), None)
+
+    async def _read(self, claim: str, passages: Sequence[str]) -> list[Inference]:
+        if not (self._entailment and passages and all(map(is_latin, passages))):
+            return []
+        pairs = [(passage.replace("`", ""), claim.replace("`", "")) for passage in passages]
+        return await self._entailment.infer(pairs)
 
     async def settles(self, question: str, passage: str) -> bool:
         prompt = render("study_settles", passage=passage, question=question)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from tutor.agents.librarian import Bearing
+from tutor.agents.team import Team
 from tutor.core import outlining
 from tutor.core.course import Turn
 from tutor.core.errors import ModelError
@@ -52,12 +54,15 @@ def grounds(index: Index, within: Sequence[Section], question: Question) -> list
     return list(dict.fromkeys(filter(None, found)))
 
 
-async def bearing(desk: Desk, index: Index, claim: str) -> tuple[Line | None, Line | None]:
-    """The line that bears a claim out, or else the one that denies it."""
-    lines = {Passage(n.text, n.heading, ""): n for n in index.search(claim, 4)}
-    found = await desk.team.checker.check(claim, list(lines))
-    supports, against = (lines.get(p) if p else None for p in (found.supports, found.against))
-    return supports, None if supports else against
+async def bearing(team: Team, index: Index, claim: str) -> Bearing:
+    close = index.search(claim, 5)
+    if found := await team.librarian.bearing(claim, [index.spot(line) for line in close]):
+        return found
+    lines = {Passage(line.text, line.heading, ""): line for line in close}
+    checked = await team.checker.check(claim, list(lines))
+    if checked.supports:
+        return Bearing(supports=lines[checked.supports])
+    return Bearing(against=lines[checked.against] if checked.against else None)
 
 
 async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Line | None:

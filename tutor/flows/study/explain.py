@@ -14,7 +14,7 @@ from tutor.core.leitner import Card
 from tutor.core.material import Line, Section, is_stretch, literal
 from tutor.core.padding import own_words
 from tutor.core.replies import gives_up
-from tutor.core.text import sentences, words
+from tutor.core.text import sentences, stems, words
 from tutor.flows import answering, grounding
 from tutor.flows.desk import Desk
 from tutor.flows.material import Material
@@ -105,7 +105,7 @@ class _Sheet(PendingSheet):
         account = own_words(Submission(turn.asked, turn.full_answer))
         claims = [] if gives_up(account) else [s for s in sentences(account) if words(s)[2:]]
         for claim in claims[:MOST_CLAIMS]:
-            supports, against = await grounding.bearing(self.desk, index, claim)
+            supports, against = await grounding.bearing(self.desk.team, index, claim)
             if line := supports or against:
                 (found.sound if supports else found.mistaken).append((claim, line))
             else:
@@ -113,7 +113,8 @@ class _Sheet(PendingSheet):
         found.unsettled += claims[MOST_CLAIMS:]
         criteria = []
         for point in turn.asked.rubric:
-            met = any(line.text == point for _, line in found.sound)
+            said = stems(" ".join(claim for claim, line in found.sound if line.text == point))
+            met = len(said & stems(point)) > len(stems(point)) / 2
             denied = any(line.text == point for _, line in found.mistaken)
             if not met and not denied and claims:
                 met = await self._conveys(turn, account, point)

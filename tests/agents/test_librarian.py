@@ -1,0 +1,50 @@
+import asyncio
+
+import pytest
+
+from tutor.agents.librarian import Librarian
+from tutor.core.evidence import Inference
+from tutor.core.material import Line, Spot
+
+CLEAT, TURNS, KNOT = map(
+    Line, ("A cleat holds a line.", "It takes two turns.", "A hitch is a kind of knot.")
+)
+SPOTS = [Spot(CLEAT, (CLEAT, TURNS)), Spot(TURNS, (CLEAT, TURNS)), Spot(KNOT, (KNOT,))]
+BOTH = SPOTS[0].passage
+
+
+class Reader:
+    def __init__(self, readings):
+        self.readings = readings
+
+    async def infer(self, pairs):
+        return [Inference(*self.readings.get(premise, (-6, -6))) for premise, _ in pairs]
+
+
+def bearing(readings, claim="A cleat takes a couple of turns.", spots=SPOTS):
+    return asyncio.run(Librarian(None, None, Reader(readings)).bearing(claim, spots))
+
+
+@pytest.mark.parametrize(
+    ("readings", "expected"),
+    [
+        ({BOTH: (6, -6), TURNS.text: (-2, -6)}, (TURNS, None)),
+        ({BOTH: (6, -6), CLEAT.text: (-6, 6), TURNS.text: (-2, -6)}, (TURNS, None)),
+        ({BOTH: (-6, 6), TURNS.text: (-6, 3)}, (None, TURNS)),
+        ({BOTH: (-6, 3)}, (None, None)),
+        ({BOTH: (1, -6)}, (None, None)),
+        ({BOTH: (3, -6), KNOT.text: (-6, 7)}, (None, None)),
+    ],
+    ids=["borne out", "denied only alone", "denied", "a faint no", "a faint yes", "disputed"],
+)
+def test_a_claim_is_read_in_context_and_the_plainest_line_is_quoted(readings, expected):
+    assert bearing(readings) == expected
+
+
+def test_a_figure_that_the_passage_lacks_is_not_borne_out():
+    assert bearing({BOTH: (7, -7)}, "A cleat takes 5 turns.") == (None, None)
+
+
+def test_another_script_is_left_to_the_language_model():
+    line = Line("羊角用来固定缆绳。")
+    assert bearing({line.text: (7, -7)}, "羊角固定缆绳。", [Spot(line, (line,))]) is None
