@@ -48,3 +48,20 @@ def test_a_figure_that_the_passage_lacks_is_not_borne_out():
 def test_another_script_is_left_to_the_language_model():
     line = Line("羊角用来固定缆绳。")
     assert bearing({line.text: (7, -7)}, "羊角固定缆绳。", [Spot(line, (line,))]) is None
+
+
+@pytest.mark.parametrize(
+    ("written", "key"),
+    [
+        ("It grips by friction. For example, a cleat does.", "It grips by friction."),
+        ("它靠摩擦力。例如，羊角。", "它靠摩擦力。"),
+        ("A fitting grips it, for example a cleat.", "A fitting grips it, for example a cleat."),
+    ],
+)
+def test_an_example_added_to_a_key_is_not_demanded(written, key):
+    class Writer:
+        async def typed(self, prompt, output, **settings):
+            return output(question="What holds a line?", answer=written, wrong_answer="Glue.")
+
+    question, _ = asyncio.run(Librarian(Writer(), None, None).write("Boats", SPOTS[0]))
+    assert question.rubric == (key,)

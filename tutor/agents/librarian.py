@@ -12,7 +12,7 @@ from tutor.core.grading import Question
 from tutor.core.material import Line, Spot
 from tutor.core.passages import Passage, has_specifics
 from tutor.core.text import one_line, sentences, stems, words
-from tutor.core.vetting import grounded_fault
+from tutor.core.vetting import grounded_fault, without_example
 from tutor.models.entailment import Entailment
 from tutor.models.model import Model
 from tutor.models.prompt import render
@@ -58,7 +58,8 @@ class Librarian:
             foreign=len(_ENGLISH & set(words(spot.passage))) < 2,
         )
         reply = await self._model.typed(prompt, Written, tokens=220, temperature=0.1)
-        return Question(one_line(reply.question), (one_line(reply.answer),)), reply.wrong_answer
+        key = without_example(one_line(reply.answer))
+        return Question(one_line(reply.question), (key,)), reply.wrong_answer
 
     async def fault(
         self, question: Question, subject: str, spot: Spot, avoid: Sequence[str]

@@ -35,6 +35,9 @@ _GIVES_A_REASON = re.compile(
     r"|(, |\. |^)(so|thus|therefore|hence)\b",
     re.I,
 )
+_EXAMPLE = re.compile(
+    r"(?<=[.!。！])\s*(For (example|instance)\b|E\.g\.|例如|比如|たとえば|例えば).*", re.S
+)
 NEAR_DUPLICATE = 0.75
 SAME_SUBJECT = 0.25
 
@@ -99,6 +102,11 @@ def grounded_fault(
     if not secret & stems(spot.passage) or not stems(question.text) & stems(spot.passage):
         return "It is not about the passage."
     return None
+
+
+def without_example(key: str) -> str:
+    """Each sentence of a key is demanded of the learner, and no question asked for this one."""
+    return _EXAMPLE.sub("", key)
 
 
 def is_yes_or_no(part: str) -> bool:
