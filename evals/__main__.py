@@ -16,7 +16,18 @@ from tutor.cli.unattended import with_team
 from tutor.core.errors import TutorError
 from tutor.store import settings
 
-EVALS = ("agreement", "hard", "strict", "disputes", "teaching", "study", "explain", "level", "claims", "fit")
+EVALS = (
+    "agreement",
+    "hard",
+    "strict",
+    "disputes",
+    "teaching",
+    "study",
+    "explain",
+    "level",
+    "claims",
+    "fit",
+)
 
 
 def positive(text: str) -> int:

@@ -1,7 +1,6 @@
 """Sentences of a learner's account, sorted against the source as `study … explain` sorts them."""
 
 from collections import Counter
-from itertools import product
 
 import orjson
 

@@ -18,9 +18,6 @@ from tempfile import TemporaryDirectory
 
 from evals.cases import OWN_DATA
 from evals.figures import table
-from tutor.core.course import Profile, ReviewItem, Unit
-from tutor.core.grading import Question
-from tutor.core.log.log import Log
 
 ROOT = Path(__file__).parents[1]
 BUDGET = 20  # bare starts
@@ -93,7 +90,9 @@ def main() -> None:
     )
     print(table(["command", "CPU, ms", "× bare", "wall, ms", "× bare"], rows))
     ratio = max(times[f"tutor {command}"][0] for command in BUDGETED) / bare_cpu
-    print(f"\nThe slowest of the first three takes {ratio:.1f} bare starts; the budget is {BUDGET}.")
+    print(
+        f"\nThe slowest of the first three takes {ratio:.1f} bare starts; the budget is {BUDGET}."
+    )
     sys.exit(ratio > BUDGET)
 
 

@@ -17,8 +17,8 @@ from evals.figures import Rate
 from tutor.core.askable import tests_understanding
 from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.leitner import Card
-from tutor.core.material import Line
 from tutor.core.links import seconds
+from tutor.core.material import Line
 from tutor.core.text import words
 from tutor.flows.study.drawing import Drawing, located
 from tutor.sources import indexing

@@ -10,10 +10,9 @@ import orjson
 from evals import cases, figures, rustc
 from evals.bench import Bench, progress
 from tutor.agents.examiner import Brief
-from tutor.core.course import LEAST_UNITS, MOST_UNITS
 from tutor.agents.teacher import lesson_parts
 from tutor.agents.team import Team
-from tutor.core.course import Profile, Unit
+from tutor.core.course import LEAST_UNITS, MOST_UNITS, Profile, Unit
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.slugs import slug
 from tutor.core.text import likeness, stems, words

@@ -164,7 +164,9 @@ def test_bare_recall_is_refused_until_three_questions_have_tested_understanding(
 
 def test_a_source_of_plain_facts_still_gives_a_quiz(boats):
     facts = boats.room.workspace.root / "facts.md"
-    facts.write_text("# Ropes\n\nA halyard is the rope that hoists a sail to the top of the mast.\n")
+    facts.write_text(
+        "# Ropes\n\nA halyard is the rope that hoists a sail to the top of the mast.\n"
+    )
     boats.room.brain.study_question = lambda _: {
         "question": "Which job has a halyard on a boat?",
         "answer": "It hoists a sail to the top of the mast.",

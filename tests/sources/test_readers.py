@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests import materials
-from tutor.core.material import Line
 from tutor.core.links import deep_link
+from tutor.core.material import Line
 from tutor.sources import epub, indexing
 from tutor.sources.contents import lines
 from tutor.sources.index import Index

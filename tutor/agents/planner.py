@@ -8,9 +8,8 @@ import orjson
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from tutor.core.course import LEAST_UNITS, MOST_UNITS
 from tutor.core import outline
-from tutor.core.course import Freshness, Profile
+from tutor.core.course import LEAST_UNITS, MOST_UNITS, Freshness, Profile
 from tutor.core.text import likeness, one_line, shorten, words
 from tutor.core.vetting import distinct_titles
 from tutor.models import repair

@@ -8,8 +8,8 @@ import typer
 
 from tutor.cli import examples, reports
 from tutor.cli.commands import cards, learning, serving, studying, upkeep
-from tutor.cli.options import VALUE_FLAGS, Words, shared
 from tutor.cli.flags import Options
+from tutor.cli.options import VALUE_FLAGS, Words, shared
 from tutor.cli.output import print_text
 from tutor.core import phrases
 from tutor.core.cards.wishes import stops_cards

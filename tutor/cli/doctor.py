@@ -2,11 +2,7 @@
 
 import asyncio
 import os
-import sys
-from collections.abc import Awaitable, Callable
-from dataclasses import asdict, replace
-from pathlib import Path
-from typing import TypeVar
+from dataclasses import asdict
 
 from tutor.agents import checkup
 from tutor.agents.checkup import Finding
@@ -14,14 +10,12 @@ from tutor.agents.team import Team
 from tutor.cli.checking import log_problems
 from tutor.cli.flags import Options
 from tutor.cli.output import print_json, print_text
-from tutor.cli.piped import report_progress
-from tutor.core.events import Event, Progress, Say
+from tutor.cli.unattended import to_stderr, with_team
+from tutor.core.events import Progress
 from tutor.core.text import counted
-from tutor.flows.staffing import team_for, web_for
+from tutor.flows.staffing import web_for
 from tutor.store import settings as stored
 from tutor.store.settings import Settings
-
-from tutor.cli.unattended import to_stderr, with_team
 
 
 def _own_files(settings: Settings) -> list[Finding]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tutor.cli.flags import SHARED, Options, exit_status, options_from, run_with, spelt
+from tutor.cli.flags import SHARED, options_from, run_with, spelt
 from tutor.core.errors import TutorError
 
 VALUE_FLAGS = {spelt(name) for name, spec in SHARED.items() if spec[1]}

@@ -1,24 +1,14 @@
 """Running a job that needs a model but no learner."""
 
 import asyncio
-import os
 import sys
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, replace
-from pathlib import Path
 from typing import TypeVar
 
-from tutor.agents import checkup
-from tutor.agents.checkup import Finding
 from tutor.agents.team import Team
-from tutor.cli.checking import log_problems
-from tutor.cli.flags import Options
-from tutor.cli.output import print_json, print_text
 from tutor.cli.piped import report_progress
 from tutor.core.events import Event, Progress, Say
-from tutor.core.text import counted
-from tutor.flows.staffing import team_for, web_for
-from tutor.store import settings as stored
+from tutor.flows.staffing import team_for
 from tutor.store.settings import Settings
 
 T = TypeVar("T")
@@ -51,5 +41,3 @@ def with_team(settings: Settings, job: Callable[[Team], Awaitable[T]]) -> T:
                 screen.close()
 
     return asyncio.run(run())
-
-

@@ -30,8 +30,6 @@ def command(reply: str) -> tuple[str, str]:
     return (name, found[2] or "") if found and name in COMMANDS else ("", "")
 
 
-
-
 def for_later(reply: str, kind: AskKind) -> str | None:
     """ "Save the result for later" may well be an answer; "save this for later" is not."""
     name, argument = command(reply)

@@ -4,10 +4,10 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+from urllib.parse import quote
 
-from tutor.core.links import clock, deep_link, second_in
 from tutor.core.grading import Question
+from tutor.core.links import clock, deep_link, second_in
 from tutor.core.passages import inert
 from tutor.core.text import stems
 

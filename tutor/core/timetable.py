@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tutor.core.askable import is_taught, length
-from tutor.core.material import Idea, Line, Section, is_stretch, literal
 from tutor.core.links import clock
+from tutor.core.material import Idea, Line, Section, is_stretch, literal
 from tutor.core.text import counted
 
 SITTING, QUIZ = 25, 5  # minutes, the second within the first

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import Protocol
 
 from tutor.agents.ahead import Job
+from tutor.core.commands import command
 from tutor.core.course import ReviewItem, Turn
 from tutor.core.events import Error, Graded
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Verdict, too_long
@@ -12,7 +13,6 @@ from tutor.core.history import GRADES, Record
 from tutor.core.replies import TAGS, asks_back, gives_up, pick, split_tag
 from tutor.core.text import likeness, quoted
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 from tutor.store.files import StoreError
 from tutor.store.records import Records
 
@@ -69,7 +69,8 @@ def priming(desk: Desk, turn: Turn) -> Job[None]:
 async def grade_leftovers(sheet: Sheet, turns: list[Turn]) -> None:
     """Grade the answers that an earlier run stored but could not grade."""
     for turn in turns:
-        if turn.verdict and turn.question and turn.answer is not None:  # a kill may have kept it from the history
+        # A kill may have kept it from the history.
+        if turn.verdict and turn.question and turn.answer is not None:
             remember(sheet, turn, turn.verdict)
     for turn in (turn for turn in turns if turn.awaits_grade):
         sheet.desk.say(

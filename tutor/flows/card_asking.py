@@ -3,6 +3,7 @@
 import re
 
 from tutor.core.cards.deck import Card
+from tutor.core.commands import command
 from tutor.core.events import Graded, Saved
 from tutor.core.grading import Criterion, Verdict
 from tutor.core.memory import Rating
@@ -11,7 +12,6 @@ from tutor.core.text import printable
 from tutor.flows.cards import Cards
 from tutor.flows.choosing import choice
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 
 RATINGS = tuple(rating.value for rating in Rating)
 # A code span, which is left alone; or a mark that Markdown would act on.

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tutor.core.commands import command
 from tutor.core.grading import Confidence
 from tutor.core.material import literal
 from tutor.core.options import named
 from tutor.core.replies import gives_up, split_tag
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 
 
 class Choice(NamedTuple):

@@ -10,17 +10,16 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, TypeVar
 
-from tutor.core.commands import COMMANDS, chosen, command, for_later
 from tutor.agents.ahead import Ahead, Job
 from tutor.agents.team import Team
 from tutor.core.cards.wishes import stops_cards
 from tutor.core.clock import moment
+from tutor.core.commands import COMMANDS, chosen, command, for_later
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, AskKind, Delta, Error, Progress, Say
 from tutor.core.log.sources import Cited
 from tutor.core.passages import inert
-from tutor.core.phrases import Wish, to_save
-from tutor.core.replies import pick
+from tutor.core.phrases import Wish
 from tutor.core.schedule import ROLLOVER_HOUR
 from tutor.core.text import as_written
 from tutor.flows.cards import Cards

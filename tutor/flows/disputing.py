@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Protocol
 
+from tutor.core.commands import command
 from tutor.core.course import Turn
 from tutor.core.events import Error, Graded
 from tutor.core.grading import Grade, Submission, Verdict
@@ -12,7 +13,6 @@ from tutor.core.phrases import Wish
 from tutor.core.replies import pick
 from tutor.core.text import shorten
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 from tutor.store.records import Records
 
 MAX_ARGUMENT = 1000

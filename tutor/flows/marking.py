@@ -5,6 +5,7 @@ from dataclasses import replace
 from tutor.agents.ahead import Job
 from tutor.core import amending, history, picking, recording
 from tutor.core.caveats import caveated
+from tutor.core.commands import command
 from tutor.core.course import Freshness, Source, Step, Turn
 from tutor.core.events import Graded
 from tutor.core.grading import Confidence, Grade, Submission, Verdict
@@ -15,7 +16,6 @@ from tutor.core.phrases import Wish
 from tutor.flows import answering, chat, disputing, grounding
 from tutor.flows.answering import Then
 from tutor.flows.course import Course
-from tutor.core.commands import command
 from tutor.store.records import Records
 
 

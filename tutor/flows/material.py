@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from tutor.core.errors import TutorError, UsageError, WebError
 from tutor.core.events import Progress
-from tutor.core.material import literal
 from tutor.core.links import is_web_address
+from tutor.core.material import literal
 from tutor.core.text import one_line
 from tutor.flows.desk import Desk
 from tutor.research import fetch

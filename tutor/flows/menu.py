@@ -2,6 +2,7 @@
 
 from tutor.core import phrases
 from tutor.core.bookmarks import Bookmark
+from tutor.core.commands import chosen
 from tutor.core.events import Error, Saved
 from tutor.core.material import literal
 from tutor.core.phrases import Mode, Request
@@ -9,7 +10,6 @@ from tutor.core.text import shorten
 from tutor.flows import status
 from tutor.flows.agenda import agenda
 from tutor.flows.desk import Desk
-from tutor.core.commands import chosen
 from tutor.store import onboarding
 from tutor.store.bookmarks import Bookmarks
 from tutor.store.files import StoreError

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from tutor.core.commands import command
 from tutor.core.course import Freshness, Profile, Unit
 from tutor.core.errors import TutorError
 from tutor.core.events import Error
@@ -16,7 +17,6 @@ from tutor.flows import material as materials
 from tutor.flows import planning, sitting, sourced, sourcing
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 from tutor.flows.level.mission import Mission
 from tutor.flows.level.start import measure
 from tutor.flows.status import RETEST_DAYS

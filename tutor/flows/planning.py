@@ -5,6 +5,7 @@ from functools import partial
 
 from tutor.agents.ahead import Job
 from tutor.core import outline, standing
+from tutor.core.commands import command
 from tutor.core.course import Freshness, Mark, Profile, Unit
 from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.events import Error
@@ -13,7 +14,6 @@ from tutor.core.text import one_line
 from tutor.flows import questions, sourced
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 
 REPLAN = "replan"
 

@@ -1,13 +1,12 @@
 """QUIZ: recall only, from the review queue and the units covered."""
 
-from tutor.flows import afterwards
 from tutor.core import picking, recording, standing
 from tutor.core.course import Step
 from tutor.core.history import last_sitting
 from tutor.core.log.log import Log
 from tutor.core.schedule import AMNESTY_A_DAY
 from tutor.core.text import counted
-from tutor.flows import asking, expiring, teaching
+from tutor.flows import afterwards, asking
 from tutor.flows.course import Course
 
 WELCOME_BACK = (
@@ -28,7 +27,11 @@ async def quiz(course: Course) -> str:
     def plan(log: Log) -> Log:
         if left or _open_quiz(log):
             return log
-        picks = picking.due(log, desk.today, AMNESTY_A_DAY) if forgiven else picking.quiz(log, desk.today)
+        picks = (
+            picking.due(log, desk.today, AMNESTY_A_DAY)
+            if forgiven
+            else picking.quiz(log, desk.today)
+        )
         return course.planned(log, picks, log.next_sitting, Step.QUIZ)
 
     course.save(plan)

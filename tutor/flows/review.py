@@ -11,7 +11,7 @@ from tutor.core.log.log import Log
 from tutor.core.material import literal
 from tutor.core.memory import Rating
 from tutor.core.text import counted
-from tutor.flows import answering, asking, disputing, expiring, material
+from tutor.flows import answering, asking, disputing, material
 from tutor.flows.agenda import Entry, agenda
 from tutor.flows.card_asking import ask_card
 from tutor.flows.cards import Cards

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from tutor.flows import afterwards
 from tutor.core import picking, recording, standing
 from tutor.core.course import Mark, Sitting, Step
 from tutor.core.errors import ModelError
@@ -11,7 +10,7 @@ from tutor.core.events import Checklist, Tick
 from tutor.core.log.log import Log
 from tutor.core.schedule import AMNESTY_A_DAY
 from tutor.core.text import counted
-from tutor.flows import asking, expiring, planning, quiz, rewording, sourcing, teaching
+from tutor.flows import afterwards, asking, planning, quiz, rewording, sourcing, teaching
 from tutor.flows.course import Course
 
 STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")

@@ -42,5 +42,13 @@ def desk_for(settings: Settings, learner: Learner, team: Team) -> Desk:
     web, cards = web_for(settings), Cards(settings)
     workspace, today = settings.workspace, settings.today
     return Desk(
-        learner, workspace, today, team, settings.strict, web, settings.stale_days, cards=cards, rollover_hour=settings.rollover_hour
+        learner,
+        workspace,
+        today,
+        team,
+        settings.strict,
+        web,
+        settings.stale_days,
+        cards=cards,
+        rollover_hour=settings.rollover_hour,
     )

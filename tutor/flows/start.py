@@ -3,13 +3,12 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from tutor.flows import afterwards
 from tutor.core import phrases, standing
 from tutor.core.errors import UsageError
 from tutor.core.events import Done, Error
 from tutor.core.phrases import Activity, Mode, Request
 from tutor.core.text import counted, one_line, words
-from tutor.flows import material, new, quiz, sitting, status, teaching, topics
+from tutor.flows import afterwards, material, new, quiz, sitting, status, topics
 from tutor.flows import menu as menus
 from tutor.flows.course import Course
 from tutor.flows.desk import Desk

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from tutor.core import history
 from tutor.core.cards.progress import Progress
 from tutor.core.grading import Confidence, Verdict
-from tutor.core.history import GRADES, Record
+from tutor.core.history import Record
 from tutor.core.log.fields import read_date
 from tutor.core.replies import TAGS
 from tutor.core.standing import Status

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from tutor.agents.ahead import Job, Unfolding
@@ -14,12 +13,8 @@ from tutor.core.events import Progress
 from tutor.core.grading import Question
 from tutor.core.log.log import Log
 from tutor.core.log.sources import covering
-from tutor.core.phrases import Wish
-from tutor.flows import asking, chat, disputing, planning, questions, sourced, sourcing, verifying
+from tutor.flows import planning, questions, sourced, sourcing, verifying
 from tutor.flows.course import Course
-from tutor.core.commands import command
-from tutor.flows.marking import LogSheet
-
 
 
 def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from tutor.flows.port import MAX_REPLY
 from tutor.agents.team import Team
 from tutor.core.errors import UsageError
 from tutor.core.events import Event
 from tutor.core.phrases import Request
 from tutor.flows import start
+from tutor.flows.port import MAX_REPLY
 from tutor.flows.relay import Relay
 from tutor.flows.staffing import desk_for, team_for
 from tutor.store.settings import Settings

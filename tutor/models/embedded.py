@@ -65,7 +65,11 @@ class EmbeddedRoute:
         assert process.stdin and process.stdout
         key = secrets.token_urlsafe()
         kept = self._kept = prefixes.folder_for(self._cache.folder)
-        request: dict[str, object] = {"path": str(self.path.absolute()), "key": key, "prefixes": str(kept or "")}
+        request: dict[str, object] = {
+            "path": str(self.path.absolute()),
+            "key": key,
+            "prefixes": str(kept or ""),
+        }
         request["pid"] = process.pid  # under a launcher, as on Windows, the engine's own differs
         with suppress(OSError):  # it died at once; its output says why
             process.stdin.write(orjson.dumps(request) + b"\n")

@@ -11,8 +11,8 @@ from pathlib import Path
 import orjson
 
 from tutor.core import askable
-from tutor.core.material import Line
 from tutor.core.links import clock
+from tutor.core.material import Line
 from tutor.core.text import counted, printable, stems
 from tutor.sources.contents import Contents, contents, lines
 from tutor.sources.reading import SourceError

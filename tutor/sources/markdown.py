@@ -9,8 +9,8 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from tutor.core.material import Line
 from tutor.core.links import is_web_address, second_in, seconds
+from tutor.core.material import Line
 from tutor.sources.reading import Trail, code_block, spans, text_of, tidy
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.S)

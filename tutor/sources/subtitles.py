@@ -8,8 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from tutor.core.askable import length
-from tutor.core.material import Line
 from tutor.core.links import seconds
+from tutor.core.material import Line
 from tutor.sources.reading import SourceError, spans, text_of, tidy
 
 PAUSE = 2.5  # seconds of silence that end a paragraph

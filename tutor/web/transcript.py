@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tutor.flows.study.quiz import LAST_CALL
 from tutor.flows.afterwards import CHATS
+from tutor.flows.study.quiz import LAST_CALL
 from tutor.store.journal import Row
 
 State = Literal["working", "asking", "over"]

@@ -6,8 +6,8 @@ import typer
 
 from tutor.cli import reports
 from tutor.cli.commands.converse import Link, converse
-from tutor.cli.options import Topic, Words, shared
 from tutor.cli.flags import Options
+from tutor.cli.options import Topic, Words, shared
 from tutor.core import phrases
 from tutor.core.errors import UsageError
 from tutor.core.phrases import Mode, Request

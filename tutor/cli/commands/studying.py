@@ -1,6 +1,5 @@
 """Commands that test the learner outside a course, and bookmarks."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -8,10 +7,9 @@ import typer
 
 from tutor.cli import reports
 from tutor.cli.commands.converse import Link, converse
-from tutor.cli.options import Words, shared
 from tutor.cli.flags import Options
+from tutor.cli.options import Words, shared
 from tutor.core import phrases
-from tutor.core.clock import moment
 from tutor.core.errors import UsageError
 from tutor.core.phrases import MAX_COUNT, Activity, Mode, Request
 

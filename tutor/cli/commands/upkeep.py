@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from tutor.cli import checking
-from tutor.cli.options import shared
 from tutor.cli.flags import Options
+from tutor.cli.options import shared
 from tutor.core.errors import UsageError
 
 app = typer.Typer()

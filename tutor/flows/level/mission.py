@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from tutor.agents.planner import language_of
 from tutor.core import notebook
+from tutor.core.commands import command
 from tutor.core.course import Profile
 from tutor.core.material import literal
 from tutor.core.text import one_line, shorten
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 from tutor.store.exams import LevelTopic
 
 _LANGUAGES = {

@@ -7,6 +7,7 @@ from typing import Any
 from tutor.agents.ahead import Job
 from tutor.core import staircase
 from tutor.core.attempts import Answer
+from tutor.core.commands import command
 from tutor.core.course import Source, Step, Turn
 from tutor.core.events import Graded
 from tutor.core.exams import CHOICE, Exam, Item
@@ -16,7 +17,6 @@ from tutor.flows import answering
 from tutor.flows.answering import Then
 from tutor.flows.choosing import Choice, choice
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 from tutor.flows.pending import PendingSheet
 from tutor.store.exams import LevelTopic
 

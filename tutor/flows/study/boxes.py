@@ -7,6 +7,7 @@ from that, so doing it again after a crash, or after a dispute, counts nothing t
 from dataclasses import replace
 from datetime import date
 
+from tutor.core.commands import command
 from tutor.core.course import Profile, Source, Step, Turn
 from tutor.core.events import Graded, Saved
 from tutor.core.grading import Grade, Verdict
@@ -18,7 +19,6 @@ from tutor.core.text import as_written
 from tutor.flows import answering, chat, disputing, grounding
 from tutor.flows.answering import Then
 from tutor.flows.desk import Desk
-from tutor.core.commands import command
 from tutor.flows.material import Material
 from tutor.flows.pending import PendingSheet
 from tutor.flows.study.drawing import located

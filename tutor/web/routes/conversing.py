@@ -9,9 +9,9 @@ from fastapi import Request as Call
 from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
 
-from tutor.flows.port import MAX_REPLY
 from tutor.core import phrases
 from tutor.core.phrases import MAX_COUNT, Activity, Mode, Request
+from tutor.flows.port import MAX_REPLY
 from tutor.web import stream
 from tutor.web.followed import Followed
 from tutor.web.markup import Dressing
