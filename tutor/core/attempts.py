@@ -156,7 +156,7 @@ def _miss(answer: Answer) -> str:
     if item.type != CHOICE:
         missing = "; ".join(map(literal, answer.grade.failed))
         verdict = answer.grade.verdict.capitalize()
-        return f"{heading}\n✗ {verdict}. Missing: {missing}.\n\n{quoted(answer.text)}"
+        return f"{heading}\n✗ {verdict}. Missing: {missing}. You wrote:\n\n{quoted(answer.text)}"
     picked = (
         "Didn't know"
         if answer.chosen is None
