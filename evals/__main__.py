@@ -6,7 +6,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from evals import agreement, claims, disputes, explain, fit, hard, level, study, teaching
+from evals import agreement, claims, disputes, explain, fit, hard, level, mark, study, teaching
 from evals.bench import Bench
 from evals.memo import Memo, remembering
 from tutor.agents.team import Team
@@ -27,6 +27,7 @@ EVALS = (
     "level",
     "claims",
     "fit",
+    "mark",
 )
 
 
@@ -50,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--data", type=Path, default=Path("..", "shared", "data", "grading"))
     add("--fresh", action="store_true", help="forget all cached replies first")
     add("--out", type=Path, default=Path("out", "evals"), help="for what there is to read")
-    add("--write", action="store_true", help="fit: save the weights in the source")
+    add("--write", action="store_true", help="fit, mark: save the weights in the source")
     return parser
 
 
@@ -66,6 +67,7 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "level": lambda: level.run(bench, given.split, given.out),
         "claims": lambda: claims.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),
+        "mark": lambda: mark.run(bench, write=given.write),
     }
     return await runs[given.eval]()
 

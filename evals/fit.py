@@ -106,31 +106,35 @@ def cross_validated(examples: Sequence[Example]) -> str:
     return figures.table(["cross-validated", *columns], rows)
 
 
-async def gathered(bench: Bench) -> list[Example]:
+def drawn(bench: Bench, origin: str) -> list[Case]:
+    size, per_question, _ = SETS[origin]
+    folder = cases.OWN_DATA if origin == "hard" else bench.data
+    every = cases.read(folder / f"{origin}-train.jsonl")
+    return cases.sample(every, size, bench.seed, per_question)
+
+
+async def examined(bench: Bench, case: Case) -> dict[str, Evidence]:
     if bench.team.entailment is None:
         raise UsageError("The weights are fitted for the embedded model. Leave --model out.")
     graders = (bench.team.grader, Grader(bench.team.grading_model))
-    examples = []
-    for origin, (size, per_question, _) in SETS.items():
-        folder = cases.OWN_DATA if origin == "hard" else bench.data
-        every = cases.read(folder / f"{origin}-train.jsonl")
-        for case in progress(cases.sample(every, size, bench.seed, per_question), origin):
-            found = [await grader.examine(case.work) for grader in graders]
-            evidence = {MODELS[not e.entails]: e for e in found if isinstance(e, Evidence)}
-            examples.append(Example(origin, case, evidence))
-    return examples
+    found = [await grader.examine(case.work) for grader in graders]
+    return {MODELS[not e.entails]: e for e in found if isinstance(e, Evidence)}
 
 
-def source(table: dict[str, Line]) -> str:
-    lines = ['"""Written by `python -m evals fit`; docs/grading.md gives the method."""', ""]
+def save(table: dict[str, Line]) -> None:
+    lines = ['"""Written by the evals `fit` and `mark`; docs/grading.md gives the method."""', ""]
     lines.append("TABLE = {")
     for name, line in table.items():
         lines += [f'    "{name}": {{', *(f'        "{k}": {w},' for k, w in line.items()), "    },"]
-    return "\n".join([*lines, "}", ""])
+    Path(weights.__file__).write_text("\n".join([*lines, "}", ""]), encoding="utf-8")
 
 
 async def run(bench: Bench, *, write: bool) -> str:
-    examples = await gathered(bench)
+    examples = [
+        Example(origin, case, await examined(bench, case))
+        for origin in SETS
+        for case in progress(drawn(bench, origin), origin)
+    ]
     if write:
-        Path(weights.__file__).write_text(source(fitted(examples)), encoding="utf-8")
+        save(fitted(examples))
     return cross_validated(examples)
