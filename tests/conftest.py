@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -55,6 +56,12 @@ WARMED_UP = ["loop back (sure)", "turn lock (sure)"]
 def pytest_addoption(parser):
     parser.addoption("--trials", type=int, default=2, help="of each fault in each mode")
     parser.addoption("--seed", type=int, default=0, help="of the first trial")
+
+
+def pytest_configure():
+    """A background job ignores Ctrl-C, and so would every program that a test starts."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def with_queue(*rows, text=KNOTS):
