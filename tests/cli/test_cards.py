@@ -200,9 +200,9 @@ def test_a_quick_command_gets_no_card():
 def test_each_signal_reaches_the_command_once():
     child = spawn(*WAIT, sys.executable, "-c", COUNTS_INTERRUPTS)
     child.expect("ready")
-    child.sendintr()
+    child.kill(signal.SIGINT)  # first, or it could merge with a Ctrl-C still pending in `wait`
     child.expect("interrupt 1")
-    child.kill(signal.SIGINT)
+    child.sendintr()
     child.expect("interrupt 2")
     child.kill(signal.SIGTERM)
     ended(child)
