@@ -6,7 +6,19 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from evals import agreement, claims, disputes, explain, fit, hard, level, mark, study, teaching
+from evals import (
+    agreement,
+    claims,
+    disputes,
+    explain,
+    fit,
+    hard,
+    level,
+    mark,
+    pace,
+    study,
+    teaching,
+)
 from evals.bench import Bench
 from evals.memo import Memo, remembering
 from tutor.agents.team import Team
@@ -26,6 +38,7 @@ EVALS = (
     "explain",
     "level",
     "claims",
+    "pace",
     "fit",
     "mark",
 )
@@ -66,6 +79,7 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "explain": lambda: explain.run(bench, given.split),
         "level": lambda: level.run(bench, given.split, given.out),
         "claims": lambda: claims.run(bench, given.split),
+        "pace": lambda: pace.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),
         "mark": lambda: mark.run(bench, write=given.write),
     }

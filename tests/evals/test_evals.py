@@ -57,6 +57,11 @@ def test_each_eval_reports(run, name, expected):
     assert status == 0 and expected in report
 
 
+def test_topics_are_counted_by_label_and_judgement(run):
+    _, report = run("pace", "-n", "3", "--split", "train")
+    assert "| stable | 3 | 0 | | fast-moving | 2 | 1 |" in " ".join(report.split())
+
+
 def test_a_model_that_is_down_gives_no_figures(run):
     run.brain.down = {"*"}
     status, report = run("hard", "-n", "30", "--split", "train")
