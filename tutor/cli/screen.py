@@ -7,6 +7,7 @@ from rich.live import Live
 from rich.markdown import Markdown
 from rich.segment import SegmentLines
 from rich.spinner import Spinner
+from rich.table import Column, Table
 from rich.text import Text
 
 from tutor.cli import wording
@@ -35,6 +36,15 @@ def markdown(text: str, style: str = "none") -> Markdown:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     rendered.parsed = parser.disable("entity").parse(printable(text))
     return rendered
+
+
+def _ticked(event: Graded) -> Table:
+    """Each criterion wraps between words, clear of its tick."""
+    rows = Table.grid(Column(no_wrap=True), Column(overflow="fold"))
+    for criterion in event.criteria:
+        style = "green" if criterion.met else "red"
+        rows.add_row(wording.tick(criterion), Text(printable(criterion.text)), style=style)
+    return rows
 
 
 class _Waiting:
@@ -81,8 +91,7 @@ class Screen:
                 return
             case Graded():
                 self._line(event.verdict.capitalize(), f"bold {_COLOURS[event.verdict]}")
-                for line, criterion in zip(wording.criteria(event), event.criteria, strict=True):
-                    self._line(line, "green" if criterion.met else "red")
+                self.console.print(_ticked(event))
             case Checklist():
                 self._line(wording.checklist(event), "dim")
             case Error(text):

@@ -1,6 +1,7 @@
 """Events as plain words, for the terminal and for a pipe."""
 
 from tutor.core.events import Ask, Checklist, Graded, Progress
+from tutor.core.grading import Criterion
 
 _TICKS = {"done": "✓", "now": "▸", "todo": "☐", "skipped": "–"}
 
@@ -12,8 +13,12 @@ def checklist(event: Checklist) -> str:
     )
 
 
+def tick(criterion: Criterion) -> str:
+    return "  ✓ " if criterion.met else "  ✗ "
+
+
 def criteria(event: Graded) -> list[str]:
-    return [f"  {'✓' if criterion.met else '✗'} {criterion.text}" for criterion in event.criteria]
+    return [tick(criterion) + criterion.text for criterion in event.criteria]
 
 
 def choices(ask: Ask) -> str:
