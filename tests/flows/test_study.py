@@ -297,6 +297,17 @@ def test_explaining_sorts_the_account_and_boxes_the_miss(boats):
     assert card["box"] == 1 and reply.endswith(card["q"])
 
 
+def test_a_sound_aside_beside_a_mistake_is_partial(boats):
+    def check(text):
+        return {"passage": 1, "finding": "different" if "never" in text else "same"}
+
+    boats.room.brain.check_claim = check
+    materials.skill(boats.source.parent / "s")
+    account = f"{materials.prose('Ropes')[0]} Spring currents never run hardest each fortnight."
+    pupil = boats.run(account, topic="s", activity=Activity.EXPLAIN)
+    assert pupil.verdicts == ["partial"]
+
+
 def test_an_export_repeats_no_studied_card_and_writes_none_twice(boats):
     boats.run(knows, count=1)
     boats.run(activity=Activity.ANKI, count=5)

@@ -121,10 +121,10 @@ class _Sheet(PendingSheet):
             criteria.append(Criterion(point, met))
             if not met and not denied and (line := index.find(point)):
                 found.omitted.append(line)
+        if found.sound and not any(criterion.met for criterion in criteria):
+            criteria.insert(0, Criterion("Makes a point that the source bears out", True))
         if found.mistaken:
             criteria.append(Criterion("Says nothing that the source denies", False))
-        elif found.sound and not any(criterion.met for criterion in criteria):
-            criteria.insert(0, Criterion("Makes a point that the source bears out", True))
         self._sorted = found
         return Grade(tuple(criteria))
 
