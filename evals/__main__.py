@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--data", type=Path, default=Path("..", "shared", "data", "grading"))
     add("--fresh", action="store_true", help="forget all cached replies first")
     add("--out", type=Path, default=Path("out", "evals"), help="for what there is to read")
-    add("--write", action="store_true", help="fit, mark: save the weights in the source")
+    add("--write", action="store_true", help="fit: save the weights in the source")
     return parser
 
 
@@ -81,7 +81,7 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "claims": lambda: claims.run(bench, given.split),
         "pace": lambda: pace.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),
-        "mark": lambda: mark.run(bench, write=given.write),
+        "mark": lambda: mark.run(bench),
     }
     return await runs[given.eval]()
 

@@ -122,7 +122,7 @@ async def examined(bench: Bench, case: Case) -> dict[str, Evidence]:
 
 
 def save(table: dict[str, Line]) -> None:
-    lines = ['"""Written by the evals `fit` and `mark`; docs/grading.md gives the method."""', ""]
+    lines = ['"""Written by `python -m evals fit`; docs/grading.md gives the method."""', ""]
     lines.append("TABLE = {")
     for name, line in table.items():
         lines += [f'    "{name}": {{', *(f'        "{k}": {w},' for k, w in line.items()), "    },"]
