@@ -265,3 +265,10 @@ def test_a_sitting_on_each_real_log(room, shared, name):
     changed = set(before.text.splitlines()) - set(after.text.splitlines())
     assert all("missed" in line or line[0].isdigit() for line in changed)
     assert ("\r\n" in before.text) == (room.text.count("\n") == room.text.count("\r\n"))
+
+
+def test_an_example_does_not_say_the_idea_again(room):
+    room.write()
+    room.brain.script["lesson"].extend(["Lines run aft.", "Lines run aft. Picture a ferry."])
+    said = room.run(*WARMED_UP).said
+    assert said.count("Lines run aft.") == 1 and "An example\n\nPicture a ferry." in said

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from tutor.agents.planner import language_of
 from tutor.core.caveats import caveated, until_first_claim
 from tutor.core.course import Freshness, Mark, Profile, Unit
-from tutor.core.text import one_line
+from tutor.core.text import one_line, unrepeated
 from tutor.models.model import Model, OnText
 from tutor.models.prompt import Prompt, render
 
@@ -57,16 +57,23 @@ class Teacher:
         self._model = model
 
     async def _write(
-        self, prompt: Prompt, tokens: int, profile: Profile, on_text: OnText, verify: Verify | None
+        self,
+        prompt: Prompt,
+        tokens: int,
+        profile: Profile,
+        on_text: OnText,
+        verify: Verify | None,
+        earlier: str = "",
     ) -> tuple[str, str]:
         """The model's own text, and that text as shown. A claim holds the stream for its check."""
         marks: Mapping[str, str] | None = {} if profile.freshness is Freshness.FAST_MOVING else None
 
         def show(part: str) -> None:
-            shown = _shown(part, finished=False, marks=marks)
+            shown = _shown(unrepeated(part, earlier), finished=False, marks=marks)
             on_text(until_first_claim(shown) if verify else shown)
 
         raw = await self._model.write(prompt, tokens=tokens, temperature=0.2, on_text=show)
+        raw = unrepeated(raw, earlier) or raw
         return raw, _shown(raw, finished=True, marks=await verify(raw) if verify else marks)
 
     def opening(
@@ -110,7 +117,7 @@ class Teacher:
             def show(part: str, before: str = text) -> None:
                 on_text(before + part)
 
-            part, shown = await self._write(prompt, tokens, profile, show, verify)
+            part, shown = await self._write(prompt, tokens, profile, show, verify, text)
             text += shown + "\n\n"
             if following:
                 prompt = prompt.then(part[-3000:], following.pop(0))

@@ -13,6 +13,7 @@ _FILLER_WORDS = """a an and are as at be because been but by can do does for fro
 into is it its of on or so than that the their them then there these they this to was were what
 when which while who why will with would you your"""
 FILLER = frozenset(_FILLER_WORDS.split())
+_OPENING = re.compile(r"\s*([^\n]{8,}?(?:[.!?](?=\s|\Z)|[。！？]))\s*")
 
 
 def printable(text: str) -> str:
@@ -35,6 +36,13 @@ def counted(number: int, noun: str) -> str:
 
 def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+def unrepeated(text: str, earlier: str) -> str:
+    """Without opening sentences copied from `earlier`, and empty while it may be one."""
+    while (first := _OPENING.match(text)) and first[1] in earlier:
+        text = text[first.end() :]
+    return "" if text.strip() in earlier else text
 
 
 def as_sentence(text: str) -> str:
