@@ -1,7 +1,5 @@
 """Checks the pass mark for answers without a rubric, on questions that the fit never saw."""
 
-
-
 from evals import cases, figures, fit
 from evals.bench import Bench, progress
 from evals.cases import Case
