@@ -16,6 +16,8 @@ from tutor.flows.desk import Desk
 from tutor.store.files import StoreError
 from tutor.store.records import Records
 
+TWICE = "answered twice"
+
 
 class Then(Enum):
     """What follows a reply that was no answer."""
@@ -128,7 +130,7 @@ def _store_answer(sheet: Sheet, turn: Turn, reply: str) -> bool:
     except StoreError:
         sheet.desk.say(f"This answer is not saved, so copy it:\n\n{quoted(answer)}")
         raise
-    remember(sheet, answered, "answered twice")
+    remember(sheet, answered, TWICE)
     sheet.desk.say("That question was answered in another window, and the first answer counts.")
     return False
 

@@ -110,7 +110,21 @@ class Run(PendingSheet):
         if kept := self._keep(Answer(item, None, turn.full_answer, met(grade), sure), turn):
             self.desk.learner.tell(Graded(turn.id, grade.verdict, ()))  # criteria wait for the end
             answering.remember(self, turn, grade.verdict)
+        elif all(r.turn.answer != turn.answer for r in self.records.records(naming=turn.id)):
+            answering.remember(self, turn, answering.TWICE)
         return kept
+
+    def end(self) -> None:
+        """What another window has answered since the last question goes into the history."""
+        late: list[Turn] = []
+
+        def cleared(pending: Pending) -> Pending:
+            late[:] = [turn for turn in pending.turns if turn.awaits_grade]
+            return Pending()
+
+        self._topic.update_pending(cleared)
+        for turn in late:
+            answering.remember(self, turn, answering.TWICE)
 
     def _keep(self, answer: Answer, turn: Turn | None = None) -> bool:
         row: dict[str, Any] = answer.as_json() | {"q": answer.item.q}

@@ -137,5 +137,5 @@ async def _finish(desk: Desk, topic: LevelTopic, mission: Mission) -> str:
     closing = reporting.report(
         desk, topic, declared, Attempt(run.exam, folder, name, adaptive, run.answers)
     )
-    topic.update_pending(lambda _: Pending())
+    run.end()
     return closing

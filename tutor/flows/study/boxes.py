@@ -44,7 +44,15 @@ class BoxSheet(PendingSheet):
             self.end()
 
     def end(self) -> None:
-        self.save(lambda p: replace(p.without(t for t in p.turns if t.verdict), run={}))
+        """Unless another window has a grade still to write: that one ends it then."""
+
+        def ended(pending: Pending) -> Pending:
+            graded = [turn for turn in pending.turns if turn.verdict]
+            if any(t.step is Step.QUIZ and not pending.about[t.id].get("written") for t in graded):
+                return pending
+            return replace(pending.without(graded), run={})
+
+        self.save(ended)
 
     def open(self, card: Card, *, new: bool) -> Turn:
         line = located(self._index, card)
@@ -103,9 +111,10 @@ class BoxSheet(PendingSheet):
         return Then.ASK_AGAIN
 
     async def record(self, turn: Turn, grade: Grade) -> bool:
-        if not self._set(turn, grade.verdict, was=None):
+        pending = self.pending  # once the grade is in, another window may end the quiz
+        if not pending.turn(turn.id) or not self._set(turn, grade.verdict, was=None):
             return False
-        card = self._card(self.pending, turn)
+        card = self._card(pending, turn)
         line = located(self._index, card)
         self.desk.learner.tell(Graded.citing(turn.id, grade, [line] if line else []))
         self._write_progress()
