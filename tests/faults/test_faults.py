@@ -10,6 +10,7 @@ import stat
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -17,10 +18,13 @@ import httpx2
 import pytest
 
 from tests.conftest import TODAY
+from tests.faults import modes
 from tests.faults.modes import MODES
 from tests.faults.process import Process
 from tests.scripted import Pupil
 from tutor.core.history import GRADES
+from tutor.flows.level.run import Run
+from tutor.flows.study.boxes import BoxSheet
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="forks, and reads /proc"),
@@ -209,3 +213,30 @@ def test_a_model_that_fails(trials):
         trial.check_files()
         for note in trial.room.root.glob("out/learn/knots/notes/*"):
             assert note.read_text().count("two sentences.") % 3 == 0, "a cut lesson was kept"
+
+
+@pytest.mark.parametrize("step", ["keep_answer", "_set"])
+def test_another_window_ends_the_run_between_two_writes(tmp_path, monkeypatch, step):
+    mode, sheet = (modes.Level, Run) if step == "keep_answer" else (modes.Study, BoxSheet)
+    room, write = mode(tmp_path / "room"), getattr(sheet, step)
+
+    def other_window():
+        monkeypatch.undo()
+        assert not Process(room, "other").wait().noted("error")
+
+    def late_answer(self, turn):
+        other_window()
+        return self.save(lambda pending: pending.with_turn(replace(turn, answer="too late")))
+
+    def overtaken_grade(self, *arguments, **options):
+        written = write(self, *arguments, **options)
+        other_window()
+        return written
+
+    monkeypatch.setattr(sheet, step, late_answer if mode is modes.Level else overtaken_grade)
+    room.play(pupil := Pupil([room.reply] * 60))
+    if mode is modes.Level:
+        assert "too late" in next(room.root.rglob("answers.jsonl")).read_text()
+    else:
+        first = json.loads(next(room.root.rglob("progress.json")).read_text())["cards"][0]
+        assert pupil.verdicts[0] == "right" and first["box"] == 2
