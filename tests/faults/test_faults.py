@@ -18,8 +18,7 @@ import httpx2
 import pytest
 
 from tests.conftest import TODAY
-from tests.faults import modes
-from tests.faults.modes import MODES
+from tests.faults.modes import MODES, Level, Study
 from tests.faults.process import Process
 from tests.scripted import Pupil
 from tutor.core.history import GRADES
@@ -215,28 +214,32 @@ def test_a_model_that_fails(trials):
             assert note.read_text().count("two sentences.") % 3 == 0, "a cut lesson was kept"
 
 
-@pytest.mark.parametrize("step", ["keep_answer", "_set"])
-def test_another_window_ends_the_run_between_two_writes(tmp_path, monkeypatch, step):
-    mode, sheet = (modes.Level, Run) if step == "keep_answer" else (modes.Study, BoxSheet)
-    room, write = mode(tmp_path / "room"), getattr(sheet, step)
+def finish_elsewhere(room, monkeypatch):
+    monkeypatch.undo()
+    assert not Process(room, "other").wait().noted("error")
 
-    def other_window():
-        monkeypatch.undo()
-        assert not Process(room, "other").wait().noted("error")
+
+def test_a_level_answer_is_kept_after_another_window_ends_the_run(tmp_path, monkeypatch):
+    room = Level(tmp_path / "room")
 
     def late_answer(self, turn):
-        other_window()
+        finish_elsewhere(room, monkeypatch)
         return self.save(lambda pending: pending.with_turn(replace(turn, answer="too late")))
+
+    monkeypatch.setattr(Run, "keep_answer", late_answer)
+    room.play(Pupil([room.reply] * 60))
+    assert "too late" in next(room.root.rglob("answers.jsonl")).read_text()
+
+
+def test_a_grade_is_shown_after_another_window_ends_the_quiz(tmp_path, monkeypatch):
+    room, write = Study(tmp_path / "room"), BoxSheet._set
 
     def overtaken_grade(self, *arguments, **options):
         written = write(self, *arguments, **options)
-        other_window()
+        finish_elsewhere(room, monkeypatch)
         return written
 
-    monkeypatch.setattr(sheet, step, late_answer if mode is modes.Level else overtaken_grade)
+    monkeypatch.setattr(BoxSheet, "_set", overtaken_grade)
     room.play(pupil := Pupil([room.reply] * 60))
-    if mode is modes.Level:
-        assert "too late" in next(room.root.rglob("answers.jsonl")).read_text()
-    else:
-        first = json.loads(next(room.root.rglob("progress.json")).read_text())["cards"][0]
-        assert pupil.verdicts[0] == "right" and first["box"] == 2
+    first = json.loads(next(room.root.rglob("progress.json")).read_text())["cards"][0]
+    assert pupil.verdicts[0] == "right" and first["box"] == 2
