@@ -6,7 +6,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from evals import (
+from evals.quality import (
     agreement,
     claims,
     disputes,
@@ -19,8 +19,8 @@ from evals import (
     study,
     teaching,
 )
-from evals.bench import Bench
-from evals.memo import Memo, remembering
+from evals.quality.bench import Bench
+from evals.quality.memo import Memo, remembering
 from tutor.agents.team import Team
 from tutor.cli.flags import exit_status
 from tutor.cli.output import print_error, print_text

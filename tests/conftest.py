@@ -10,11 +10,11 @@ from hypothesis import settings
 
 from tests.scripted import Brain, Pupil, ScriptedRoute
 from tutor.agents.team import Team
-from tutor.core.log.log import Log
-from tutor.core.phrases import Mode, Request
-from tutor.flows import start
-from tutor.flows.desk import Desk
-from tutor.models.model import Model
+from tutor.core.formats.log.log import Log
+from tutor.core.language.requests import Mode, Request
+from tutor.flows.session import start
+from tutor.flows.session.desk import Desk
+from tutor.models.chat_api.chat_model import Model
 from tutor.store.workspace import Workspace
 
 settings.register_profile("quick", derandomize=True, max_examples=120, deadline=None, database=None)

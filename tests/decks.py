@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 
 from tests.conftest import TODAY
-from tutor.flows.cards import Cards
+from tutor.actions.cards import Cards
 from tutor.store import settings
 
 

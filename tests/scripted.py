@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import httpx2
 
 from tutor.core.events import Ask, Graded, Say
-from tutor.core.text import sentences
-from tutor.flows.port import Stopped
+from tutor.core.language.text import sentences
+from tutor.flows.session.port import Stopped
+from tutor.models.chat_api.route import Endpoint
 from tutor.models.prompt import folder
-from tutor.models.route import Endpoint
 
 TITLES = ["Owners", "Moves", "Borrows", "Slices", "Lifetimes"]
 TAKES_THE_QUIZ = "yes, quiz me"

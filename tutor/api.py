@@ -5,11 +5,11 @@ import os
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from tutor.core.course.standing import Status
 from tutor.core.errors import TutorError
+from tutor.core.formats.submissions import submission
 from tutor.core.grading import Criterion, Grade, Verdict
-from tutor.core.standing import Status
-from tutor.core.submissions import submission
-from tutor.flows.status import overview
+from tutor.reports.status import overview
 from tutor.store import settings
 
 __all__ = ["Criterion", "Grade", "Status", "TutorError", "Verdict", "grade", "status"]
@@ -33,7 +33,7 @@ def grade(
     api_base: str | None = None,
 ) -> Grade:
     """Grade one answer blind. The model is loaded for each call: `tutor grade` suits many."""
-    from tutor.flows.staffing import team_for
+    from tutor.flows.session.assembly import team_for
 
     listed = rubric if isinstance(rubric, str) else list(rubric)
     work = submission(

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from tutor.agents.librarian import Librarian
-from tutor.core.evidence import Inference
-from tutor.core.material import Line, Spot
+from tutor.core.material.sections import Line, Spot
+from tutor.judges.rubric.evidence import Inference
 
 CLEAT, TURNS, KNOT = map(
     Line, ("A cleat holds a line.", "It takes two turns.", "A hitch is a kind of knot.")

@@ -36,7 +36,7 @@ def test_status_writes_nothing_and_imports_no_model(room, tmp_path):
     before = sorted(tmp_path.rglob("*"))
     command = [sys.executable, "-X", "importtime", "-m", "tutor", "status"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "tutor.flows.status" in imports
+    assert "tutor.reports.status" in imports
     assert not any(name in imports for name in ("pydantic_ai", "litellm", "xllamacpp", "numpy"))
     assert sorted(tmp_path.rglob("*")) == before and room.text == KNOTS
 

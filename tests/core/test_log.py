@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.conftest import KNOTS, TODAY, item, with_queue
-from tutor.core.course import Mark, Profile, ReviewItem, Session, Source, Step, Turn, Unit
+from tutor.core.course.units import Mark, Profile, ReviewItem, Session, Source, Step, Turn, Unit
+from tutor.core.formats.log.log import Log
 from tutor.core.grading import Question
-from tutor.core.log.log import Log
 
 FULL = with_queue(item("chafe"), item("fenders", passes=2))
 NASTY = st.lists(

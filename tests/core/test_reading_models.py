@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tutor.core.caveats import LABEL, caveated
 from tutor.core.grading import Question
-from tutor.core.vetting import asks_the_same, distinct_titles, question_fault
+from tutor.core.language.caveats import LABEL, caveated
+from tutor.core.language.question_faults import asks_the_same, distinct_titles, question_fault
 
 RUBRIC = ("The value moves to b", "Using a fails to compile")
 SOUND = Question("After `let b = a;` on a String, what holds it? What of `a`?", RUBRIC)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from tutor.core import outline, phrases
+from tutor.core.course import syllabus_edits
 from tutor.core.errors import UsageError
-from tutor.core.phrases import Mode, Request, Wish
-from tutor.core.replies import asks_back, gives_up, split_tag
-from tutor.core.slugs import near, slug
+from tutor.core.formats.slugs import near, slug
+from tutor.core.language import requests
+from tutor.core.language.requests import Mode, Request, Wish
+from tutor.core.reply import asks_back, gives_up, split_tag
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_a_topic_that_can_name_no_file_is_refused(topic):
     ],
 )
 def test_a_sentence_routes(sentence, expected):
-    assert phrases.request(sentence) == expected
+    assert requests.request(sentence) == expected
 
 
 def test_asking_why_an_idea_returns_is_told_from_a_question_on_the_topic():
@@ -96,10 +97,10 @@ def test_an_objection_is_told_from_an_answer():
     ],
 )
 def test_a_plan_is_edited_by_command(command, result):
-    assert outline.edited(list("abc"), command) == list(result)
+    assert syllabus_edits.edited(list("abc"), command) == list(result)
 
 
 @pytest.mark.parametrize("command", ["cut 4", "cut 1-3", "add b"])
 def test_an_impossible_edit_is_refused(command):
     with pytest.raises(UsageError):
-        outline.edited(list("abc"), command)
+        syllabus_edits.edited(list("abc"), command)

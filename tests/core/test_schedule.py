@@ -2,9 +2,9 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 
 from tests.conftest import TODAY
-from tutor.core import schedule
-from tutor.core.course import ReviewItem
+from tutor.core.course.units import ReviewItem
 from tutor.core.grading import Confidence
+from tutor.core.schedule import ladder
 
 
 def late(days, count):
@@ -12,27 +12,27 @@ def late(days, count):
 
 
 def test_the_gaps_are_1_3_7_and_16_days():
-    item, day, gaps = schedule.after_miss(late(0, 1)[0], TODAY, Confidence.HALF), TODAY, []
+    item, day, gaps = ladder.after_miss(late(0, 1)[0], TODAY, Confidence.HALF), TODAY, []
     while item:
         gaps.append((item.due - day).days)
         day = item.due
-        item = schedule.after_right(item, day)
+        item = ladder.after_right(item, day)
     assert gaps == [1, 3, 7, 16]
 
 
 def test_a_right_answer_before_the_item_is_due_changes_nothing():
     (item,) = late(-1, 1)
-    assert schedule.after_right(item, TODAY) == item
+    assert ladder.after_right(item, TODAY) == item
 
 
 def test_the_day_rolls_over_at_four():
-    assert schedule.study_day(datetime(2026, 3, 10, 3, 59)) == date(2026, 3, 9)
-    assert schedule.study_day(datetime(2026, 3, 10, 4, 0)) == date(2026, 3, 10)
+    assert ladder.study_day(datetime(2026, 3, 10, 3, 59)) == date(2026, 3, 9)
+    assert ladder.study_day(datetime(2026, 3, 10, 4, 0)) == date(2026, 3, 10)
 
 
 def test_the_amnesty_needs_over_six_items_and_over_three_days():
     moved = [
-        len(schedule.amnesty(late(days, count), TODAY, lambda _: 0))
+        len(ladder.amnesty(late(days, count), TODAY, lambda _: 0))
         for days, count in ((4, 6), (3, 7), (4, 7))
     ]
     assert moved == [0, 0, 4]
@@ -40,7 +40,7 @@ def test_the_amnesty_needs_over_six_items_and_over_three_days():
 
 def test_the_amnesty_keeps_sure_misses_and_gives_no_day_over_three():
     sure = ReviewItem("sure", None, Confidence.SURE, TODAY)
-    moves = schedule.amnesty([*late(30, 19), sure], TODAY, lambda _: 0)
+    moves = ladder.amnesty([*late(30, 19), sure], TODAY, lambda _: 0)
     assert sure not in dict(moves) and len(moves) == 17
     assert max(Counter(day for _, day in moves).values()) == 3
     assert min(day for _, day in moves) == TODAY + timedelta(1)

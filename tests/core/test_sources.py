@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 
 from tests.conftest import KNOTS, TODAY
-from tutor.core import queries
-from tutor.core.course import Profile, Unit
-from tutor.core.log.log import Log
-from tutor.core.passages import Page, Passage, has_specifics, ranked
+from tutor.core.course.units import Profile, Unit
+from tutor.core.formats.log.log import Log
+from tutor.core.language import queries
+from tutor.core.passage import Page, Passage, has_specifics, ranked
 
 
 def with_source(row):

@@ -1,6 +1,6 @@
 import pytest
 
-from tutor.core.text import unrepeated
+from tutor.core.language.text import unrepeated
 
 EARLIER = "1. Water warms in the sun. It then rises as vapour. 水受热之后就会变成水蒸气。"
 

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from evals import cases, rustc
 from evals.__main__ import main
 from evals.figures import Rate
+from evals.quality import cases, rustc
 from tests.scripted import Brain
 from tests.servers import provider, serving
 

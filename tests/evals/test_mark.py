@@ -1,7 +1,7 @@
 import json
 
-from evals import fit, mark
-from evals.bench import Bench
+from evals.quality import fit, mark
+from evals.quality.bench import Bench
 
 
 def test_it_is_checked_on_wrong_answers_to_questions_that_the_fit_never_saw(tmp_path):

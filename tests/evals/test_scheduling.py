@@ -3,10 +3,10 @@ from datetime import timedelta
 
 import pytest
 
-from evals import scheduling
-from evals.scheduling import Forecast, Review
+from evals.quality import scheduling
+from evals.quality.scheduling import Forecast, Review
 from tests.conftest import TODAY
-from tutor.core.memory import Rating
+from tutor.core.schedule.fsrs import Rating
 
 
 class Lucky(random.Random):

@@ -9,13 +9,13 @@ from tests import materials
 from tests.conftest import KNOTS, TODAY, Room, item, with_queue
 from tests.flows.test_level import Topic
 from tests.scripted import Pupil, ScriptedRoute
+from tutor.actions.cards import Cards
 from tutor.agents.team import Team
-from tutor.core.memory import Rating
-from tutor.core.phrases import Activity, Mode, Request
-from tutor.flows import start
-from tutor.flows.cards import Cards
-from tutor.flows.desk import Desk
-from tutor.models.model import Model
+from tutor.core.language.requests import Activity, Mode, Request
+from tutor.core.schedule.fsrs import Rating
+from tutor.flows.session import start
+from tutor.flows.session.desk import Desk
+from tutor.models.chat_api.chat_model import Model
 from tutor.store import settings
 from tutor.store.bookmarks import Bookmarks
 

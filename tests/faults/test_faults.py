@@ -21,9 +21,9 @@ from tests.conftest import TODAY
 from tests.faults.modes import MODES, Level, Study
 from tests.faults.process import Process
 from tests.scripted import Pupil
-from tutor.core.history import GRADES
+from tutor.core.formats.history import GRADES
 from tutor.flows.level.run import Run
-from tutor.flows.study.boxes import BoxSheet
+from tutor.flows.study.box_sheet import BoxSheet
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="forks, and reads /proc"),

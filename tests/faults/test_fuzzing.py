@@ -14,14 +14,14 @@ import pytest
 from tests import materials
 from tests.conftest import TODAY
 from tests.formats.conftest import SAMPLES, unpacked
+from tutor.actions.cards import Cards
 from tutor.core.errors import TutorError
-from tutor.core.log.log import Log
-from tutor.core.phrases import Mode, Request
-from tutor.core.submissions import submission
-from tutor.flows import start
-from tutor.flows.cards import Cards
-from tutor.flows.stats import stats
-from tutor.flows.status import overview
+from tutor.core.formats.log.log import Log
+from tutor.core.formats.submissions import submission
+from tutor.core.language.requests import Mode, Request
+from tutor.flows.session import start
+from tutor.reports.stats import stats
+from tutor.reports.status import overview
 from tutor.sources import contents
 from tutor.store import settings
 

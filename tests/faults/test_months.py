@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 
 from tests.conftest import TODAY
-from tutor.core.course import Mark, Profile, Source, Step, Unit
+from tutor.core.course.units import Mark, Profile, Source, Step, Unit
+from tutor.core.formats.log.log import Log
 from tutor.core.grading import Question
-from tutor.core.log.log import Log
-from tutor.core.phrases import Mode
+from tutor.core.language.requests import Mode
 
 GAPS = (1, 3, 7, 16)
 SITTINGS = 24

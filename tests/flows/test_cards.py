@@ -11,12 +11,12 @@ from tests.conftest import TODAY, item, with_queue
 from tests.decks import card, cards_on, deck, quiz, shelve
 from tests.scripted import Brain
 from tutor.cli.screen import markdown
-from tutor.core.cards.wishes import stops_cards
 from tutor.core.errors import ModelDownError, TutorError, UsageError
-from tutor.core.memory import Rating
-from tutor.core.phrases import Mode
-from tutor.flows.card_asking import ask_card
-from tutor.flows.deck_drafting import Draft, draft_deck
+from tutor.core.language.requests import Mode
+from tutor.core.language.wishes import stops_cards
+from tutor.core.schedule.fsrs import Rating
+from tutor.flows.cards.flashcard import ask_card
+from tutor.flows.cards.new_deck import Draft, draft_deck
 from tutor.store import decks
 
 THEIRS = {

@@ -6,11 +6,11 @@ from datetime import timedelta
 import pytest
 
 from tests.conftest import TODAY, WARMED_UP, item, with_queue
-from tutor.agents import grader
-from tutor.core import amending
-from tutor.core.course import Mark
+from tutor.core.course import amending
+from tutor.core.course.units import Mark
 from tutor.core.grading import Verdict
-from tutor.core.phrases import Mode
+from tutor.core.language.requests import Mode
+from tutor.judges.rubric import grader
 
 MISS = [*WARMED_UP, "", "at an angle, to stop surging (sure)"]
 CASE = "/dispute at an angle means the same"

@@ -1,18 +1,18 @@
 import pytest
 
-from evals.site import Site, as_html, serving
+from evals.quality.site import Site, as_html, serving
 from tests import materials
 from tests.conftest import TODAY
 from tests.materials import knows
-from tutor.core import outlining
-from tutor.core.course import Mark
+from tutor.core.course.units import Mark
 from tutor.core.errors import TutorError
 from tutor.core.events import Graded
-from tutor.core.material import Section
-from tutor.core.phrases import Mode
-from tutor.research.guard import Guard
-from tutor.research.search import SearXNG
-from tutor.research.web import Web
+from tutor.core.language.requests import Mode
+from tutor.core.material import outline
+from tutor.core.material.sections import Section
+from tutor.sources.web.gather import Web
+from tutor.sources.web.guard import Guard
+from tutor.sources.web.search import SearXNG
 
 TOLD = {"goal": "moor the boat", "level": "beginner", "background": "climbing", "minutes": 15}
 
@@ -66,7 +66,7 @@ def test_a_long_chapter_is_divided_and_each_section_has_one_unit():
     trails = [("A",), ("A", "Why"), ("A", "Why", "Deep"), ("B", "Why"), ("B", "How")]
     sections = [Section(n, n, "book.pdf", trail, 300, 5, 1) for n, trail in enumerate(trails)]
     sections[2] = Section(2, 2, "book.pdf", trails[2], 20, 1, 1)
-    titles = [title for title, _ in outlining.units(sections)]
+    titles = [title for title, _ in outline.units(sections)]
     assert titles == ["A", "A: Why", "B: Why", "How"]
-    owned = [[s.first for s in outlining.sections_of(t, titles, sections)] for t in titles]
+    owned = [[s.first for s in outline.sections_of(t, titles, sections)] for t in titles]
     assert owned == [[0], [1, 2], [3], [4]]

@@ -6,13 +6,14 @@ from datetime import date, timedelta
 import pytest
 
 from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
-from tutor.core import picking, schedule, standing
-from tutor.core.course import Mark, ReviewItem, Unit
+from tutor.core.course import picking, standing
+from tutor.core.course.units import Mark, ReviewItem, Unit
+from tutor.core.formats.log import memories
+from tutor.core.formats.log.log import Log
 from tutor.core.grading import Confidence, Question
-from tutor.core.log import memories
-from tutor.core.log.log import Log
-from tutor.core.memory import Memory
-from tutor.core.phrases import Mode
+from tutor.core.language.requests import Mode
+from tutor.core.schedule import ladder
+from tutor.core.schedule.fsrs import Memory
 
 OPTED = KNOTS.replace("Freshness: stable\n", "Freshness: stable\nScheduler: FSRS\n")
 UNTAUGHT = OPTED.replace("✓", "☐")
@@ -23,18 +24,18 @@ PASS, MISS = "diagonally surging (sure)", "sideways (sure)"
 
 
 def test_the_gaps_grow_and_nothing_retires():
-    missed = schedule.after_miss(ReviewItem("x", None), TODAY, Confidence.HALF, fsrs=True)
+    missed = ladder.after_miss(ReviewItem("x", None), TODAY, Confidence.HALF, fsrs=True)
     one, day, gaps = missed, TODAY, []
     for _ in range(6):
         gaps.append((one.due - day).days)
         day = one.due
-        one = schedule.after_right(one, day, fsrs=True)
+        one = ladder.after_right(one, day, fsrs=True)
     assert gaps == [1, 2, 6, 17, 44, 102] and one.passes == 3
 
 
 def test_an_item_from_the_ladder_keeps_its_head_start():
     items = (ReviewItem("x", TODAY - timedelta(days), passes=n) for n, days in ((0, 1), (2, 11)))
-    fresh, climbed = (schedule.after_right(one, TODAY, fsrs=True).due for one in items)
+    fresh, climbed = (ladder.after_right(one, TODAY, fsrs=True).due for one in items)
     assert fresh == TODAY + timedelta(2) and climbed > TODAY + timedelta(14)
 
 
@@ -87,7 +88,7 @@ def test_overruling_a_review_starts_from_the_memory_before_it(room):
     room.write(CHAFE)
     before = room.log.items[0]
     room.run("omega (sure)", "/overrule right", "yes", mode=Mode.QUIZ)
-    assert room.log.items == [schedule.after_right(before, TODAY, fsrs=True)]
+    assert room.log.items == [ladder.after_right(before, TODAY, fsrs=True)]
 
 
 def test_withdrawing_a_pass_takes_its_review_along(room):
@@ -109,7 +110,7 @@ def test_the_amnesty_moves_dates_and_keeps_memories():
     rows = (f"{item(f'idea {n}', due='2026-02-01')}\n{STATE}" for n in range(7))
     before = Log(with_queue(*rows, text=OPTED))
     after = picking.with_amnesty(before, TODAY)
-    assert len(schedule.due_items(after.items, TODAY)) == 3
+    assert len(ladder.due_items(after.items, TODAY)) == 3
     assert {i.label: i.memory for i in after.items} == {i.label: i.memory for i in before.items}
 
 

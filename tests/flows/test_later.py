@@ -5,10 +5,10 @@ from datetime import datetime
 import pytest
 
 from tests.conftest import WARMED_UP
-from tutor.core.bookmarks import Bookmark
 from tutor.core.events import Ask, Done
-from tutor.core.phrases import Mode
-from tutor.flows import start
+from tutor.core.formats.bookmarks import Bookmark
+from tutor.core.language.requests import Mode
+from tutor.flows.session import start
 from tutor.store.bookmarks import Bookmarks
 
 LONG = "how a rolling hitch grips a spar when the load comes along it"

@@ -8,12 +8,14 @@ import pytest
 
 from tests.conftest import KNOTS, TODAY
 from tests.scripted import TAKES_THE_QUIZ
-from tutor.core import exams, options, staircase
+from tutor.core import staircase
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Done, Error
-from tutor.core.phrases import Mode
-from tutor.flows import start
-from tutor.flows.status import overview
+from tutor.core.formats import exams
+from tutor.core.language import option_faults
+from tutor.core.language.requests import Mode
+from tutor.flows.session import start
+from tutor.reports.status import overview
 from tutor.store.exams import LevelTopic, problems
 
 
@@ -234,8 +236,8 @@ def test_a_bank_is_built_from_the_goal_saved_as_it_goes_and_blind_checked(topic)
     ],
 )
 def test_unfair_options_are_refused(right, wrong):
-    assert options.fault("What does a bowline make?", right, wrong, [])
-    assert not options.fault(
+    assert option_faults.fault("What does a bowline make?", right, wrong, [])
+    assert not option_faults.fault(
         "What does a bowline make?", "a loop", ["a bend", "a hitch", "a coil"], []
     )
 

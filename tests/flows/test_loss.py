@@ -9,10 +9,10 @@ from datetime import timedelta
 import pytest
 
 from tests.conftest import KNOTS, TODAY, WARMED_UP, Room, item, with_queue
-from tutor.core.course import Mark
+from tutor.core.course.units import Mark
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error, Saved
-from tutor.core.phrases import Mode
+from tutor.core.language.requests import Mode
 from tutor.store import files
 from tutor.store.files import StoreError
 

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
-from tutor.core.course import Mark
+from tutor.core.course.units import Mark
 from tutor.core.errors import ModelDownError
-from tutor.core.phrases import Mode
+from tutor.core.language.requests import Mode
 
 
 def quiz(room, *replies, key="first alpha"):

@@ -4,11 +4,11 @@ import pytest
 
 from tests.conftest import TODAY
 from tests.scripted import TITLES, Brain
-from tutor.core.course import Freshness, Mark
+from tutor.core.course.units import Freshness, Mark
 from tutor.core.errors import ModelDownError, UsageError
 from tutor.core.events import Ask, Delta, Done, Error, Saved
-from tutor.core.phrases import Mode
-from tutor.flows import start
+from tutor.core.language.requests import Mode
+from tutor.flows.session import start
 
 INTERVIEW = ["moor the boat", "1", "climbing", "15"]
 TOLD = {"goal": "moor the boat", "level": "beginner", "background": "climbing", "minutes": 15}

@@ -7,13 +7,13 @@ import pytest
 
 from tests import materials
 from tests.conftest import TODAY, item, with_queue
+from tutor.actions.cards import Cards
 from tutor.core.events import Ask, Done, Error
-from tutor.core.memory import Rating
-from tutor.core.phrases import Mode, Request
-from tutor.flows import start
-from tutor.flows.agenda import agenda
-from tutor.flows.cards import Cards
-from tutor.flows.stats import stats
+from tutor.core.language.requests import Mode, Request
+from tutor.core.schedule.fsrs import Rating
+from tutor.flows.session import start
+from tutor.queue.agenda import agenda
+from tutor.reports.stats import stats
 from tutor.store import settings
 
 

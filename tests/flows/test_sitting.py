@@ -5,10 +5,10 @@ from datetime import date, timedelta
 import pytest
 
 from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
-from tutor.core.course import Mark
+from tutor.actions import topics
+from tutor.core.course.units import Mark
 from tutor.core.events import Ask, Checklist, Delta, Done, Graded, Say
-from tutor.core.phrases import Mode
-from tutor.flows import topics
+from tutor.core.language.requests import Mode
 
 PASS = "diagonally, against surging (sure)"
 FRESH = "gamma delta (half)"

@@ -9,16 +9,16 @@ import pytest
 from tests import materials
 from tests.conftest import KNOTS, TODAY, item, with_queue
 from tests.materials import knows
-from tutor.core import phrases
-from tutor.core.anki import Note
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Done, Error, Graded
+from tutor.core.formats.anki import Note
 from tutor.core.grading import Question, Verdict
-from tutor.core.leitner import Card
-from tutor.core.material import Line, Spot
-from tutor.core.phrases import Activity, Mode, Request
-from tutor.core.vetting import grounded_fault
-from tutor.flows import start
+from tutor.core.language import requests
+from tutor.core.language.question_faults import grounded_fault
+from tutor.core.language.requests import Activity, Mode, Request
+from tutor.core.material.sections import Line, Spot
+from tutor.core.schedule.leitner import Card
+from tutor.flows.session import start
 from tutor.store import anki
 from tutor.store.study import Study
 
@@ -337,7 +337,7 @@ def test_a_topics_queue_is_exported_and_a_shared_name_is_asked_about(room, tmp_p
     ],
 )
 def test_sentences_route_to_study(sentence, activity, name):
-    assert phrases.request(sentence) == Request(Mode.STUDY, name, activity=activity)
+    assert requests.request(sentence) == Request(Mode.STUDY, name, activity=activity)
 
 
 def test_test_me_on_a_source_is_its_quiz(boats):

@@ -9,10 +9,10 @@ from tests.scripted import Brain, ScriptedRoute
 from tutor.agents.ahead import Ahead, Job
 from tutor.core.errors import ModelError
 from tutor.core.events import Say
+from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.provider import ProviderRoute
 from tutor.models.giving_way import Gate, gate
-from tutor.models.model import Model
 from tutor.models.prompt import render
-from tutor.models.provider import ProviderRoute
 from tutor.models.usage import Usage
 
 

@@ -6,15 +6,15 @@ from datetime import timedelta
 
 import pytest
 
-from evals.site import Site, as_html, serving
+from evals.quality.site import Site, as_html, serving
 from tests.conftest import KNOTS, TODAY, WARMED_UP
 from tests.scripted import Brain
-from tutor.core.caveats import LABEL
 from tutor.core.events import Delta, Say
-from tutor.core.phrases import Mode
-from tutor.research.guard import Guard
-from tutor.research.search import SearXNG
-from tutor.research.web import Web
+from tutor.core.language.caveats import LABEL
+from tutor.core.language.requests import Mode
+from tutor.sources.web.gather import Web
+from tutor.sources.web.guard import Guard
+from tutor.sources.web.search import SearXNG
 
 FAST = KNOTS.replace("Freshness: stable", "Freshness: fast-moving")
 FACT = "Spring lines must be 12 metres long under the harbour code."

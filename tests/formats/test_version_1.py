@@ -8,11 +8,11 @@ from tests import materials
 from tests.conftest import TODAY, Room
 from tests.flows.test_level import learner
 from tests.web.conftest import Site, of_kind
+from tutor.actions.cards import Cards
 from tutor.core.events import Done, Error
-from tutor.core.phrases import Mode
-from tutor.flows.agenda import agenda
-from tutor.flows.cards import Cards
-from tutor.flows.status import overview
+from tutor.core.language.requests import Mode
+from tutor.queue.agenda import agenda
+from tutor.reports.status import overview
 from tutor.store import preferences, settings
 from tutor.store.bookmarks import Bookmarks
 from tutor.store.exams import level_topic

@@ -7,7 +7,7 @@ import pytest
 
 from tests.servers import serving
 from tutor.core.errors import ModelDownError
-from tutor.models.cache import Cache, Origin, Weights
+from tutor.models.embedded.cache import Cache, Origin, Weights
 
 DATA = bytes(range(256)) * 1000
 

@@ -7,7 +7,7 @@ from tests.scripted import Brain, ScriptedRoute
 from tutor.agents.planner import Pace
 from tutor.core.errors import ModelError
 from tutor.models import repair
-from tutor.models.model import Model
+from tutor.models.chat_api.chat_model import Model
 from tutor.models.prompt import render
 
 FRESHNESS = render("freshness", topic="knots")

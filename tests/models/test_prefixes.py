@@ -4,7 +4,7 @@ import os
 import pytest
 
 from tutor.core.errors import ModelDownError
-from tutor.models import native, prefixes
+from tutor.models.embedded import native, prefixes
 from tutor.models.prompt import render
 
 GRADE = render(

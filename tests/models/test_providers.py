@@ -8,7 +8,7 @@ import pytest
 from tests.conftest import team_at
 from tests.scripted import TITLES, Brain, Status
 from tests.servers import provider, serving
-from tutor.core.course import Profile, Unit
+from tutor.core.course.units import Profile, Unit
 from tutor.core.errors import ModelDownError
 from tutor.core.grading import Question, Submission
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import httpx
 import pytest
 
-from evals.speed import engine
+from evals.benchmarks.speed import engine
 from tests.conftest import team_at
 from tutor.core.errors import ModelDownError
 from tutor.core.grading import Question
-from tutor.models.cache import ENTAILMENT_MODEL, Cache, Origin, Weights
-from tutor.models.convert import to_gguf
+from tutor.models.embedded.cache import ENTAILMENT_MODEL, Cache, Origin, Weights
+from tutor.models.embedded.convert import to_gguf
 from tutor.models.entailment import EmbeddedEntailment
 from tutor.models.prompt import render
 

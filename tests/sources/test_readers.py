@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 
 from tests import materials
 from tutor.core.links import deep_link
-from tutor.core.material import Line
-from tutor.sources import epub, indexing
+from tutor.core.material.sections import Line
+from tutor.sources import indexing
 from tutor.sources.contents import lines
 from tutor.sources.index import Index
-from tutor.sources.reading import SourceError, spans
+from tutor.sources.readers import epub
+from tutor.sources.readers.reading import SourceError, spans
 
 VIDEO = "https://www.youtube.com/watch?v=abc"
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.decks import card, deck, quiz, shelve
-from tutor.core.cards.deck import TYPES
+from tutor.core.formats.decks import TYPES
 from tutor.store import decks
 
 LAW = "xingfa minfa xingsusong minsusong xingzhengfa shangjingzhi sanguofa lilunfa"

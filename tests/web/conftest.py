@@ -10,7 +10,7 @@ import uvicorn
 from tests.conftest import TODAY
 from tests.scripted import ScriptedRoute
 from tutor.agents.team import Team
-from tutor.models.model import Model
+from tutor.models.chat_api.chat_model import Model
 from tutor.web.app import application
 from tutor.web.plan import Plan
 from tutor.web.service import Service

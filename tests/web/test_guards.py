@@ -10,7 +10,7 @@ from tests import materials
 from tests.conftest import KNOTS
 from tests.web.conftest import TOKEN, Caller, of_kind
 from tutor.core.errors import UsageError
-from tutor.models import queue
+from tutor.models import fair_queue as queue
 from tutor.store import settings, uploads
 from tutor.store.learners import Roster
 from tutor.web import gate, markup, server

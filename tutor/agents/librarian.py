@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from tutor.agents.prober import is_latin
-from tutor.core import askable
-from tutor.core.evidence import Inference
 from tutor.core.grading import Question
-from tutor.core.material import Line, Spot
-from tutor.core.passages import Passage, has_specifics
-from tutor.core.text import one_line, sentences, stems, words
-from tutor.core.vetting import grounded_fault, without_example
+from tutor.core.language import askable
+from tutor.core.language.question_faults import grounded_fault, without_example
+from tutor.core.language.text import one_line, sentences, stems, words
+from tutor.core.material.sections import Line, Spot
+from tutor.core.passage import Passage, has_specifics
+from tutor.judges.rubric.evidence import Inference
+from tutor.judges.rubric.prober import is_latin
+from tutor.models.chat_api.chat_model import Model
 from tutor.models.entailment import Entailment
-from tutor.models.model import Model
 from tutor.models.prompt import render
 
 LEAST_SHARED, LEAST_SHARED_ALONE = 0.5, 0.65  # of a claim's words; alone, with no second opinion

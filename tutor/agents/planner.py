@@ -8,18 +8,18 @@ import orjson
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from tutor.core import outline
-from tutor.core.course import LEAST_UNITS, MOST_UNITS, Freshness, Profile
-from tutor.core.text import likeness, one_line, shorten, words
-from tutor.core.vetting import distinct_titles
+from tutor.core.course import syllabus_edits
+from tutor.core.course.units import LEAST_UNITS, MOST_UNITS, Freshness, Profile
+from tutor.core.language.question_faults import distinct_titles
+from tutor.core.language.text import likeness, one_line, shorten, words
 from tutor.models import repair
-from tutor.models.model import Model
+from tutor.models.chat_api.chat_model import Model
 from tutor.models.prompt import render
 
 GOAL_CHARACTERS = 120
 APPLIES = 3  # the edge from which a thread counts as known
 _ONLY_ENGLISH = {"the", "and", "with", "without", "how", "my", "of", "to", "what", "understand"}
-Title = Annotated[str, Field(max_length=outline.MAX_TITLE)]
+Title = Annotated[str, Field(max_length=syllabus_edits.MAX_TITLE)]
 
 
 class Language(BaseModel):
@@ -35,7 +35,7 @@ class Syllabus(BaseModel):
 
 
 class Changed(BaseModel):
-    units: list[Title] = Field(min_length=1, max_length=outline.MAX_UNITS)
+    units: list[Title] = Field(min_length=1, max_length=syllabus_edits.MAX_UNITS)
 
 
 def language_of(profile: Profile) -> str:

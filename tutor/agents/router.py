@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from tutor.core.phrases import Mode, Request
-from tutor.core.text import one_line
-from tutor.models.model import Model
+from tutor.core.language.requests import Mode, Request
+from tutor.core.language.text import one_line
+from tutor.models.chat_api.chat_model import Model
 from tutor.models.prompt import render
 
 

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from pydantic import BaseModel
 
 from tutor.agents.planner import language_of
-from tutor.core.caveats import caveated, until_first_claim
-from tutor.core.course import Freshness, Mark, Profile, Unit
-from tutor.core.text import one_line, unrepeated
-from tutor.models.model import Model, OnText
+from tutor.core.course.units import Freshness, Mark, Profile, Unit
+from tutor.core.language.caveats import caveated, until_first_claim
+from tutor.core.language.text import one_line, unrepeated
+from tutor.models.chat_api.chat_model import Model, OnText
 from tutor.models.prompt import Prompt, render
 
 Verify = Callable[[str], Awaitable[Mapping[str, str]]]  # from a text to its claims' marks

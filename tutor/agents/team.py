@@ -5,21 +5,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from tutor.agents.checker import Checker
-from tutor.agents.examiner import Examiner
-from tutor.agents.grader import Grader
+from tutor.agents.examiner.choice import Setter
+from tutor.agents.examiner.explain import Examiner
 from tutor.agents.librarian import Librarian
 from tutor.agents.planner import Planner
 from tutor.agents.router import Router
-from tutor.agents.setter import Setter
 from tutor.agents.teacher import Teacher
+from tutor.agents.verifier import Checker
 from tutor.core.events import Event
-from tutor.models.cache import Cache
-from tutor.models.choice import route_to
+from tutor.judges.rubric.grader import Grader
+from tutor.models.back_ends import route_to
+from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.route import BackEnd
+from tutor.models.embedded.cache import Cache
 from tutor.models.entailment import EmbeddedEntailment, Entailment
-from tutor.models.model import Model
-from tutor.models.queue import FairQueue
-from tutor.models.route import BackEnd
+from tutor.models.fair_queue import FairQueue
 from tutor.models.usage import Usage, tally
 
 T = TypeVar("T")

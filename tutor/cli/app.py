@@ -11,10 +11,10 @@ from tutor.cli.commands import cards, learning, serving, studying, upkeep
 from tutor.cli.flags import Options
 from tutor.cli.options import VALUE_FLAGS, Words, shared
 from tutor.cli.output import print_text
-from tutor.core import phrases
-from tutor.core.cards.wishes import stops_cards
 from tutor.core.errors import UsageError
-from tutor.core.phrases import Mode
+from tutor.core.language import requests
+from tutor.core.language.requests import Mode
+from tutor.core.language.wishes import stops_cards
 
 app = typer.Typer(
     help="A personal tutor that remembers you and grades honestly.\n\n"
@@ -61,12 +61,12 @@ def sentence(
 ) -> int | None:
     """What a sentence asks for; with none, the start menu."""
     text = " ".join(words or [])
-    request = phrases.request(text)
+    request = requests.request(text)
     if request and request.mode is Mode.STATUS:
         reports.status(options)
         return None
     if stops_cards(text):
-        from tutor.flows.cards import Cards
+        from tutor.actions.cards import Cards
 
         reports.show(options, Cards(options.settings).opt_out())
         return None
@@ -75,7 +75,7 @@ def sentence(
         meant = " or ".join(f"`tutor {command}`" for command in close)
         raise UsageError(f"“{text}” is not a command. Did you mean {meant}?")
     from tutor.cli.conversation import hold
-    from tutor.flows import start
+    from tutor.flows.session import start
 
     flags = {"goal": goal, "level": level, "background": background, "language": language}
     length = int(minutes) if minutes else None

@@ -13,8 +13,8 @@ from tutor.agents.team import Team
 from tutor.cli.lines import MAX_LINE_BYTES
 from tutor.cli.output import print_error, print_json
 from tutor.core.errors import TutorError, UsageError
+from tutor.core.formats.submissions import submission
 from tutor.core.grading import Grade, Verdict
-from tutor.core.submissions import submission
 
 
 def _lines(path: Path) -> Iterator[tuple[int, bytes]]:

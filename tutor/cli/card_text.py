@@ -1,6 +1,6 @@
 """A card's two sides as plain text."""
 
-from tutor.core.cards.deck import Card
+from tutor.core.formats.decks import Card
 
 
 def front(card: Card) -> str:

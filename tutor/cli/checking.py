@@ -6,7 +6,7 @@ from pathlib import Path
 from tutor.cli import reports
 from tutor.cli.flags import Options
 from tutor.cli.output import print_text
-from tutor.core.log.log import Log
+from tutor.core.formats.log.log import Log
 from tutor.store import decks, files
 from tutor.store.settings import Settings
 from tutor.store.workspace import Workspace, logs_in

@@ -9,10 +9,10 @@ from typing import Protocol
 from tutor.cli.flags import Options, exit_status
 from tutor.core.errors import TutorError
 from tutor.core.events import Error
-from tutor.flows import start
-from tutor.flows.desk import Desk
-from tutor.flows.port import Learner
-from tutor.flows.staffing import desk_for, team_for
+from tutor.flows.session import start
+from tutor.flows.session.assembly import desk_for, team_for
+from tutor.flows.session.desk import Desk
+from tutor.flows.session.port import Learner
 from tutor.store.last_used import remember_workspace
 
 

@@ -4,16 +4,16 @@ import asyncio
 import os
 from dataclasses import asdict
 
-from tutor.agents import checkup
-from tutor.agents.checkup import Finding
 from tutor.agents.team import Team
 from tutor.cli.checking import log_problems
 from tutor.cli.flags import Options
 from tutor.cli.output import print_json, print_text
 from tutor.cli.unattended import to_stderr, with_team
 from tutor.core.events import Progress
-from tutor.core.text import counted
-from tutor.flows.staffing import web_for
+from tutor.core.language.text import counted
+from tutor.flows.session.assembly import web_for
+from tutor.reports import doctor as checkup
+from tutor.reports.doctor import Finding
 from tutor.store import settings as stored
 from tutor.store.settings import Settings
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 
+from tutor.actions.cards import Cards
 from tutor.cli import card_text, keys
 from tutor.cli.flags import Options
 from tutor.cli.output import print_error, print_json, print_text
-from tutor.core.cards.deck import Card
-from tutor.core.memory import Rating
-from tutor.flows.cards import Cards
+from tutor.core.formats.decks import Card
+from tutor.core.schedule.fsrs import Rating
 
 _LEAVE = ("\r", "\n", " ", "q", "\x1b", keys.END)
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from typing import BinaryIO
 
 from tutor.core.errors import TutorError
-from tutor.flows.port import Stopped
+from tutor.flows.session.port import Stopped
 
 MAX_LINE_BYTES = 1_000_000
 

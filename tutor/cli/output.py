@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from tutor.core.text import UNPRINTABLE, printable
+from tutor.core.language.text import UNPRINTABLE, printable
 
 
 def print_text(text: str) -> None:

@@ -6,7 +6,7 @@ from tutor.cli import wording
 from tutor.cli.lines import Lines
 from tutor.cli.output import print_error, print_text
 from tutor.core.events import Ask, Checklist, Delta, Done, Error, Event, Graded, Progress, Say
-from tutor.core.text import printable
+from tutor.core.language.text import printable
 
 
 def report_progress(event: Progress) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tutor.cli.flags import Options
 from tutor.cli.output import print_error, print_json, print_text
-from tutor.core.text import shorten
-from tutor.flows.status import overview
+from tutor.core.language.text import shorten
+from tutor.reports.status import overview
 from tutor.store.last_used import last_workspace
 from tutor.store.workspace import Workspace
 
@@ -28,8 +28,8 @@ def status(options: Options) -> None:
 
 
 def stats(options: Options) -> None:
-    from tutor.flows.cards import Cards
-    from tutor.flows.stats import stats
+    from tutor.actions.cards import Cards
+    from tutor.reports.stats import stats
 
     settings, cards = options.settings, Cards(options.settings)
     found = stats(settings.workspace, cards, settings.today)

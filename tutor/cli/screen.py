@@ -23,7 +23,7 @@ from tutor.core.events import (
     Saved,
     Say,
 )
-from tutor.core.text import printable
+from tutor.core.language.text import printable
 
 _COLOURS = {"right": "green", "partial": "yellow", "wrong": "red", "ungraded": "magenta"}
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tutor.agents import checkup
 from tutor.agents.team import Team
 from tutor.cli.flags import Options
 from tutor.cli.output import print_json, print_text
 from tutor.cli.unattended import to_stderr, with_team
 from tutor.core.events import Say
+from tutor.reports import doctor
 from tutor.store import settings as stored
 
 
@@ -21,12 +21,12 @@ def model(options: Options, action: str, name: str) -> None:
 
     if action == "build":
         to_stderr(Say("Compiling the engine for this processor. It takes some minutes, once."))
-        checkup.build_engine(settings.cache_dir, to_stderr)
+        doctor.build_engine(settings.cache_dir, to_stderr)
 
     async def run(team: Team) -> dict[str, object]:
         if action == "fetch" or (action == "use" and name != stored.EMBEDDED):
-            await checkup.fetch(team)
-        return checkup.describe(team, settings.cache_dir)
+            await doctor.fetch(team)
+        return doctor.describe(team, settings.cache_dir)
 
     about = with_team(settings, run)
     lines = [f"Model: {about['model']}" + (f" ({about['path']})" if about["path"] else "")]

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from tutor.cli.screen import Screen
 from tutor.core.events import Ask
-from tutor.flows.port import Stopped
+from tutor.flows.session.port import Stopped
 
 _TIP = "Enter sends · Alt+Enter or a ``` fence for more lines · /hint /skip /help"
 

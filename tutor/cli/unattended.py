@@ -8,7 +8,7 @@ from typing import TypeVar
 from tutor.agents.team import Team
 from tutor.cli.piped import report_progress
 from tutor.core.events import Event, Progress, Say
-from tutor.flows.staffing import team_for
+from tutor.flows.session.assembly import team_for
 from tutor.store.settings import Settings
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from typing import TextIO
 from tutor.cli import card_text, child
 from tutor.cli.flags import options_from
 from tutor.cli.output import print_error
-from tutor.core.text import printable, shorten
+from tutor.core.language.text import printable, shorten
 
 AFTER_SECONDS, MOST_SECONDS = 2, 86_400
 LOOK_AGAIN_SECONDS = 0.5
@@ -65,7 +65,7 @@ class _IdleCard:
             seconds = max(seconds, LOOK_AGAIN_SECONDS)
 
     def _show(self) -> None:
-        from tutor.flows.cards import Cards
+        from tutor.actions.cards import Cards
 
         try:
             cards = Cards(options_from(self._flags).settings)

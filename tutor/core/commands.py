@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from tutor.core.events import AskKind
-from tutor.core.phrases import Wish, to_save
-from tutor.core.replies import pick
+from tutor.core.language.requests import Wish, to_save
+from tutor.core.reply import pick
 
 COMMANDS = {
     "hint": "a hint; a hinted answer earns no pass",

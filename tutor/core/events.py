@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from tutor.core.grading import Criterion, Grade, Verdict
-from tutor.core.material import Line
+from tutor.core.material.sections import Line
 
 AskKind = Literal["interview", "syllabus", "answer", "confidence", "choice", "chat"]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tutor.core.text import as_sentence, sentences
+from tutor.core.language.text import as_sentence, sentences
 
 MAX_ANSWER_BYTES = 6000  # with its question, this fits the embedded model's context
 # A reference may hold asides and alternatives, so its sentences can't each be demanded.

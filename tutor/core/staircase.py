@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tutor.core.exams import LEVELS, Exam, Item
+from tutor.core.formats.exams import LEVELS, Exam, Item
 
 OPENING = 3
 

@@ -5,11 +5,11 @@ from typing import Any
 from tutor.agents.team import Team
 from tutor.core.errors import UsageError
 from tutor.core.events import Event
-from tutor.core.phrases import Request
-from tutor.flows import start
-from tutor.flows.port import MAX_REPLY
-from tutor.flows.relay import Relay
-from tutor.flows.staffing import desk_for, team_for
+from tutor.core.language.requests import Request
+from tutor.flows.session import start
+from tutor.flows.session.assembly import desk_for, team_for
+from tutor.flows.session.host import Relay
+from tutor.flows.session.port import MAX_REPLY
 from tutor.store.settings import Settings
 
 PATIENCE = 40  # seconds, since hosts give up on a call after about a minute

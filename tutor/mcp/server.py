@@ -10,18 +10,18 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from tutor.core.bookmarks import names_nothing
+from tutor.actions import skill
+from tutor.actions.cards import Cards
+from tutor.actions.saved_topics import confirmation
 from tutor.core.errors import TutorError, UsageError
-from tutor.core.phrases import MAX_COUNT, Activity, Mode, Request
-from tutor.flows import skill
-from tutor.flows.agenda import agenda
-from tutor.flows.cards import Cards
-from tutor.flows.later import later
-from tutor.flows.port import Absent, Stopped
-from tutor.flows.saved import confirmation
-from tutor.flows.staffing import desk_for
-from tutor.flows.status import overview
+from tutor.core.formats.bookmarks import names_nothing
+from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
+from tutor.flows.bookmarks import later
+from tutor.flows.session.assembly import desk_for
+from tutor.flows.session.port import Absent, Stopped
 from tutor.mcp.conversations import Conversations
+from tutor.queue.agenda import agenda
+from tutor.reports.status import overview
 from tutor.store.bookmarks import Bookmarks
 from tutor.store.settings import Settings
 

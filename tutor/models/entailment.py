@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from tutor.core.errors import ModelDownError
-from tutor.core.evidence import Inference
-from tutor.models.cache import ENTAILMENT_MODEL, Cache
+from tutor.judges.rubric.evidence import Inference
+from tutor.models.embedded.cache import ENTAILMENT_MODEL, Cache
 from tutor.models.giving_way import gate
 
 if TYPE_CHECKING:
-    from tutor.models.deberta import Deberta
+    from tutor.models.embedded.deberta import Deberta
 
 
 class Entailment(Protocol):
@@ -33,7 +33,7 @@ class EmbeddedEntailment:
         return [Inference(_odds(row, "entailment"), _odds(row, "contradiction")) for row in rows]
 
     def _classify(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
-        from tutor.models.deberta import Deberta
+        from tutor.models.embedded.deberta import Deberta
 
         folder = self._cache.path(ENTAILMENT_MODEL)
         try:

@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from tutor.core.text import counted
+from tutor.core.language.text import counted
 
 
 @dataclass

@@ -11,9 +11,9 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from tutor.core.material import Idea, Line
-from tutor.sources import markdown
-from tutor.sources.reading import SourceError, text_of
+from tutor.core.material.sections import Idea, Line
+from tutor.sources.readers import markdown
+from tutor.sources.readers.reading import SourceError, text_of
 
 MAX_FILES = 5000
 READERS = {
@@ -41,7 +41,7 @@ class Contents:
 def lines(path: Path) -> Iterator[Line]:
     """A reader is imported when it is needed, since some are slow to load."""
     try:
-        reader = import_module(f"tutor.sources.{READERS[path.suffix.casefold()]}")
+        reader = import_module(f"tutor.sources.readers.{READERS[path.suffix.casefold()]}")
         yield from (line for line in reader.read(path) if line.text.strip())
     except OSError as error:
         raise SourceError(f"Can't read {path}: {error.strerror}.") from None

@@ -9,10 +9,10 @@ from typing import Any
 
 import orjson
 
-from tutor.core.askable import length
-from tutor.core.material import Idea, Line, Section, Spot
-from tutor.core.text import stems
-from tutor.sources.reading import SourceError
+from tutor.core.language.askable import length
+from tutor.core.language.text import stems
+from tutor.core.material.sections import Idea, Line, Section, Spot
+from tutor.sources.readers.reading import SourceError
 
 CONTEXT_WORDS = 75
 MOST_TERMS = 40

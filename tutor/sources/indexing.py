@@ -10,12 +10,12 @@ from pathlib import Path
 
 import orjson
 
-from tutor.core import askable
+from tutor.core.language import askable
+from tutor.core.language.text import counted, printable, stems
 from tutor.core.links import clock
-from tutor.core.material import Line
-from tutor.core.text import counted, printable, stems
+from tutor.core.material.sections import Line
 from tutor.sources.contents import Contents, contents, lines
-from tutor.sources.reading import SourceError
+from tutor.sources.readers.reading import SourceError
 
 VERSION = 1  # of the tables, the readers and the rules of worth: a change reads every source anew
 MAX_LINES = 400_000

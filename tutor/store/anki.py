@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from tutor.core import anki
-from tutor.core.anki import Note
+from tutor.core.formats import anki
+from tutor.core.formats.anki import Note
 from tutor.store import files
 from tutor.store.records import Records
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import orjson
 
-from tutor.core import bookmarks
-from tutor.core.bookmarks import Bookmark
+from tutor.core.formats import bookmarks
+from tutor.core.formats.bookmarks import Bookmark
 from tutor.store import files
 from tutor.store.files import MAX_FILE_BYTES, StoreError
 from tutor.store.workspace import Workspace

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import orjson
 
-from tutor.core.cards.progress import Progress
 from tutor.core.errors import UsageError
+from tutor.core.formats.card_progress import Progress
 from tutor.store import files
 from tutor.store.aside import set_aside
 from tutor.store.files import StoreError

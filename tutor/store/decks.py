@@ -9,9 +9,9 @@ from typing import Any
 
 import orjson
 
-from tutor.core.cards import validation
-from tutor.core.cards.deck import Deck
-from tutor.core.cards.validation import Fault
+from tutor.core.formats import deck_faults
+from tutor.core.formats.deck_faults import Fault
+from tutor.core.formats.decks import Deck
 from tutor.store import files
 from tutor.store.files import StoreError
 from tutor.store.settings import Settings
@@ -111,7 +111,7 @@ def _valid(path: Path, text: str) -> dict[str, Any]:
     except orjson.JSONDecodeError as error:
         cause = f"not valid JSON: {error.msg} at column {error.colno}"
         raise DeckError([f"{path}:{error.lineno}: {cause}"]) from None
-    if problems := _located(path, text, validation.faults(deck)):
+    if problems := _located(path, text, deck_faults.faults(deck)):
         raise DeckError(problems)
     return deck
 
@@ -119,7 +119,7 @@ def _valid(path: Path, text: str) -> dict[str, Any]:
 def _located(path: Path, text: str, faults: Iterable[Fault]) -> list[str]:
     rest = iter(faults)
     found = [
-        f"{path}:{validation.line_of(text, place)}: {cause}"
+        f"{path}:{deck_faults.line_of(text, place)}: {cause}"
         for place, cause in islice(rest, MOST_FAULTS)
     ]
     more = sum(1 for _ in rest)

@@ -10,14 +10,14 @@ from typing import Any
 
 import orjson
 
-from tutor.core import attempts, exams, notebook
-from tutor.core.attempts import QUIZ, Attempt
-from tutor.core.exams import Exam, Item
-from tutor.core.log.fields import read_date
-from tutor.core.pending import Pending
-from tutor.core.slugs import near, plain_slug, slug
+from tutor.core.formats import attempts, exams, notebook
+from tutor.core.formats.attempts import QUIZ, Attempt
+from tutor.core.formats.exams import Exam, Item
+from tutor.core.formats.log.fields import read_date
+from tutor.core.formats.pending import Pending
+from tutor.core.formats.slugs import near, plain_slug, slug
+from tutor.core.language.text import one_line
 from tutor.core.staircase import Edges
-from tutor.core.text import one_line
 from tutor.store import documents, files
 from tutor.store.files import StoreError
 from tutor.store.pending import PendingFolder

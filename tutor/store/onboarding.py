@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from tutor.core import notebook
-from tutor.core.log.document import Document
-from tutor.core.text import one_line, stems
+from tutor.core.formats import notebook
+from tutor.core.formats.log.document import Document
+from tutor.core.language.text import one_line, stems
 from tutor.store import files
 from tutor.store.files import StoreError
 from tutor.store.workspace import Workspace

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tutor.core.pending import Pending
+from tutor.core.formats.pending import Pending
 from tutor.store import documents, files
 from tutor.store.documents import Document
 from tutor.store.files import StoreError

@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from tutor.core.history import GRADES, Record
+from tutor.core.formats.history import GRADES, Record
 from tutor.store import files
 from tutor.store.aside import set_aside
 from tutor.store.files import StoreError

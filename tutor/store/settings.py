@@ -13,7 +13,7 @@ import platformdirs
 
 from tutor.core.clock import moment
 from tutor.core.errors import UsageError
-from tutor.core.schedule import ROLLOVER_HOUR, study_day
+from tutor.core.schedule.ladder import ROLLOVER_HOUR, study_day
 from tutor.store import files
 from tutor.store.workspace import Workspace, nearest
 

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tutor.core.course import Step
-from tutor.core.leitner import Boxes, Card
+from tutor.core.course.units import Step
+from tutor.core.formats.pending import Pending
+from tutor.core.formats.slugs import near, plain_slug
 from tutor.core.links import is_web_address
-from tutor.core.pending import Pending
-from tutor.core.slugs import near, plain_slug
+from tutor.core.schedule.leitner import Boxes, Card
 from tutor.store import documents, files
 from tutor.store.documents import Document
 from tutor.store.files import StoreError

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from tutor.core.log.log import Log
-from tutor.core.slugs import plain_slug
-from tutor.core.text import printable
+from tutor.core.formats.log.log import Log
+from tutor.core.formats.slugs import plain_slug
+from tutor.core.language.text import printable
 from tutor.store import files
 from tutor.store.files import StoreError
 from tutor.store.records import Records

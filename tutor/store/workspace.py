@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from tutor.core.errors import UsageError
-from tutor.core.log.log import Log
-from tutor.core.slugs import near, plain_slug, slug
+from tutor.core.formats.log.log import Log
+from tutor.core.formats.slugs import near, plain_slug, slug
 from tutor.store import files
 from tutor.store.files import StoreError
 from tutor.store.topic import Topic

@@ -13,10 +13,10 @@ from pydantic import TypeAdapter
 
 from tutor.core.errors import TutorError
 from tutor.core.events import Done, as_json
-from tutor.core.phrases import Mode, Request
-from tutor.core.slugs import slug
-from tutor.flows.staffing import desk_for
-from tutor.models.queue import asker
+from tutor.core.formats.slugs import slug
+from tutor.core.language.requests import Mode, Request
+from tutor.flows.session.assembly import desk_for
+from tutor.models.fair_queue import asker
 from tutor.store import journal
 from tutor.store.journal import Journal, Row
 from tutor.web.followed import Followed

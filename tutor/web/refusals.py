@@ -5,7 +5,7 @@ import json
 from starlette.responses import Response
 
 from tutor.core.errors import TutorError
-from tutor.models.queue import BusyError
+from tutor.models.fair_queue import BusyError
 from tutor.store.files import StoreError
 from tutor.store.uploads import TooLargeError
 

@@ -12,11 +12,11 @@ from contextvars import ContextVar
 from dataclasses import replace
 
 from tutor.core.events import Ask, Delta, Done, Event, Say, as_json
-from tutor.core.phrases import Request
-from tutor.flows import start
-from tutor.flows.desk import Desk
-from tutor.flows.port import Learner, Stopped
-from tutor.flows.relay import failure_of
+from tutor.core.language.requests import Request
+from tutor.flows.session import start
+from tutor.flows.session.desk import Desk
+from tutor.flows.session.host import failure_of
+from tutor.flows.session.port import Learner, Stopped
 from tutor.store.journal import Row
 from tutor.store.settings import Settings
 from tutor.web.followed import Followed

@@ -17,7 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 from tutor.core.errors import TutorError, UsageError
 from tutor.core.links import is_web_address
-from tutor.models.choice import is_embedded
+from tutor.models.back_ends import is_embedded
 from tutor.store.learners import Roster, owner_token
 from tutor.store.settings import Settings
 from tutor.web.plan import Plan

@@ -12,8 +12,8 @@ from typing import Any
 from tutor.agents.team import Team
 from tutor.core.errors import UsageError
 from tutor.core.events import Event
-from tutor.flows.staffing import team_for
-from tutor.models.choice import is_embedded
+from tutor.flows.session.assembly import team_for
+from tutor.models.back_ends import is_embedded
 from tutor.store import preferences, settings
 from tutor.store.learners import Roster
 from tutor.store.settings import EMBEDDED, Settings

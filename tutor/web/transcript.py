@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tutor.flows.afterwards import CHATS
+from tutor.flows.learn.open_floor import CHATS
 from tutor.flows.study.quiz import LAST_CALL
 from tutor.store.journal import Row
 

@@ -63,7 +63,7 @@ def card(
 def _new(options: Options, subject: str, course: str, wanted: int, language: str) -> int:
     from tutor.cli import drawing
     from tutor.cli.conversation import hold
-    from tutor.flows.deck_drafting import Draft, draft_deck
+    from tutor.flows.cards.new_deck import Draft, draft_deck
 
     with drawing.opened(options) as cards:
         draft = Draft.of(cards, subject, course)
@@ -106,8 +106,8 @@ def skill(
     ] = None,
 ) -> None:
     """Write an Agent Skills folder that brings the cards to another agent."""
+    from tutor.actions.skill import install
     from tutor.cli import drawing
-    from tutor.flows.skill import install
 
     with drawing.opened(options) as cards:
         _report(options, install(cards, folder))

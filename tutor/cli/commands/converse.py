@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from tutor.cli.flags import Options
-from tutor.core.phrases import Request
+from tutor.core.language.requests import Request
 
 Link = Annotated[str, typer.Option(metavar="URL", help="The video that subtitles belong to.")]
 
 
 def converse(options: Options, request: Request) -> int:
     from tutor.cli.conversation import hold
-    from tutor.flows import start
+    from tutor.flows.session import start
 
     return hold(options, lambda desk: start.serve(desk, request))

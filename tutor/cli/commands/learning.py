@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 import typer
 
+from tutor.actions import topics
 from tutor.cli import reports
 from tutor.cli.commands.converse import Link, converse
 from tutor.cli.flags import Options
 from tutor.cli.options import Topic, Words, shared
-from tutor.core import phrases
 from tutor.core.errors import UsageError
-from tutor.core.phrases import Mode, Request
-from tutor.flows import topics
+from tutor.core.language import requests
+from tutor.core.language.requests import Mode, Request
 
 app = typer.Typer()
 
@@ -40,7 +40,7 @@ def learn(
         return None
     if topic[:1] == ["quiz"]:
         return converse(options, Request(Mode.QUIZ, " ".join(topic[1:])))
-    request = phrases.learn_request(" ".join(topic))
+    request = requests.learn_request(" ".join(topic))
     flags = {"goal": goal, "level": level, "background": background, "language": language}
     flags |= {"source": source, "link": link}
     return converse(options, request.told(int(minutes) if minutes else None, **flags))

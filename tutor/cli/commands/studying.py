@@ -9,9 +9,9 @@ from tutor.cli import reports
 from tutor.cli.commands.converse import Link, converse
 from tutor.cli.flags import Options
 from tutor.cli.options import Words, shared
-from tutor.core import phrases
 from tutor.core.errors import UsageError
-from tutor.core.phrases import MAX_COUNT, Activity, Mode, Request
+from tutor.core.language import requests
+from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
 
 app = typer.Typer()
 
@@ -33,7 +33,7 @@ def study(
     """Study a file, folder, web page or skill: a quiz, teaching back, a plan or Anki cards."""
     name, activity = list(words or []), Activity.QUIZ
     if name[:2] == ["plan", "for"]:
-        return converse(options, phrases.request(f"study {' '.join(name)}") or Request(Mode.STUDY))
+        return converse(options, requests.request(f"study {' '.join(name)}") or Request(Mode.STUDY))
     if name[1:] and name[-1] in tuple(Activity):
         activity = Activity(name.pop())
     request = Request(
@@ -77,8 +77,8 @@ def later(
     done: Annotated[str, typer.Option(metavar="TITLE", help="Take one off the list.")] = "",
 ) -> int | None:
     """Save a topic for later."""
+    from tutor.actions import saved_topics
     from tutor.cli import saving
-    from tutor.flows import saved
 
     text, settings = " ".join(words or []), options.settings
     if listing and (text or done):
@@ -86,7 +86,7 @@ def later(
     if listing:
         reports.bookmarks(options)
     elif done:
-        reports.show(options, saved.done(settings.workspace, f"{done} {text}", settings.now))
+        reports.show(options, saved_topics.done(settings.workspace, f"{done} {text}", settings.now))
     else:
         return saving.later(options, text)
     return None

@@ -6,10 +6,10 @@ from datetime import date
 from itertools import groupby
 from typing import Any
 
-from tutor.core.cards.deck import TYPES, Card, Deck
-from tutor.core.cards.progress import Progress
-from tutor.core.memory import Memory
-from tutor.core.text import counted, one_line
+from tutor.core.formats.card_progress import Progress
+from tutor.core.formats.decks import TYPES, Card, Deck
+from tutor.core.language.text import counted, one_line
+from tutor.core.schedule.fsrs import Memory
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from tutor.core.cards.deck import Card
-from tutor.core.cards.progress import Progress
+from tutor.core.formats.card_progress import Progress
+from tutor.core.formats.decks import Card
 
 NEVER = (-1, 0.0)
 

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from tutor.agents.planner import language_of
-from tutor.core import notebook
 from tutor.core.commands import command
-from tutor.core.course import Profile
-from tutor.core.material import literal
-from tutor.core.text import one_line, shorten
-from tutor.flows.desk import Desk
+from tutor.core.course.units import Profile
+from tutor.core.formats import notebook
+from tutor.core.language.text import one_line, shorten
+from tutor.core.material.sections import literal
+from tutor.flows.session.desk import Desk
 from tutor.store.exams import LevelTopic
 
 _LANGUAGES = {

@@ -6,18 +6,18 @@ from typing import Any
 
 from tutor.agents.ahead import Job
 from tutor.core import staircase
-from tutor.core.attempts import Answer
 from tutor.core.commands import command
-from tutor.core.course import Source, Step, Turn
+from tutor.core.course.units import Source, Step, Turn
 from tutor.core.events import Graded
-from tutor.core.exams import CHOICE, Exam, Item
+from tutor.core.formats.attempts import Answer
+from tutor.core.formats.exams import CHOICE, Exam, Item
+from tutor.core.formats.pending import Pending
 from tutor.core.grading import Confidence, Grade, Submission
-from tutor.core.pending import Pending
-from tutor.flows import answering
-from tutor.flows.answering import Then
-from tutor.flows.choosing import Choice, choice
-from tutor.flows.desk import Desk
-from tutor.flows.pending import PendingSheet
+from tutor.flows.session.desk import Desk
+from tutor.flows.turn import ask
+from tutor.flows.turn.ask import Then
+from tutor.flows.turn.choosing import Choice, choice
+from tutor.flows.turn.pending_sheet import PendingSheet
 from tutor.store.exams import LevelTopic
 
 UNKNOWN = "I don't know"
@@ -53,7 +53,7 @@ class Run(PendingSheet):
 
     async def ask_all(self, *, adaptive: bool) -> bool:
         """Say whether the run is complete; it isn't while an answer awaits its grade."""
-        await answering.grade_leftovers(self, list(self.pending.turns))
+        await ask.grade_leftovers(self, list(self.pending.turns))
         asked = self._topic.asked()
         while (run := self.pending.run.get("id")) and (item := self._next(adaptive, asked)):
             number = len(self.answers) + sum(turn.awaits_grade for turn in self.pending.turns) + 1
@@ -83,8 +83,8 @@ class Run(PendingSheet):
     async def _write(self, item: Item, ask_id: str) -> None:
         turn = Turn(ask_id, 0, Step.QUIZ, Source.ITEM, item.thread, str(item.index), item.question)
         self.save(lambda pending: pending if pending.turn(ask_id) else pending.with_turn(turn))
-        await answering.take_answer(self, turn)
-        await answering.tag_and_grade(self, ask_id)
+        await ask.take_answer(self, turn)
+        await ask.tag_and_grade(self, ask_id)
 
     async def aside(self, reply: str, turn: Turn) -> Then | None:
         if (name := command(reply)[0]) == "skip":
@@ -103,15 +103,15 @@ class Run(PendingSheet):
 
     async def record(self, turn: Turn, grade: Grade) -> bool:
         if (item := self._item(turn.item, turn.asked.text)) is None:
-            answering.remember(self, turn, "its question is gone")
+            ask.remember(self, turn, "its question is gone")
             self.drop(turn)
             return True
         sure = turn.confidence is Confidence.SURE
         if kept := self._keep(Answer(item, None, turn.full_answer, met(grade), sure), turn):
             self.desk.learner.tell(Graded(turn.id, grade.verdict, ()))  # criteria wait for the end
-            answering.remember(self, turn, grade.verdict)
+            ask.remember(self, turn, grade.verdict)
         elif all(r.turn.answer != turn.answer for r in self.records.records(naming=turn.id)):
-            answering.remember(self, turn, answering.TWICE)
+            ask.remember(self, turn, ask.TWICE)
         return kept
 
     def end(self) -> None:
@@ -124,7 +124,7 @@ class Run(PendingSheet):
 
         self._topic.update_pending(cleared)
         for turn in late:
-            answering.remember(self, turn, answering.TWICE)
+            ask.remember(self, turn, ask.TWICE)
 
     def _keep(self, answer: Answer, turn: Turn | None = None) -> bool:
         row: dict[str, Any] = answer.as_json() | {"q": answer.item.q}

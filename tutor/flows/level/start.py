@@ -3,18 +3,18 @@
 from dataclasses import replace
 
 from tutor.core import staircase
-from tutor.core.attempts import QUIZ, Attempt
 from tutor.core.errors import TutorError
-from tutor.core.exams import Exam
-from tutor.core.material import literal
-from tutor.core.pending import Pending
-from tutor.core.phrases import Request
-from tutor.core.text import counted
-from tutor.flows.desk import Desk
-from tutor.flows.level import building, reporting
+from tutor.core.formats.attempts import QUIZ, Attempt
+from tutor.core.formats.exams import Exam
+from tutor.core.formats.pending import Pending
+from tutor.core.language.requests import Request
+from tutor.core.language.text import counted
+from tutor.core.material.sections import literal
+from tutor.flows.level import bank, write_up
 from tutor.flows.level import mission as missions
 from tutor.flows.level.mission import Mission
 from tutor.flows.level.run import UNKNOWN, Run
+from tutor.flows.session.desk import Desk
 from tutor.store import exams
 from tutor.store.exams import LevelTopic
 
@@ -41,7 +41,7 @@ async def measure(desk: Desk, topic: LevelTopic, mission: Mission, exam: str = "
         ):
             topic.keep_scratch(f"dropped-{left['id']}", topic.pending().as_json())
             topic.update_pending(lambda _: Pending())
-    await reporting.grade_awaiting(desk, topic, mission)
+    await write_up.grade_awaiting(desk, topic, mission)
     if not topic.pending().run:
         folder = await _exam_meant(desk, topic, exam) if exam else QUIZ
         if folder == QUIZ:
@@ -66,7 +66,7 @@ async def _find(desk: Desk, name: str) -> LevelTopic | None:
         return [*known, None][index]
     topic = exams.level_topic(desk.workspace, name)
     close = [] if topic.home.is_dir() else exams.similar(desk.workspace, name)
-    if close and not topic.scratch(building.BUILDING):
+    if close and not topic.scratch(bank.BUILDING):
         choices = [*(f"Use {other.slug}" for other in close), f"Start “{topic.slug}”"]
         return [*close, topic][await desk.choose("You have a topic much like that.", choices)]
     return topic
@@ -85,16 +85,16 @@ async def _exam_meant(desk: Desk, topic: LevelTopic, name: str) -> str:
 
 
 async def _have_bank(desk: Desk, topic: LevelTopic, mission: Mission, *, raising: bool) -> Mission:
-    if not building.is_unfinished(topic):
+    if not bank.is_unfinished(topic):
         if raising:
-            await building.Builder(desk, topic, mission).raise_ceilings()
+            await bank.Builder(desk, topic, mission).raise_ceilings()
         return mission
     if not mission.goal:
         mission = await missions.asked(desk, mission)
         topic.keep_scratch("declared", {"prior": mission.prior})
     if not topic.about:
         topic.change("learning.md", str, blank=missions.blank_learning(mission))
-    await building.Builder(desk, topic, mission).build()
+    await bank.Builder(desk, topic, mission).build()
     return mission
 
 
@@ -134,7 +134,7 @@ async def _finish(desk: Desk, topic: LevelTopic, mission: Mission) -> str:
     declared = replace(
         mission, prior=mission.prior or str(topic.scratch("declared").get("prior", ""))
     )
-    closing = reporting.report(
+    closing = write_up.report(
         desk, topic, declared, Attempt(run.exam, folder, name, adaptive, run.answers)
     )
     run.end()

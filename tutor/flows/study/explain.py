@@ -5,21 +5,22 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from tutor.agents.ahead import Job
-from tutor.core import outlining
-from tutor.core.course import Source, Step, Turn
+from tutor.core.course.units import Source, Step, Turn
 from tutor.core.errors import ModelDownError, ModelError, TutorError
 from tutor.core.events import Graded, Saved
 from tutor.core.grading import Criterion, Grade, Question, Submission
-from tutor.core.leitner import Card
-from tutor.core.material import Line, Section, is_stretch, literal
-from tutor.core.padding import own_words
-from tutor.core.replies import gives_up
-from tutor.core.text import sentences, stems, words
-from tutor.flows import answering, grounding
-from tutor.flows.desk import Desk
-from tutor.flows.material import Material
-from tutor.flows.pending import PendingSheet
-from tutor.flows.study.drawing import Drawing
+from tutor.core.language.pleas import own_words
+from tutor.core.language.text import sentences, stems, words
+from tutor.core.material import outline
+from tutor.core.material.sections import Line, Section, is_stretch, literal
+from tutor.core.reply import gives_up
+from tutor.core.schedule.leitner import Card
+from tutor.flows.material import lookup
+from tutor.flows.material.opening import Material
+from tutor.flows.session.desk import Desk
+from tutor.flows.study.new_cards import Drawing
+from tutor.flows.turn import ask
+from tutor.flows.turn.pending_sheet import PendingSheet
 from tutor.sources.index import Index
 from tutor.store.study import register
 
@@ -42,9 +43,9 @@ async def explain(desk: Desk, material: Material) -> str:
     register(desk.workspace, material.study)
     turns = [turn for turn in sheet.pending.turns if turn.step is Step.CHECK]
     if any(turn.awaits_grade for turn in turns):
-        await answering.grade_leftovers(sheet, turns)
+        await ask.grade_leftovers(sheet, turns)
     else:
-        await answering.put(sheet, turns[0] if turns else await _opened(sheet, material))
+        await ask.put(sheet, turns[0] if turns else await _opened(sheet, material))
     return f"Your progress is in {material.study.folder}."
 
 
@@ -55,16 +56,16 @@ def core_ideas(index: Index) -> dict[str, list[Line]]:
         own = [line for line in map(index.find, sentences(idea.text)) if line]
         own = [line for line in own if line.text.strip(" .:") != idea.title]
         linked = [section for section in index.sections if section.file in idea.files]
-        ideas[idea.title] = (own[:2] + grounding.key_lines(index, linked, POINTS))[:POINTS]
+        ideas[idea.title] = (own[:2] + lookup.key_lines(index, linked, POINTS))[:POINTS]
     if not any(ideas.values()):
         sections = sorted(index.sections, key=_weight, reverse=True)[:12]
-        usable = [s for s in sections if s.askable >= outlining.LEAST_ASKABLE] or sections
+        usable = [s for s in sections if s.askable >= outline.LEAST_ASKABLE] or sections
         ideas = {section.title: index.best(section, POINTS) for section in usable}
     return {title: lines for title, lines in ideas.items() if lines}
 
 
 def _weight(section: Section) -> float:
-    return float(section.worth * section.askable**0.3) * (1 if outlining.teaches(section) else 0.1)
+    return float(section.worth * section.askable**0.3) * (1 if outline.teaches(section) else 0.1)
 
 
 async def _opened(sheet: "_Sheet", material: Material) -> Turn:
@@ -105,7 +106,7 @@ class _Sheet(PendingSheet):
         account = own_words(Submission(turn.asked, turn.full_answer))
         claims = [] if gives_up(account) else [s for s in sentences(account) if words(s)[2:]]
         for claim in claims[:MOST_CLAIMS]:
-            supports, against = await grounding.bearing(self.desk.team, index, claim)
+            supports, against = await lookup.bearing(self.desk.team, index, claim)
             if line := supports or against:
                 (found.sound if supports else found.mistaken).append((claim, line))
             else:
@@ -145,7 +146,7 @@ class _Sheet(PendingSheet):
             missed = replace(card, box=1, due=desk.today + timedelta(1))
             study.update(lambda boxes: boxes.put(missed))
             desk.learner.tell(Saved(str(study.progress_path)))
-        answering.remember(self, turn, grade.verdict)
+        ask.remember(self, turn, grade.verdict)
         self.drop(turn)
         desk.learner.tell(Graded.citing(turn.id, grade, points))
         note = "*Your weakest spot is now a card in box 1, due tomorrow.*" if card else ""

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from tutor.core.anki import Note
 from tutor.core.errors import ModelError, TutorError
 from tutor.core.events import Error, Progress, Saved
-from tutor.core.leitner import Card
-from tutor.core.text import counted, likeness
-from tutor.core.vetting import NEAR_DUPLICATE
-from tutor.flows import questions
-from tutor.flows.course import Course
-from tutor.flows.desk import Desk
-from tutor.flows.material import Material
-from tutor.flows.study.drawing import Drawing
+from tutor.core.formats.anki import Note
+from tutor.core.language.question_faults import NEAR_DUPLICATE
+from tutor.core.language.text import counted, likeness
+from tutor.core.schedule.leitner import Card
+from tutor.flows.learn import exercises
+from tutor.flows.learn.course import Course
+from tutor.flows.material.opening import Material
+from tutor.flows.session.desk import Desk
+from tutor.flows.study.new_cards import Drawing
 from tutor.store import anki
 from tutor.store.records import Records
 
@@ -70,7 +70,7 @@ def _same(card: Card, other: Card) -> bool:
 
 async def of_topic(course: Course) -> str:
     for item in course.log.items:
-        await questions.settle_item_question(course, item)
+        await exercises.settle_item_question(course, item)
     notes, uses = [], Counter[str]()
     for item in course.log.items:
         uses[item.label] += 1

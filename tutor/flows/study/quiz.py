@@ -6,15 +6,15 @@ from tutor.agents.ahead import Job
 from tutor.core.errors import ModelError
 from tutor.core.events import Error
 from tutor.core.grading import Verdict
-from tutor.core.leitner import Card
-from tutor.core.material import literal
-from tutor.core.text import counted
-from tutor.core.vetting import gives_away
-from tutor.flows import answering, disputing
-from tutor.flows.desk import Desk
-from tutor.flows.material import Material
-from tutor.flows.study.boxes import BoxSheet, next_due
-from tutor.flows.study.drawing import Drawing
+from tutor.core.language.question_faults import gives_away
+from tutor.core.language.text import counted
+from tutor.core.material.sections import literal
+from tutor.core.schedule.leitner import Card
+from tutor.flows.material.opening import Material
+from tutor.flows.session.desk import Desk
+from tutor.flows.study.box_sheet import BoxSheet, next_due
+from tutor.flows.study.new_cards import Drawing
+from tutor.flows.turn import ask, dispute
 
 COUNT = 8
 LAST_CALL = "Enter ends the quiz."
@@ -51,12 +51,12 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
             turn = sheet.open(card, new=not card.seen and not study.boxes().card(card.id))
             offered.add(card.id)
         ahead = [new_card()] if done + 1 + len(due) < count and not due else []
-        desk.meanwhile(answering.priming(desk, turn), *ahead)
+        desk.meanwhile(ask.priming(desk, turn), *ahead)
         about = "" if gives_away(turn.unit, turn.asked) else f" · {literal(turn.unit)}"
         desk.say(f"**Question {done + 1} of {count}{about}**")
-        await answering.put(sheet, turn)
+        await ask.put(sheet, turn)
         passed_over += sheet.stored(turn.id) is None
-    await disputing.last_call(sheet, LAST_CALL)
+    await dispute.last_call(sheet, LAST_CALL)
     summary = _summary(sheet, material)
     sheet.end()
     return summary

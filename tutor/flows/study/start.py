@@ -1,11 +1,11 @@
 """`tutor study`: from a source's name to what is to be done with it."""
 
-from tutor.core import timetable
 from tutor.core.events import Saved
-from tutor.core.phrases import Activity, Request
-from tutor.flows import material as materials
-from tutor.flows.desk import Desk
-from tutor.flows.material import Material
+from tutor.core.language.requests import Activity, Request
+from tutor.core.material import study_plan
+from tutor.flows.material import opening as materials
+from tutor.flows.material.opening import Material
+from tutor.flows.session.desk import Desk
 from tutor.flows.study import explain, export, quiz
 
 
@@ -24,9 +24,9 @@ async def study(desk: Desk, request: Request) -> str:
 
 def _plan(desk: Desk, material: Material, save: bool) -> str:
     index = material.index
-    sections = timetable.reading_order(index.sections, index.ideas) or index.sections
-    sittings = timetable.sittings(list(timetable.stretches(sections, index.between)))
-    desk.say(plan := timetable.written(material.name, sittings, index.best))
+    sections = study_plan.reading_order(index.sections, index.ideas) or index.sections
+    sittings = study_plan.sittings(list(study_plan.stretches(sections, index.between)))
+    desk.say(plan := study_plan.written(material.name, sittings, index.best))
     if not save:
         return "Nothing is saved; `--save` keeps the plan."
     desk.learner.tell(Saved(str(path := material.study.export("plan.md", plan.encode()))))

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from pydantic import Field
 
-from tutor.core.bookmarks import MAX_TEXT, Bookmark, names_nothing
+from tutor.actions import saved_topics
 from tutor.core.errors import UsageError
-from tutor.flows import saved
-from tutor.flows.later import later
-from tutor.flows.port import Absent, Stopped
-from tutor.flows.staffing import desk_for
-from tutor.models.queue import asker
+from tutor.core.formats.bookmarks import MAX_TEXT, Bookmark, names_nothing
+from tutor.flows.bookmarks import later
+from tutor.flows.session.assembly import desk_for
+from tutor.flows.session.port import Absent, Stopped
+from tutor.models.fair_queue import asker
 from tutor.store.bookmarks import Bookmarks
 from tutor.web.paths import relative
 from tutor.web.routes.context import Asker, Body, Server
@@ -48,5 +48,5 @@ async def save_bookmark(body: Save, person: Asker, server: Server) -> Waiting:
 
 @router.delete("")
 def remove_bookmark(title: str, person: Asker) -> Waiting:
-    saved.done(person.settings.workspace, title, person.settings.now)
+    saved_topics.done(person.settings.workspace, title, person.settings.now)
     return read_bookmarks(person)

@@ -7,8 +7,8 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from tutor.core.memory import Rating
-from tutor.flows.cards import Cards
+from tutor.actions.cards import Cards
+from tutor.core.schedule.fsrs import Rating
 from tutor.web.paths import relative
 from tutor.web.routes.context import Asker, Body
 

@@ -9,9 +9,9 @@ from fastapi import Request as Call
 from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
 
-from tutor.core import phrases
-from tutor.core.phrases import MAX_COUNT, Activity, Mode, Request
-from tutor.flows.port import MAX_REPLY
+from tutor.core.language import requests
+from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
+from tutor.flows.session.port import MAX_REPLY
 from tutor.web import stream
 from tutor.web.followed import Followed
 from tutor.web.markup import Dressing
@@ -47,7 +47,7 @@ class Start(Body):
     def request(self) -> Request:
         if not self.sentence.strip():
             return Request(**self.model_dump(exclude={"sentence"}))
-        said = phrases.request(self.sentence) or phrases.learn_request(self.sentence)
+        said = requests.request(self.sentence) or requests.learn_request(self.sentence)
         details = self.model_dump(include={"goal", "level", "background", "language", "source"})
         return said.told(self.minutes, **details)
 

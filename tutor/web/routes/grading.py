@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from pydantic import Field
 
+from tutor.core.formats.submissions import MAX_CRITERIA, MAX_REFERENCE, submission
 from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Verdict, too_long
-from tutor.core.submissions import MAX_CRITERIA, MAX_REFERENCE, submission
-from tutor.models.queue import asker
+from tutor.models.fair_queue import asker
 from tutor.web.paths import relative
 from tutor.web.refusals import Refusal
 from tutor.web.routes.context import Asker, Body, Server

@@ -7,15 +7,15 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from tutor.core import standing
+from tutor.actions import replanning, topics
+from tutor.actions.cards import Cards
+from tutor.core.course import standing
+from tutor.core.course.standing import Status
+from tutor.core.course.syllabus_edits import MAX_UNITS
 from tutor.core.errors import TutorError
-from tutor.core.outline import MAX_UNITS
-from tutor.core.standing import Status
-from tutor.flows import replanning, topics
-from tutor.flows.agenda import agenda
-from tutor.flows.cards import Cards
-from tutor.flows.stats import Stats, stats
-from tutor.flows.status import Overview, overview
+from tutor.queue.agenda import agenda
+from tutor.reports.stats import Stats, stats
+from tutor.reports.status import Overview, overview
 from tutor.store.topic import Topic
 from tutor.web import markup
 from tutor.web.paths import relative

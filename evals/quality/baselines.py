@@ -1,0 +1,52 @@
+"""What the grader has to beat."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from evals.figures import LABELS
+from evals.quality.cases import Case
+from tutor.core.errors import ModelDownError, ModelError
+from tutor.core.grading import Submission, Verdict
+from tutor.core.language.text import likeness, words
+from tutor.models.chat_api.chat_model import Model
+from tutor.models.prompt import render
+
+
+def commonest(train: Sequence[Case]) -> Verdict:
+    return Counter(case.label for case in train).most_common(1)[0][0]
+
+
+def similarity(train: Sequence[Case]) -> Callable[[Submission], Verdict]:
+    """Words shared with the reference, cut at the two marks that suit the training set best."""
+    scored = [(likeness(c.work.answer, c.work.model_answer), c.label) for c in train]
+    marks = [step / 100 for step in range(101)]
+    right = max(marks, key=lambda m: sum((s >= m) == (y is Verdict.RIGHT) for s, y in scored))
+    wrong = max(marks, key=lambda m: sum((s < m) == (y is Verdict.WRONG) for s, y in scored))
+
+    def verdict(work: Submission) -> Verdict:
+        shared = likeness(work.answer, work.model_answer)
+        if shared >= right:
+            return Verdict.RIGHT
+        return Verdict.WRONG if shared < wrong else Verdict.PARTIAL
+
+    return verdict
+
+
+async def asked_plainly(model: Model, work: Submission) -> Verdict:
+    prompt = render(
+        "grade_plainly",
+        question=work.question.text,
+        reference=work.model_answer,
+        answer=work.answer,
+    )
+    try:
+        if chances := await model.odds(prompt):
+            best = max(LABELS, key=lambda label: chances.get(label, 0))
+            if best in chances:
+                return best
+        said = words(await model.write(prompt, tokens=12, temperature=0))
+    except ModelDownError:
+        raise
+    except ModelError:
+        return Verdict.UNGRADED
+    return next((Verdict(word) for word in said if word in LABELS), Verdict.UNGRADED)

@@ -1,0 +1,67 @@
+"""Labelled answers, and seeded samples of them."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from tutor.core.errors import TutorError
+from tutor.core.formats.submissions import submission
+from tutor.core.grading import Submission, Verdict
+
+OWN_DATA = Path(__file__).parents[1] / "data"
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    work: Submission
+    label: Verdict
+    kind: str = ""
+    topic: str = ""
+
+
+def read(path: Path) -> list[Case]:
+    try:
+        lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
+    except OSError as error:
+        raise TutorError(
+            f"Can't read {path}: {error.strerror}. docs/evals.md says where to get the data."
+        ) from None
+    cases = []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                row = orjson.loads(line)
+                work, label = submission(row), Verdict(row.get("label"))
+                extras = row.get("kind", ""), row.get("topic", "")
+                cases.append(Case(str(row.get("id", number)), work, label, *extras))
+        except (ValueError, TutorError) as error:
+            raise TutorError(f"{path}:{number}: {error}") from None
+    if not cases:
+        raise TutorError(f"{path} holds no cases.")
+    return cases
+
+
+def sample(cases: list[Case], size: int | None, seed: int, per_question: int = 0) -> list[Case]:
+    """A larger sample of the same seed contains the smaller. Each question's answers adjoin.
+
+    With `per_question`, whole questions are drawn, which saves the model reading time.
+    """
+    drawn = random.Random(seed).sample(cases, len(cases))
+    order = {text: n for n, text in enumerate(dict.fromkeys(c.work.question.text for c in drawn))}
+
+    def by_question(some: list[Case]) -> list[Case]:
+        return sorted(some, key=lambda case: order[case.work.question.text])
+
+    if per_question:
+        seen: Counter[str] = Counter()
+        kept = []
+        for case in by_question(drawn):
+            seen[case.work.question.text] += 1
+            if seen[case.work.question.text] <= per_question:
+                kept.append(case)
+        drawn = kept
+    return by_question(drawn[:size])

@@ -1,0 +1,107 @@
+"""Model replies kept on disk by their exact request, so a run resumes and never goes stale."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import TypeAdapter
+
+from tutor.agents.team import Team
+from tutor.judges.rubric.evidence import Inference
+from tutor.models.chat_api.chat_model import Model, OnText
+from tutor.models.entailment import Entailment
+from tutor.models.prompt import Prompt
+from tutor.store.files import append_line
+
+T = TypeVar("T")
+
+
+class Memo:
+    """A failure raises, so it is not kept, and the next run tries it again."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._kept: dict[str, Any] = {}
+        for line in path.read_bytes().splitlines() if path.exists() else []:
+            with suppress(ValueError):  # a line torn by a crash
+                key, value = orjson.loads(line)
+                self._kept[key] = value
+
+    async def recall(self, request: object, work: Callable[[], Awaitable[Any]]) -> Any:
+        key = hashlib.sha256(repr(request).encode()).hexdigest()[:32]
+        if key not in self._kept:
+            self._kept[key] = await work()
+            append_line(self._path, orjson.dumps([key, self._kept[key]]))
+        return self._kept[key]
+
+
+class _Remembering(Model):
+    def __init__(self, model: Model, memo: Memo, address: str) -> None:
+        super().__init__(model.route)
+        self._model, self._memo, self._name = model, memo, (model.route.name, address)
+        self._asked: Counter[Prompt] = Counter()
+
+    async def typed(
+        self,
+        prompt: Prompt,
+        output: type[T],
+        *,
+        tokens: int,
+        temperature: float = 0,
+        fault: Callable[[T], str | None] = lambda _: None,
+        on_text: OnText | None = None,
+    ) -> T:
+        adapter = TypeAdapter(output)
+
+        async def work() -> Any:
+            value = await self._model.typed(
+                prompt, output, tokens=tokens, temperature=temperature, fault=fault
+            )
+            return adapter.dump_python(value, mode="json")
+
+        self._asked[prompt] += bool(temperature)  # asked again, it is a new sample
+        request = (self._name, prompt, adapter.json_schema(), self._asked[prompt])
+        return adapter.validate_python(await self._memo.recall(request, work))
+
+    async def write(
+        self,
+        prompt: Prompt,
+        *,
+        tokens: int,
+        temperature: float = 0.4,
+        on_text: OnText | None = None,
+    ) -> str:
+        text: str = await self._memo.recall(
+            (self._name, prompt, tokens),
+            lambda: self._model.write(prompt, tokens=tokens, temperature=temperature),
+        )
+        return text
+
+    async def odds(self, prompt: Prompt) -> dict[str, float] | None:
+        chances: dict[str, float] | None = await self._memo.recall(
+            (self._name, prompt), lambda: self._model.odds(prompt)
+        )
+        return chances
+
+
+class _RememberingEntailment:
+    def __init__(self, entailment: Entailment, memo: Memo) -> None:
+        self._entailment, self._memo = entailment, memo
+
+    async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+        async def work() -> list[list[float]]:
+            return [list(inference) for inference in await self._entailment.infer(pairs)]
+
+        return [Inference(*row) for row in await self._memo.recall(list(pairs), work)]
+
+
+def remembering(team: Team, memo: Memo, address: str) -> Team:
+    return Team(
+        _Remembering(team.model, memo, address),
+        _Remembering(team.grading_model, memo, address),
+        _RememberingEntailment(team.entailment, memo) if team.entailment else None,
+    )

@@ -1,0 +1,123 @@
+"""Questions drawn from real sources: what code can count, and a copy of each to read."""
+
+import re
+import tempfile
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from evals import figures
+from evals.figures import Rate
+from evals.quality.bench import Bench, progress
+from tutor.core.errors import ModelDownError, ModelError, UsageError
+from tutor.core.language.askable import tests_understanding
+from tutor.core.language.text import words
+from tutor.core.links import seconds
+from tutor.core.material.sections import Line
+from tutor.core.schedule.leitner import Card
+from tutor.flows.study.new_cards import Drawing, located
+from tutor.sources import indexing
+from tutor.sources.index import Index
+
+SOURCES = {  # each with its share of the questions
+    "test": {"rust-book-ch04": 32, "greedy-algorithms.pdf": 20, "transfer-learning.srt": 8},
+    "train": {"teaching-with-jupyter.epub": 8, "skill-intro-to-llms": 4},
+}
+_LIGATURE = re.compile(r"ffi?|\ufffe")  # which a PDF's font may leave unnamed
+
+
+def _cited_text(source: Path, line: Line) -> str:
+    """What stands at the cited place, read without the product's readers."""
+    path = source / line.file if source.is_dir() else source
+    if line.page:
+        import pypdfium2
+
+        return str(pypdfium2.PdfDocument(path)[line.page - 1].get_textpage().get_text_range())
+    if path.suffix == ".epub":
+        with zipfile.ZipFile(path) as book:
+            return " ".join(book.read(n).decode() for n in book.namelist() if n.endswith("html"))
+    text = path.read_text(encoding="utf-8-sig")
+    if path.suffix == ".srt":
+        cues = [cue.split("\n") for cue in text.strip().split("\n\n")]
+        starts = [seconds(cue[1][:8]) for cue in cues]
+        at = starts.index(line.second) if line.second in starts else len(cues)
+        return " ".join(row for cue in cues[at : at + 10] for row in cue[2:])
+    rows = text.split("\n")
+    titles = [n for n, row in enumerate(rows) if row.lstrip("> ").startswith("#")]
+    own = [n for n in titles if words(rows[n]) == words(line.heading)]
+    return " ".join(rows[own[0] :]) if own else ""
+
+
+def resolves(source: Path, line: Line | None) -> bool:
+    if line is None:
+        return False
+    there, quoted = (
+        words(_LIGATURE.sub("", text)) for text in (_cited_text(source, line), line.text)
+    )
+    for start in (n for n, word in enumerate(there) if word in quoted[:2]):
+        if Counter(quoted) <= Counter(there[start : start + 2 * len(quoted)]):
+            return True
+    return False
+
+
+@contextmanager
+def indexed(bench: Bench, name: str) -> Iterator[tuple[Path, Index]]:
+    if not (source := bench.data.parent / "sources" / name).exists():
+        raise UsageError(f"{source} is missing. docs/evals.md says where to get it.")
+    with tempfile.TemporaryDirectory() as folder:
+        indexing.refresh(source, Path(folder, "index"))
+        yield source, Index(Path(folder, "index"))
+
+
+async def _card(drawing: Drawing) -> Card | None:
+    """As a learner would, it tries once more when the model has given up."""
+    try:
+        return await drawing.card()
+    except ModelDownError:
+        raise
+    except ModelError:
+        return await drawing.card()
+
+
+async def run(bench: Bench, split: str, out: Path) -> str:
+    rows: list[dict[str, Any]] = []
+    shares = SOURCES[split]
+    for name, share in shares.items():
+        with indexed(bench, name) as (source, index):
+            drawing = Drawing(bench.team.examiner, source.stem, index, [])
+            wanted = share * bench.size // sum(shares.values()) if bench.size else share
+            for _ in progress(range(wanted), name):
+                if card := await _card(drawing):
+                    line = located(index, card)
+                    found = (
+                        {"citation": line.place, "passage": index.spot(line).passage}
+                        if line
+                        else {}
+                    )
+                    rows.append(card.as_json() | found | {"resolves": resolves(source, line)})
+                    out.mkdir(parents=True, exist_ok=True)
+                    lines = b"".join(orjson.dumps(row) + b"\n" for row in rows)
+                    (out / f"study-{split}.jsonl").write_bytes(lines)
+    rejected = Counter(bench.team.examiner.rejections)
+    counts = {
+        "citations that resolve and hold their words": Rate.of(row["resolves"] for row in rows),
+        "bare recall, by its wording": Rate.of(not tests_understanding(row["q"]) for row in rows),
+        "drafts rejected": Rate(rejected.total(), rejected.total() + len(rows)),
+    }
+    files = Counter(row["source"] for row in rows)
+    places = {f: len({row.get("citation") for row in rows if row["source"] == f}) for f in files}
+    return "\n\n".join(
+        [
+            figures.table([f"study-{split}", ""], ([k, v.in_full] for k, v in counts.items())),
+            figures.table(
+                ["file", "questions", "places"], ([f, n, places[f]] for f, n in files.items())
+            ),
+            figures.table(["rejected because", "drafts"], rejected.most_common()),
+            f"Read the questions in {out / f'study-{split}.jsonl'}.",
+        ]
+    )

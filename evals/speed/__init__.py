@@ -1,1 +1,0 @@
-"""The waits, tokens and memory of a sitting on the embedded model: `python -m evals.speed`."""

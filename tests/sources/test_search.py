@@ -1,0 +1,59 @@
+"""The real ddgs and httpx clients, against loopback servers."""
+
+import asyncio
+import threading
+
+import pytest
+from ddgs.engines.duckduckgo import Duckduckgo
+
+from evals.quality import site
+from tests.conftest import TODAY
+from tests.servers import serving
+from tutor.core.errors import WebError
+from tutor.sources.web.gather import Web
+from tutor.sources.web.guard import Guard
+from tutor.sources.web.search import DuckDuckGo, SearXNG
+
+RESULT = b'<div class="body"><h2>Docs</h2><a href="https://docs.test/a">Knots, tied</a></div>'
+
+
+def ask_duckduckgo(monkeypatch, status, body):
+    with serving(lambda _: (status, {"content-type": "text/html"}, body)) as address:
+        monkeypatch.setattr(Duckduckgo, "search_url", address)
+        return asyncio.run(DuckDuckGo().search("knots"))
+
+
+def test_duckduckgo(monkeypatch):
+    assert ask_duckduckgo(monkeypatch, 200, RESULT) == ["https://docs.test/a"]
+
+
+@pytest.mark.parametrize("status", [200, 202, 429, 500])
+def test_a_rate_limit_an_outage_and_no_result_are_all_a_failure(monkeypatch, status):
+    with pytest.raises(WebError):
+        ask_duckduckgo(monkeypatch, status, b"<p>Nothing</p>")
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "cause"), [(403, b"", "JSON format"), (200, b"<html>", "as SearXNG does")]
+)
+def test_a_search_address_that_is_no_use_is_named(status, body, cause):
+    with serving(lambda _: (status, {}, body)) as address, pytest.raises(WebError, match=cause):
+        asyncio.run(SearXNG(address).search("knots"))
+
+
+def test_a_search_that_hangs_is_given_up(tmp_path):
+    release = threading.Event()
+    with serving(lambda _: release.wait() and (500, {}, b"")) as address:
+        web = Web(SearXNG(address), Guard(), tmp_path, TODAY, seconds=0.05)
+        haul = asyncio.run(web.gather("knots"))
+        release.set()
+    assert "in time" in haul.failure and not haul.pages
+
+
+def test_a_page_is_cached_for_the_day(tmp_path):
+    with site.serving(site.Site({"/knots": site.as_html("Knots", "A bowline makes a loop.")})) as s:
+        web = Web(SearXNG(s.address), Guard(["127.0.0.1"]), tmp_path, TODAY, seconds=60)
+        (page,) = asyncio.run(web.gather("knots")).pages.values()
+        s.pages.clear()
+        assert asyncio.run(web.gather(addresses=[page.url])).pages == {page.url: page}
+    assert page.holds("A bowline makes a loop.") and not page.holds("A bowline slips.")

@@ -1,0 +1,35 @@
+"""Managing the queue of saved topics. None of it needs a model or a conversation."""
+
+from datetime import datetime
+
+from tutor.core.errors import TutorError
+from tutor.core.formats import bookmarks
+from tutor.core.formats.bookmarks import Bookmark
+from tutor.core.language.text import one_line
+from tutor.store import onboarding
+from tutor.store.bookmarks import Bookmarks
+from tutor.store.workspace import Workspace
+
+
+def confirmation(title: str) -> str:
+    return f"Saved “{title}”. To pick it up, run `tutor` and choose Saved topics."
+
+
+def save_at_once(workspace: Workspace, text: str, now: datetime) -> str | None:
+    """The confirmation, or None if there is something to ask or to work out first."""
+    plain = bookmarks.is_short(text) and not bookmarks.names_nothing(text)
+    if not plain or bookmarks.is_vague(text) or onboarding.match(workspace, text):
+        return None
+    Bookmarks(workspace).save(Bookmark(one_line(text)), now)
+    return confirmation(one_line(text))
+
+
+def done(workspace: Workspace, title: str, now: datetime) -> str:
+    store, wanted = Bookmarks(workspace), Bookmark(title).key
+    waiting = store.read()[0]
+    if not (same := [mark for mark in waiting if mark.key == wanted]):
+        close = " or ".join(f"“{mark.title}”" for mark in waiting if wanted in mark.key)
+        advice = f"Did you mean {close}?" if close else "`tutor later --list` shows them."
+        raise TutorError(f"No saved topic is called “{one_line(title)}”. {advice}")
+    store.studied(same[0], now)
+    return f"“{same[0].title}” is off the list."

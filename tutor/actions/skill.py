@@ -1,0 +1,49 @@
+"""An Agent Skills folder that brings the cards to another agent."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from tutor.actions.cards import Cards
+from tutor.core.formats.decks import Deck
+from tutor.core.language.text import counted, one_line, shorten
+from tutor.store import skill_folder
+
+NAME = "tutor-cards"  # as in SKILL.md, since a skill's folder must bear its name
+MOST_TOPICS = 60
+
+
+def workflow() -> str:
+    """The skill's instructions, without their front matter."""
+    return skill_folder.instructions().split("---\n", 2)[2].strip()
+
+
+def install(cards: Cards, skills: Path | None = None) -> str:
+    """Write the skill into a folder of skills, and say where it went."""
+    skills = (skills or Path("~/.agents/skills")).expanduser().absolute()
+    folder = skills if skills.name == NAME else skills / NAME
+    kept = skill_folder.write(folder, topics(cards.decks, cards.status().course))
+    return f"The skill is in {folder}." + (f" Its earlier text is kept in {kept}." if kept else "")
+
+
+def topics(decks: Sequence[Deck], default: str) -> str:
+    lines = [
+        "# Courses and their topics",
+        "",
+        "`tutor skill install` writes this list afresh from the decks, so edit those instead.",
+        f"The default course is `{one_line(default)}`.",
+    ]
+    for course, members in groupby(decks, lambda deck: deck.course):
+        lines += ["", f"## {one_line(course)}"]
+        for deck in members:
+            title = f"{deck.name} (`{deck.id}`, {counted(len(deck.cards), 'card')})"
+            lines += ["", f"### {one_line(title)}", ""]
+            lines += [f"About: {one_line(deck.description)}", ""] if deck.description else []
+            lines.append(f"Topics: {'; '.join(_topics_of(deck))}")
+    return "\n".join(lines) + "\n"
+
+
+def _topics_of(deck: Deck) -> list[str]:
+    """Its cards' tags; a card with none is named by its prompt."""
+    named = (topic for card in deck.cards for topic in card.tags or [card.prompt])
+    return list(dict.fromkeys(shorten(topic, 60) for topic in named))[:MOST_TOPICS]

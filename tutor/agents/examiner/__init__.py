@@ -1,0 +1,1 @@
+"""The examiner writes exercises: one writer for each kind, and the checks on what it wrote."""

@@ -1,0 +1,139 @@
+"""What a log holds: the learner, units, review items, sittings and open questions."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from tutor.core.grading import Confidence, Question, Verdict
+from tutor.core.schedule.fsrs import Memory
+
+LEAST_UNITS, MOST_UNITS = 5, 12  # in a syllabus as it is first planned
+
+
+class Freshness(StrEnum):
+    STABLE = "stable"
+    FAST_MOVING = "fast-moving"
+
+
+@dataclass(frozen=True)
+class Profile:
+    goal: str = ""
+    level: str = ""
+    background: str = ""
+    minutes: int = 30
+    freshness: Freshness | None = None
+    language: str = ""
+    strict: bool = False
+    paused: bool = False
+    source: str = ""  # the material that the course is drawn from
+    fsrs: bool = False  # whether FSRS sets the due dates, in place of the ladder
+
+
+class Mark(StrEnum):
+    NEW = "☐"
+    TAUGHT = "◐"
+    PASSED = "✓"
+
+
+@dataclass(frozen=True)
+class Unit:
+    number: int
+    title: str
+    mark: Mark = Mark.NEW
+    question: Question | None = None
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.title}"
+
+
+@dataclass(frozen=True)
+class ReviewItem:
+    """A missed idea or, under FSRS, a passed unit.
+
+    With no `due` date (an older log's `due session 4`) it is due now.
+    """
+
+    label: str
+    missed: date | None
+    confidence: Confidence = Confidence.UNTAGGED
+    due: date | None = None
+    passes: int = 0
+    question: Question | None = None
+    unit: str = ""
+    memory: Memory | None = None
+
+    def is_due(self, today: date) -> bool:
+        return self.due is None or self.due <= today
+
+
+@dataclass(frozen=True)
+class Session:
+    """A row of the Sessions table."""
+
+    number: int
+    day: date | None
+    unit: str = "—"
+    warm_up: str = "—"
+    check: str = "—"
+    notes: str = ""
+
+
+class Step(StrEnum):
+    WARM_UP = "warm-up"
+    LESSON = "lesson"
+    CHECK = "check"
+    QUIZ = "quiz"
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """The sitting in progress, and the step that it has reached."""
+
+    number: int
+    day: date
+    step: Step
+    unit: str = ""
+
+
+class Source(StrEnum):
+    """Where a turn's question comes from."""
+
+    ITEM = "review item"
+    PASS = "pass question"
+    FRESH = "new question"
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One question on its way from planned, through asked and answered, to graded.
+
+    It holds all that grading needs, so an answer can be graded in any later run.
+    """
+
+    id: str
+    sitting: int
+    step: Step
+    source: Source
+    unit: str = ""
+    item: str = ""
+    question: Question | None = None
+    wording: str = ""  # the question as it was shown, if in other words
+    hinted: bool = False
+    answer: str | None = None
+    follow_up: str = ""  # what the learner added when the grader was unsure
+    answered: date | None = None
+    confidence: Confidence | None = None
+    verdict: Verdict | None = None
+
+    @property
+    def awaits_grade(self) -> bool:
+        return self.answer is not None and self.verdict is None
+
+    @property
+    def full_answer(self) -> str:
+        return "\n".join(filter(None, [self.answer, self.follow_up]))
+
+    @property
+    def asked(self) -> Question:
+        assert self.question is not None
+        return Question(self.wording or self.question.text, self.question.rubric)

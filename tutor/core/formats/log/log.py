@@ -1,0 +1,290 @@
+"""A learning log. It is immutable: each change gives a new log, with all other lines intact."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+
+from tutor.core.course.units import Mark, Profile, ReviewItem, Session, Sitting, Turn, Unit
+from tutor.core.formats.log import (
+    entries,
+    learner,
+    memories,
+    progress,
+    queue,
+    sessions,
+    sources,
+    syllabus,
+)
+from tutor.core.formats.log.document import Document, Problem, Splice
+from tutor.core.formats.log.entries import Entry
+from tutor.core.formats.log.fields import escape, unescape
+from tutor.core.formats.log.sources import Cited
+from tutor.core.grading import Question
+from tutor.core.passage import Passage
+
+_TITLE = re.compile(r"[*_]*(?:learn(?:ing)?|teach)[ -]log[*_]*\s*[:：—–-]\s*(.+)", re.I)
+
+
+class Log:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._document = document = Document(text)
+        problems = [Problem(n, "a git conflict marker; resolve it") for n in document.conflicts]
+        self.profile = learner.read(document, problems)
+        self._units = syllabus.read(document, problems)
+        self._items = queue.read(document, problems)
+        self._sources = sources.read(document)
+        self.sources = [cited for cited, _ in self._sources]
+        self._table = sessions.read(document, problems)
+        self._progress = progress.read(document, problems)
+        if not self.has_syllabus:
+            problems.append(Problem(1, "no `## Syllabus` section, so this is not a learning log"))
+        self.problems = sorted({problem.line: problem for problem in reversed(problems)}.values())
+        self.units = [unit for unit, _ in self._units]
+        self.sessions = [session for session, _ in self._table.rows]
+        written = [item for item, _ in self._items]
+        fsrs = self.profile.fsrs
+        self._implied = memories.implied(self.units, written, self.sessions) if fsrs else []
+        self.items = written + self._implied  # an implied item gets its row when it first changes
+        self.sitting = self._progress.sitting
+        self.turns = [turn for turn, _ in self._progress.turns]
+
+    @classmethod
+    def new(cls, title: str, profile: Profile, units: Iterable[Unit]) -> "Log":
+        lines = [
+            f"# learn log: {escape(title)}",
+            *("", "## Learner", *learner.write(profile)),
+            *("", "## Syllabus  <!-- ☐ new · ◐ taught · ✓ passed -->"),
+            *(line for unit in units for line in syllabus.write(unit)),
+            *("", "## Review queue", "", "## Sources", "", "## Sessions", *sessions.HEADER),
+        ]
+        return cls("\n".join(lines) + "\n")
+
+    def _with(self, *splices: Splice) -> "Log":
+        text = self._document.spliced(splices)
+        return self if text == self.text else Log(text)
+
+    # The whole file
+
+    @property
+    def has_syllabus(self) -> bool:
+        return self._document.section(syllabus.SECTION) is not None
+
+    @property
+    def conflicts(self) -> list[int]:
+        return self._document.conflicts
+
+    @cached_property
+    def _title(self) -> tuple[int | None, str]:
+        headings = self._document.headings
+        titled = ((n, found[1]) for n, _, text in headings if (found := _TITLE.fullmatch(text)))
+        return next(
+            titled, next(((n, text) for n, depth, text in headings if depth == 1), (None, ""))
+        )
+
+    @property
+    def title(self) -> str:
+        return unescape(self._title[1])
+
+    def retitled(self, title: str) -> "Log":
+        line, old = self._title
+        if line is None:
+            at = next(n for n, _, _ in self._document.headings)
+            return self._with(Splice(at, at, [f"# learn log: {escape(title)}", ""]))
+        before, _, after = self._document.lines[line].rpartition(old)
+        return self._with(Splice(line, line + 1, [before + escape(title) + after]))
+
+    def upgraded(self, today: date) -> "Log":
+        """An older log in today's format: dates on its items, and a `## Sources` section."""
+        undated = (item for item in self.items if item.due is None or item in self._implied)
+        log = self.rescheduled((item, item.due or today) for item in undated)
+        if log._document.section("Sources") is None:
+            return log._with(log._document.append("Sources", []))
+        return log
+
+    def with_setting(self, key: str, value: str) -> "Log":
+        return self._with(learner.set_value(self._document, key, value))
+
+    # Units
+
+    def unit(self, title: str, question: Question | None = None) -> Unit | None:
+        """The unit with this title or, if the learner has reworded that, this pass question."""
+        named = [unit for unit in self.units if unit.title == title]
+        asked = [unit for unit in named or self.units if _same(unit.question, question)]
+        unpassed = [unit for unit in named if unit.mark is not Mark.PASSED]
+        return next(iter(asked + unpassed + named), None)
+
+    def _unit_entry(self, unit: Unit) -> Entry:
+        return next(entry for other, entry in self._units if other == unit)
+
+    def _entry(self, owner: Unit | ReviewItem) -> Entry:
+        return self._unit_entry(owner) if isinstance(owner, Unit) else self._item_entry(owner)
+
+    def own_question(self, owner: Unit | ReviewItem) -> str:
+        """A question that the learner wrote, even if it has no rubric yet."""
+        return "" if owner in self._implied else self._entry(owner).asked
+
+    def marked(self, unit: Unit, mark: Mark) -> "Log":
+        if unit.mark is mark:
+            return self
+        return self._with(syllabus.set_mark(self._document, self._unit_entry(unit), mark))
+
+    def with_question(self, owner: Unit | ReviewItem, question: Question | None) -> "Log":
+        """Give a unit or an item its question. One that it had is struck, not deleted."""
+        if isinstance(owner, ReviewItem) and owner in self._implied:
+            return self.with_item(None, replace(owner, question=question))
+        is_unit = isinstance(owner, Unit)
+        entry = self._entry(owner)
+        splices = entries.strike_details(self._document, entry) if owner.question else []
+        if question:
+            unit = owner.unit if isinstance(owner, ReviewItem) else ""
+            splices.append(
+                entries.add_question(entry, "pass" if is_unit else "ask", question, unit)
+            )
+        return self._with(*splices)
+
+    def replanned(self, titles: Sequence[str]) -> "Log":
+        """Make `titles` the units not yet started, striking the lines that they supersede."""
+        old = [(unit, entry) for unit, entry in self._units if unit.mark is Mark.NEW]
+        same = 0
+        while same < min(len(old), len(titles)) and old[same][0].title == titles[same]:
+            same += 1
+        dropped = [unit for unit, _ in old[same:]]
+        questions = {unit.title: unit.question for unit in dropped}
+        last = max((unit.number for unit in self.units if unit not in dropped), default=0)
+        added = [
+            line
+            for number, title in enumerate(titles[same:], last + 1)
+            for line in syllabus.write(Unit(number, title, question=questions.get(title)))
+        ]
+        struck = [s for _, entry in old[same:] for s in entries.strike(self._document, entry)]
+        return self._with(*struck, self._document.append(syllabus.SECTION, added))
+
+    # Review items
+
+    def item(self, label: str, question: Question | None = None) -> ReviewItem | None:
+        """The item with this question, whatever its wording; else the one with this label."""
+        asked = [item for item in self.items if _same(item.question, question)]
+        named = [item for item in self.items if item.label == label]
+        return next(iter([item for item in asked if item in named] + asked + named), None)
+
+    def _item_entry(self, item: ReviewItem) -> Entry:
+        return next(entry for other, entry in self._items if other == item)
+
+    @property
+    def _bullet(self) -> str:
+        return next((entry.bullet for _, entry in self._items[:1] if not entry.number), "- ")
+
+    def with_item(self, old: ReviewItem | None, new: ReviewItem, *, first: bool = False) -> "Log":
+        """Add an item or update its row; with `first`, at the front of the queue."""
+        front = self._items[0][1] if self._items else None
+        if old is None or old in self._implied:
+            lines = queue.write(new, self._bullet)
+            if first and front:
+                return self._with(Splice(front.start, front.start, lines))
+            return self._with(self._document.append(queue.SECTION, lines))
+        entry = self._item_entry(old)
+        lines = self._document.lines[entry.start : entry.end]
+        if new != old:
+            lines = queue.rewritten(self._document, entry, new)
+        if first and front and front is not entry:
+            return self._with(
+                Splice(front.start, front.start, lines), Splice(entry.start, entry.end)
+            )
+        return self._with(Splice(entry.start, entry.end, lines))
+
+    def rescheduled(self, moves: Iterable[tuple[ReviewItem, date]]) -> "Log":
+        dates = {id(item): day for item, day in moves}  # by identity: two rows may read the same
+        added = [
+            line
+            for item in self._implied
+            if (day := dates.get(id(item)))
+            for line in queue.write(replace(item, due=day), self._bullet)
+        ]
+        return self._with(
+            *([self._document.append(queue.SECTION, added)] if added else []),
+            *(
+                Splice(
+                    e.start, e.start + 1, [queue.restated(self._document, e, replace(i, due=day))]
+                )
+                for i, e in self._items
+                if (day := dates.get(id(i)))
+            ),
+        )
+
+    def struck(self, item: ReviewItem) -> "Log":
+        if item in self._implied:
+            return self
+        return self._with(*entries.strike(self._document, self._item_entry(item)))
+
+    def retired(self, item: ReviewItem, day: date) -> "Log":
+        entry = self._item_entry(item)
+        row = entries.struck(queue.restated(self._document, entry, item, retired=day))
+        details = entries.strike(self._document, entry)[1:]
+        return self._with(Splice(entry.start, entry.start + 1, [row]), *details)
+
+    # Sources
+
+    def citing(self, passages: Sequence[Passage], covers: str, day: date) -> "Log":
+        """With these passages on record as found in their pages on that day."""
+        log = self
+        for url, title in {passage.url: passage.title for passage in passages}.items():
+            quotes = tuple(dict.fromkeys(p.text for p in passages if p.url == url))
+            cited = Cited(title, url, day, covers, quotes)
+            log = log._with(*sources.put(log._document, log._sources, cited))
+        return log
+
+    def without_source(self, cited: Cited) -> "Log":
+        lines = next((lines for other, lines in self._sources if other == cited), [])
+        return self._with(*sources.strike(self._document, lines))
+
+    # Sittings
+
+    def session(self, number: int) -> Session | None:
+        return next((row for row in reversed(self.sessions) if row.number == number), None)
+
+    @property
+    def next_sitting(self) -> int:
+        taken = [row.number for row in self.sessions] + [turn.sitting for turn in self.turns]
+        return max([*taken, self.sitting.number if self.sitting else 0]) + 1
+
+    def with_session(self, session: Session) -> "Log":
+        return self._with(sessions.put(self._document, self._table, session))
+
+    def with_sitting(self, sitting: Sitting | None) -> "Log":
+        lines = [progress.write_sitting(sitting)] if sitting else []
+        if (at := self._progress.sitting_line) is not None:
+            return self._with(Splice(at, at + 1, lines))._tidied()
+        if section := self._document.section(progress.SECTION):
+            return self._with(Splice(section.start + 1, section.start + 1, lines))
+        return self._with(self._document.append(progress.SECTION, lines)) if lines else self
+
+    def turn(self, turn_id: str) -> Turn | None:
+        return next((turn for turn in self.turns if turn.id == turn_id), None)
+
+    def with_turn(self, turn: Turn) -> "Log":
+        lines = progress.write_turn(turn)
+        for old, (first, *rest) in self._progress.turns:
+            if old.id == turn.id:
+                return self._with(
+                    Splice(first, first + 1, lines), *(Splice(n, n + 1) for n in rest)
+                )
+        return self._with(self._document.append(progress.SECTION, lines))
+
+    def without_turns(self, turns: Iterable[Turn]) -> "Log":
+        ids = {turn.id for turn in turns}
+        gone = [n for turn, lines in self._progress.turns if turn.id in ids for n in lines]
+        return self._with(*(Splice(n, n + 1) for n in gone))._tidied()
+
+    def _tidied(self) -> "Log":
+        """Without its `## In progress` heading, if nothing is left under it."""
+        section = self._document.section(progress.SECTION)
+        if section and not any(self._document.lines[n].strip() for n in section[1:]):
+            return self._with(Splice(section.start, section.stop))
+        return self
+
+
+def _same(first: Question | None, second: Question | None) -> bool:
+    return first is not None and second is not None and first.text == second.text

@@ -1,0 +1,69 @@
+"""FSRS in a log: the line under an item's row, and the items that passed units stand for."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from tutor.core.course.units import Mark, ReviewItem, Session, Unit
+from tutor.core.formats.log.fields import DATE, read_date
+from tutor.core.schedule import fsrs
+from tutor.core.schedule.fsrs import Memory, Rating
+
+KEY = "fsrs"
+OPENING = re.compile(r"\s+(?:[-*+]\s+)?fsrs:\s*(?=stability\b)", re.I)
+_NUMBER = r"[:\s]+(\d{1,6}(?:[.,]\d+)?)\W+"
+_STATE = re.compile(rf"stability{_NUMBER}difficulty{_NUMBER}reviewed[:\s]+({DATE})\s*", re.I)
+# In a row that was never missed, these would be taken for the start of its state.
+_LIKE_A_STATE = re.compile(r"\b(missed|due|retired)\b", re.I)
+
+
+def read(text: str) -> Memory:
+    found = _STATE.fullmatch(text)
+    if not found or not (day := read_date(found[3])) or day.year >= 9000:
+        raise ValueError("expected `fsrs: stability N · difficulty N · reviewed YYYY-MM-DD`")
+    return Memory(float(found[1].replace(",", ".")), float(found[2].replace(",", ".")), day)
+
+
+def write(bullet: str, state: Memory) -> str:
+    values = f"stability {state.stability:.2f} · difficulty {state.difficulty:.2f}"
+    return re.sub(r"\S", " ", bullet) + f"{KEY}: {values} · reviewed {state.reviewed}"
+
+
+def returning(unit: Unit, passed: date | None) -> ReviewItem:
+    """A passed unit as a review item. If nothing says when it was passed, it is due now."""
+    state = fsrs.after(None, Rating.GOOD, passed) if passed else None
+    return ReviewItem(
+        label=_label(unit),
+        missed=None,
+        due=state.fades if state else None,
+        question=unit.question,
+        unit=unit.title if unit.question else "",
+        memory=state,
+    )
+
+
+def stands_for(item: ReviewItem, unit: Unit) -> bool:
+    same_question = item.question and unit.question and item.question.text == unit.question.text
+    return bool(same_question) or item.label in (unit.title, _label(unit))
+
+
+def implied(
+    units: Sequence[Unit], items: Sequence[ReviewItem], sessions: Sequence[Session]
+) -> list[ReviewItem]:
+    """Items for passed units with no row: those passed before opting in, or ticked by hand."""
+    passed = (unit for unit in units if unit.mark is Mark.PASSED)
+    return [
+        returning(unit, _last_taught(unit, sessions))
+        for unit in passed
+        if not any(stands_for(item, unit) for item in items)
+    ]
+
+
+def _label(unit: Unit) -> str:
+    return _LIKE_A_STATE.sub(r"“\1”", unit.title)
+
+
+def _last_taught(unit: Unit, sessions: Sequence[Session]) -> date | None:
+    names = re.compile(rf"{unit.number}\b.*|(?:\d+[.)]?\s*)?{re.escape(unit.title)}")
+    days = (row.day for row in sessions if row.day and names.fullmatch(row.unit))
+    return max((day for day in days if day.year < 9000), default=None)

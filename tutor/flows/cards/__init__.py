@@ -1,0 +1,1 @@
+"""Conversations about flash cards: asking one, and drafting a deck."""

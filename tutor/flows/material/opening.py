@@ -1,0 +1,124 @@
+"""Opening the learner's material: which source is meant, and its index brought up to date."""
+
+import asyncio
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+from tutor.core.errors import TutorError, UsageError, WebError
+from tutor.core.events import Progress
+from tutor.core.language.text import one_line
+from tutor.core.links import is_web_address
+from tutor.core.material.sections import literal
+from tutor.flows.session.desk import Desk
+from tutor.sources import indexing
+from tutor.sources.contents import READERS, contents
+from tutor.sources.index import Index
+from tutor.sources.threads import abandonable
+from tutor.sources.web import fetch
+from tutor.store import study as studies
+from tutor.store.study import Study
+from tutor.store.topic import Topic
+from tutor.store.workspace import Workspace
+
+CANDIDATES = 12
+FETCH_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Material:
+    study: Study
+    index: Index
+
+    @property
+    def name(self) -> str:
+        return self.study.name
+
+
+async def meant(desk: Desk, name: str) -> str:
+    """The source's path or address. A name that doesn't pick out one brings up the candidates."""
+    same, alike = studies.named(name, desk.workspace) if name.strip() else ([], [])
+    if len(same) == 1:
+        return same[0]
+    known = [*map(str, studies.skills(desk.workspace))]
+    known += [study.source for study in studies.studied(desk.workspace)]
+    is_path = "/" in name or Path(name).suffix.casefold() in READERS
+    candidates = list(dict.fromkeys(same or alike or ([] if is_path else known)))[:CANDIDATES]
+    missing = f"There is no file, folder or skill called “{one_line(name)}”." if name else ""
+    if not candidates:
+        raise (TutorError(missing) if name else UsageError("Name a source: `tutor study SOURCE`."))
+    ask = "Which source?" if same or not name else f"{literal(missing)} Is it one of these?"
+    index = await desk.choose(ask, [*candidates, "None of these"], default=len(candidates))
+    if index == len(candidates):
+        raise TutorError("No source was chosen. Give its path: `tutor study PATH`.")
+    return candidates[index]
+
+
+def remembered(workspace: Workspace, name: str, topic: Topic) -> str:
+    """The source that a log names."""
+    if is_web_address(name):
+        return name
+    if (path := workspace.located(name, workspace.root)) is None and workspace.confined:
+        raise TutorError(
+            f"This course is drawn from {name}, and the server reads nothing outside its "
+            "workspace. Go on in a terminal, or put a copy inside and name it with `--from`."
+        )
+    if path is None or not path.exists():
+        raise TutorError(
+            f"This course is drawn from {name}, which is not there. Say where it is now: "
+            f"`tutor learn {topic.slug} --from PATH`."
+        )
+    return str(path.resolve())
+
+
+async def opened(desk: Desk, source: str, link: str = "", *, quietly: bool = False) -> Material:
+    if link and not is_web_address(link):
+        raise UsageError("--link should be the video's http:// or https:// address.")
+    study = Study.of(source, desk.workspace)
+    if on_the_web := is_web_address(source):
+        path = await _fetched(desk, study)
+    else:
+        desk.workspace.check_links(path := Path(source))
+        desk.workspace.check_links(study.folder)
+        contents(path)  # so that no folder is made for what can't be read
+    desk.learner.tell(Progress("Reading the source"))
+    index_path = study.folder / "index.sqlite"
+    changed = await abandonable(lambda: indexing.refresh(path, index_path))
+    if link:
+        if (
+            len({s.file for s in Index(index_path).sections if s.file.endswith((".srt", ".vtt"))})
+            > 1
+        ):
+            raise UsageError("--link names one video, and this folder has several. Give one file.")
+        study.keep_scratch("source", {"link": link})
+    index = Index(index_path, study.link, source if on_the_web else "")
+    if changed:
+        desk.say("The source has changed, so it was read again. Your progress in it is kept.")
+    if index.notes and not quietly:
+        desk.say("\n\n".join(map(literal, index.notes[:5])))
+    return Material(study, index)
+
+
+async def _fetched(desk: Desk, study: Study) -> Path:
+    """The page as it is now or, failing that, as it was last time."""
+    try:
+        if desk.web is None:
+            raise WebError("the web is switched off by --no-web")
+        desk.learner.tell(Progress("Fetching the source"))
+        download = fetch.download(study.source, desk.web.guard, to_study=True)
+        page = await asyncio.wait_for(download, FETCH_SECONDS)
+        study.keep_copy(_suffix(page), page.body)
+    except (WebError, TimeoutError) as error:
+        why = str(error) or "it did not answer in time"
+        if study.copy is None:
+            raise TutorError(f"Can't fetch {study.source}: {why}.") from None
+        desk.say(f"Using the copy that was kept, since {why}.")
+    assert study.copy
+    return study.copy
+
+
+def _suffix(page: fetch.Download) -> str:
+    if page.body.startswith(b"%PDF"):
+        return ".pdf"
+    own = PurePosixPath(urlsplit(page.url).path).suffix.casefold()
+    return ".html" if page.html else own if own in READERS else ".txt"

@@ -1,0 +1,1 @@
+"""`tutor review`: asking all that the queue has due, wherever it came from."""

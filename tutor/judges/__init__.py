@@ -1,0 +1,1 @@
+"""What decides whether an answer is right. An exercise's kind picks its judge."""

@@ -1,0 +1,86 @@
+"""Gathering evidence on an answer: one-token questions to the model, and a second opinion."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from tutor.core.formats.submissions import points_of
+from tutor.core.grading import Question, Submission
+from tutor.core.language.text import as_sentence, sentences
+from tutor.judges.rubric.evidence import Evidence, Inference
+from tutor.models.chat_api.chat_model import Model
+from tutor.models.entailment import Entailment
+from tutor.models.prompt import Prompt, render
+
+LEAST_SHARE = 0.2  # of the first token's probability, that the expected words must hold
+CONTEXT_CHARACTERS = 300
+
+
+def _probe(work: Submission, criterion: str, lesson: str = "") -> Prompt:
+    """Only the last line differs between the probes of one answer, so the rest is read once."""
+    prompt = render(
+        "grade_criterion",
+        question=work.question.text,
+        reference=work.model_answer,
+        answer=work.answer,
+        criterion=criterion,
+        lesson=lesson,
+    )
+    return replace(prompt, subject=work.model_answer)
+
+
+class Prober:
+    def __init__(self, model: Model, entailment: Entailment | None) -> None:
+        self._model, self._entailment = model, entailment
+        self._primed = False
+
+    async def prime(self, question: Question) -> None:
+        work = Submission(question, "")
+        await self._model.prime(_probe(work, ""))
+        if not self._primed:  # this loads the second model
+            self._primed = True
+            await self._second_opinion(work, [work.model_answer])
+
+    async def evidence(self, work: Submission, lesson: str = "") -> Evidence | None:
+        """None if the model gives no log-probabilities, or won't answer in a word."""
+        points = [as_sentence(p) for p in work.question.rubric or points_of(work.reference)]
+        whole = await self._odds(_probe(work, "", lesson), "right", "partial", "wrong")
+        if whole is None:
+            return None
+        entails = await self._second_opinion(work, points)
+        # These name a rubric's failed criteria. On a reference, a second opinion is enough.
+        asked = points if work.question.rubric or not entails else []
+        replies = await self._model.each(
+            partial(self._odds, _probe(work, point, lesson), "yes", "no") for point in asked
+        )
+        conveys = tuple(odds["yes"] for odds in replies if odds)
+        if len(conveys) < len(asked):
+            return None
+        return Evidence(work, whole["right"], whole["wrong"], conveys, tuple(entails))
+
+    async def _second_opinion(self, work: Submission, points: list[str]) -> list[Inference]:
+        if self._entailment is None or not is_latin(work.answer) or not is_latin(work.model_answer):
+            return []
+        # A terse answer only means something after its question.
+        asked = " ".join(sentences(work.question.text)[-3:])[-CONTEXT_CHARACTERS:]
+        return await self._entailment.infer([(f"{asked} {work.answer}", p) for p in points])
+
+    async def upholds(self, work: Submission, criterion: str, claim: str) -> bool:
+        """Whether, with the learner's claim in view, their original answer meets a criterion."""
+        objection = render("grade_claim", claim=claim, answer=work.answer, criterion=criterion)
+        odds = await self._odds(_probe(work, criterion).then("no", objection), "yes", "no")
+        return odds is not None and odds["yes"] > 0
+
+    async def _odds(self, prompt: Prompt, *replies: str) -> dict[str, float] | None:
+        """Each reply's log-odds against the others."""
+        given = await self._model.odds(prompt) or {}
+        chances = {reply: given.get(reply, 0) + 1e-5 for reply in replies}
+        if (total := sum(chances.values())) < LEAST_SHARE:
+            return None
+        return {reply: math.log(chance / (total - chance)) for reply, chance in chances.items()}
+
+
+def is_latin(text: str) -> bool:
+    """The entailment model learned from English, and can't read other scripts."""
+    letters = [character for character in text if character.isalpha()]
+    return sum(letter > "\u024f" for letter in letters) <= max(len(letters) / 2, 2)

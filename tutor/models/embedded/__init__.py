@@ -1,0 +1,1 @@
+"""The models that run on this machine: their files, their download and their engine."""

@@ -1,0 +1,119 @@
+"""The route to a GGUF file, through an engine that the tutor starts and ends itself."""
+
+import asyncio
+import secrets
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import orjson
+
+from tutor.core.errors import ModelDownError
+from tutor.models.chat_api.route import Endpoint
+from tutor.models.embedded import native, prefixes
+from tutor.models.embedded.cache import Cache, Weights
+
+HEADER_BYTES = 16_000_000  # the chat template lies in here, after the vocabulary
+
+
+class EmbeddedRoute:
+    local = True
+    timeout = 900.0  # a slow laptop may read one long prompt for minutes
+
+    def __init__(self, name: str, path: Path, cache: Cache, needs: Sequence[Weights]) -> None:
+        self.name = name
+        self.path, self._cache, self._needs = path, cache, needs
+        self._process: subprocess.Popen[bytes] | None = None
+        self._kept: Path | None = None  # the folder of prefixes
+        self._starting: asyncio.Future[Endpoint] | None = None
+
+    @property
+    def at_hand(self) -> bool:
+        return self._cache.has(self._needs)
+
+    async def fetch(self) -> None:
+        await self._cache.ensure(self._needs)
+        check_gguf(self.path)
+
+    async def open(self) -> Endpoint:
+        if not self._running:
+            await self.fetch()
+        if not self._running:  # another caller may have started it during the fetch
+            self._process = process = subprocess.Popen(
+                [sys.executable, "-m", "tutor.models.embedded.engine"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                cwd=Path(__file__).parents[3],  # where this very `tutor` package is found
+                env=native.environment(self._cache.folder),
+                start_new_session=True,  # Ctrl-C is the parent's to handle
+            )
+            self._starting = asyncio.ensure_future(asyncio.to_thread(self._start, process))
+            self._starting.add_done_callback(lambda done: done.cancelled() or done.exception())
+        assert self._starting
+        return await asyncio.shield(self._starting)
+
+    @property
+    def _running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def _start(self, process: subprocess.Popen[bytes]) -> Endpoint:
+        assert process.stdin and process.stdout
+        key = secrets.token_urlsafe()
+        kept = self._kept = prefixes.folder_for(self._cache.folder)
+        request: dict[str, object] = {
+            "path": str(self.path.absolute()),
+            "key": key,
+            "prefixes": str(kept or ""),
+        }
+        request["pid"] = process.pid  # under a launcher, as on Windows, the engine's own differs
+        with suppress(OSError):  # it died at once; its output says why
+            process.stdin.write(orjson.dumps(request) + b"\n")
+            process.stdin.flush()
+        output: deque[str] = deque(maxlen=50)
+        for raw in process.stdout:
+            line = raw.decode(errors="replace").strip()
+            if line.startswith("listening http://127.0.0.1:"):
+                # Keep reading the engine's log, or a full pipe would stall it.
+                threading.Thread(target=deque, args=(process.stdout, 0), daemon=True).start()
+                with self.path.open("rb") as file:
+                    # SmolLM3 otherwise puts the date first, which spoils the prefix cache.
+                    overrides = b"/system_override" in file.read(HEADER_BYTES)
+                return Endpoint(
+                    f"{line.removeprefix('listening ')}/v1",
+                    key,
+                    extra_body={"chat_template_kwargs": {"enable_thinking": False}},
+                    system_prefix="/system_override " if overrides else "",
+                    prefixes=prefixes.Prefixes(kept, self.path, process.pid) if kept else None,
+                )
+            output.append(line)
+        cause = next(
+            (line for line in output if "error" in line.casefold()), f"exit {process.wait()}"
+        )
+        raise ModelDownError(
+            f"The engine could not load {self.path} ({cause}). The file may be damaged, or "
+            "memory short: run `tutor doctor`."
+        )
+
+    async def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+            if self._kept:
+                prefixes.forget_run(self._kept, self._process.pid)
+
+
+def check_gguf(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            magic = file.read(4)
+    except OSError as error:
+        raise ModelDownError(
+            f"Can't open the model {path}: {error.strerror}. Check --model."
+        ) from None
+    if magic != b"GGUF":
+        raise ModelDownError(f"{path} is not a GGUF model file. Delete it, or check --model.")
