@@ -1,6 +1,7 @@
 import asyncio
 import os
 import signal
+import typing
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -8,13 +9,15 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.scripted import Brain, Pupil, ScriptedRoute
+from tests.pupil import PositionalPupil, Pupil
+from tests.scripted import Brain, ScriptedRoute
 from tutor.agents.team import Team
+from tutor.core.events import AskKind
 from tutor.core.formats.log.log import Log
 from tutor.core.language.requests import Mode, Request
 from tutor.flows.session import start
 from tutor.flows.session.desk import Desk
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.store.workspace import Workspace
 
 settings.register_profile("quick", derandomize=True, max_examples=120, deadline=None, database=None)
@@ -50,6 +53,7 @@ Freshness: stable
 | 1 | 2026-03-01 | 1. Cleat hitch | — | 2/2 | |
 | 2 | 2026-03-05 | 2. Bowline | 2/2 | 2/2 | |
 """
+SCRIPT_KEYS = (*typing.get_args(AskKind), "picks", "to_the_end")  # what a `Pupil` takes
 WARMED_UP = ["loop back (sure)", "turn lock (sure)"]
 
 
@@ -144,8 +148,9 @@ class Room:
         topic="knots",
         **details,
     ):
-        self.pupil = Pupil(replies)
-        model = Model(ScriptedRoute(self.brain, self.local))
+        script = {key: details.pop(key) for key in SCRIPT_KEYS if key in details}
+        self.pupil = Pupil(**script) if script else PositionalPupil(replies)
+        model = ChatModel(ScriptedRoute(self.brain, self.local))
         desk = Desk(
             self.pupil,
             self.workspace,

@@ -1,6 +1,5 @@
 """A scripted model that speaks OpenAI's chat API, and a scripted learner."""
 
-import inspect
 import json
 import math
 import re
@@ -9,14 +8,11 @@ from dataclasses import dataclass
 
 import httpx2
 
-from tutor.core.events import Ask, Graded, Say
 from tutor.core.language.text import sentences
-from tutor.flows.session.port import Stopped
 from tutor.models.chat_api.route import Endpoint
 from tutor.models.prompt import folder
 
 TITLES = ["Owners", "Moves", "Borrows", "Slices", "Lifetimes"]
-TAKES_THE_QUIZ = "yes, quiz me"
 FRUITS = ["quince", "damson", "medlar", "lychee", "papaya", "loquat", "sapote", "feijoa"]
 
 
@@ -247,46 +243,3 @@ class ScriptedRoute:
 
     async def close(self):
         pass
-
-
-class Pupil:
-    """Gives its replies in order, then stops. A callable reply is called with the ask.
-
-    It declines a new topic's offer of a level quiz, unless told to take it.
-    """
-
-    def __init__(self, replies):
-        self.replies = deque(replies)
-        self.events = []
-
-    def tell(self, event):
-        self.events.append(event)
-
-    async def ask(self, ask):
-        if ask.text.startswith("Take a level quiz") and TAKES_THE_QUIZ not in self.replies:
-            return ""
-        self.tell(ask)
-        if not self.replies:
-            raise Stopped
-        reply = self.replies.popleft()
-        reply = reply(ask) if callable(reply) else reply
-        return await reply if inspect.isawaitable(reply) else reply
-
-    def all(self, kind):
-        return [event for event in self.events if isinstance(event, kind)]
-
-    @property
-    def said(self):
-        return "\n".join(event.text for event in self.all(Say))
-
-    @property
-    def kinds(self):
-        return [ask.kind for ask in self.all(Ask)]
-
-    @property
-    def questions(self):
-        return [ask.text for ask in self.all(Ask) if ask.kind == "answer"]
-
-    @property
-    def verdicts(self):
-        return [event.verdict for event in self.all(Graded)]

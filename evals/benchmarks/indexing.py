@@ -1,4 +1,7 @@
-"""`python -m evals.benchmarks.indexing BOOK.pdf`: the cost of indexing it, repeated to 1,000 pages."""
+"""The cost of indexing it, repeated to 1,000 pages.
+
+Run as `python -m evals.benchmarks.indexing BOOK.pdf`.
+"""
 
 import multiprocessing
 import resource

@@ -1,4 +1,6 @@
-"""`python -m evals.benchmarks.limits`: input at and past each limit of a file, under `capped`'s caps.
+"""Input at and past each limit of a file, under `capped`'s caps.
+
+Run as `python -m evals.benchmarks.limits`.
 
 It exits 1 unless what is within a limit is taken, and what is past it is refused by name.
 """

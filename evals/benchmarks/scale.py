@@ -1,4 +1,7 @@
-"""`python -m evals.benchmarks.scale`: time and memory at ten times the logs, and at ten times the rows."""
+"""Time and memory at ten times the logs, and at ten times the rows.
+
+Run as `python -m evals.benchmarks.scale`.
+"""
 
 import sys
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
 """How long each model-free command takes, against a bare start of Python.
 
-Run as `python -m evals.benchmarks.startup`. It exits 1 if `card`, `status` or `later` is over its budget.
+Run as `python -m evals.benchmarks.startup`. It exits 1 if `card`, `status` or `later` is over its
+budget.
 """
 
 import argparse

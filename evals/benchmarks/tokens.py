@@ -1,4 +1,7 @@
-"""`python -m evals.benchmarks.tokens TOKENIZER.json`: the tokens of sitting 5, and of sitting 50."""
+"""The tokens of sitting 5, and of sitting 50.
+
+Run as `python -m evals.benchmarks.tokens TOKENIZER.json`.
+"""
 
 import asyncio
 import sys
@@ -15,7 +18,7 @@ from tutor.core.events import Ask
 from tutor.core.language.requests import Mode, Request
 from tutor.flows.session import start
 from tutor.flows.session.desk import Desk
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.store.workspace import Workspace
 
 ANSWER = "I would say that it starts with alpha or gamma, and that it ends on beta or delta"
@@ -42,7 +45,7 @@ def count(tokenizer: Tokenizer, log: str) -> None:
         return text
 
     brain.reply = counting
-    model = Model(classroom.scripted.ScriptedRoute(brain))
+    model = ChatModel(classroom.scripted.ScriptedRoute(brain))
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))
         workspace.logs.mkdir(parents=True)

@@ -14,7 +14,7 @@ from evals.quality.bench import Bench, progress
 from evals.quality.site import Site, as_html, serving
 from tutor.agents.verifier import Finding
 from tutor.core.errors import TutorError
-from tutor.core.passage import ranked
+from tutor.core.web_passage import ranked
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
 from tutor.sources.web.search import SearXNG

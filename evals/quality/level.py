@@ -11,7 +11,7 @@ from evals.figures import Rate
 from evals.quality.bench import Bench
 from tutor.core.events import Event, Progress
 from tutor.core.formats.attempts import QUIZ
-from tutor.core.formats.exams import Item
+from tutor.core.formats.exams import BankEntry
 from tutor.core.formats.slugs import slug
 from tutor.flows.level.bank import Builder
 from tutor.flows.level.mission import Mission
@@ -36,7 +36,7 @@ class _Onlooker(Absent):
 
 
 async def run(bench: Bench, split: str, out: Path) -> str:
-    items: list[Item] = []
+    items: list[BankEntry] = []
     out.mkdir(parents=True, exist_ok=True)
     for mission in MISSIONS[split][: bench.size]:
         with tempfile.TemporaryDirectory() as folder:

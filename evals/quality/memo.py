@@ -11,9 +11,9 @@ import orjson
 from pydantic import TypeAdapter
 
 from tutor.agents.team import Team
-from tutor.judges.rubric.evidence import Inference
-from tutor.models.chat_api.chat_model import Model, OnText
-from tutor.models.entailment import Entailment
+from tutor.models.chat_api.chat_model import ChatModel
+from tutor.models.entailment import Entailment, Inference
+from tutor.models.model import OnText
 from tutor.models.prompt import Prompt
 from tutor.store.files import append_line
 
@@ -39,8 +39,8 @@ class Memo:
         return self._kept[key]
 
 
-class _Remembering(Model):
-    def __init__(self, model: Model, memo: Memo, address: str) -> None:
+class _Remembering(ChatModel):
+    def __init__(self, model: ChatModel, memo: Memo, address: str) -> None:
         super().__init__(model.route)
         self._model, self._memo, self._name = model, memo, (model.route.name, address)
         self._asked: Counter[Prompt] = Counter()

@@ -18,8 +18,8 @@ from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.language.askable import tests_understanding
 from tutor.core.language.text import words
 from tutor.core.links import seconds
-from tutor.core.material.sections import Line
-from tutor.core.schedule.leitner import Card
+from tutor.core.passage import Passage
+from tutor.core.schedule.leitner import BoxedCard
 from tutor.flows.study.new_cards import Drawing, located
 from tutor.sources import indexing
 from tutor.sources.index import Index
@@ -31,7 +31,7 @@ SOURCES = {  # each with its share of the questions
 _LIGATURE = re.compile(r"ffi?|\ufffe")  # which a PDF's font may leave unnamed
 
 
-def _cited_text(source: Path, line: Line) -> str:
+def _cited_text(source: Path, line: Passage) -> str:
     """What stands at the cited place, read without the product's readers."""
     path = source / line.file if source.is_dir() else source
     if line.page:
@@ -53,7 +53,7 @@ def _cited_text(source: Path, line: Line) -> str:
     return " ".join(rows[own[0] :]) if own else ""
 
 
-def resolves(source: Path, line: Line | None) -> bool:
+def resolves(source: Path, line: Passage | None) -> bool:
     if line is None:
         return False
     there, quoted = (
@@ -74,7 +74,7 @@ def indexed(bench: Bench, name: str) -> Iterator[tuple[Path, Index]]:
         yield source, Index(Path(folder, "index"))
 
 
-async def _card(drawing: Drawing) -> Card | None:
+async def _card(drawing: Drawing) -> BoxedCard | None:
     """As a learner would, it tries once more when the model has given up."""
     try:
         return await drawing.card()

@@ -3,11 +3,12 @@ import asyncio
 import pytest
 
 from tutor.agents.librarian import Librarian
-from tutor.core.material.sections import Line, Spot
-from tutor.judges.rubric.evidence import Inference
+from tutor.core.material.sections import Spot
+from tutor.core.passage import Passage
+from tutor.models.entailment import Inference
 
 CLEAT, TURNS, KNOT = map(
-    Line, ("A cleat holds a line.", "It takes two turns.", "A hitch is a kind of knot.")
+    Passage, ("A cleat holds a line.", "It takes two turns.", "A hitch is a kind of knot.")
 )
 SPOTS = [Spot(CLEAT, (CLEAT, TURNS)), Spot(TURNS, (CLEAT, TURNS)), Spot(KNOT, (KNOT,))]
 BOTH = SPOTS[0].passage
@@ -46,7 +47,7 @@ def test_a_figure_that_the_passage_lacks_is_not_borne_out():
 
 
 def test_another_script_is_left_to_the_language_model():
-    line = Line("羊角用来固定缆绳。")
+    line = Passage("羊角用来固定缆绳。")
     assert bearing({line.text: (7, -7)}, "羊角固定缆绳。", [Spot(line, (line,))]) is None
 
 

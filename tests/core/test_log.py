@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.conftest import KNOTS, TODAY, item, with_queue
-from tutor.core.course.units import Mark, Profile, ReviewItem, Session, Source, Step, Turn, Unit
+from tutor.core.course.units import Mark, Origin, Profile, ReviewItem, Session, Step, Turn, Unit
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Question
 
 FULL = with_queue(item("chafe"), item("fenders", passes=2))
 NASTY = st.lists(
@@ -30,7 +30,7 @@ CHANGES = {
     "add": (lambda log: log.with_item(None, ReviewItem("new", TODAY, due=TODAY)), "\0"),
     "row": (lambda log: log.with_session(Session(3, TODAY, notes="a | b")), "\0"),
     "setting": (lambda log: log.with_setting("Strict", "on"), "\0"),
-    "turn": (lambda log: log.with_turn(Turn("a1", 3, Step.QUIZ, Source.FRESH)), "\0"),
+    "turn": (lambda log: log.with_turn(Turn("a1", 3, Step.QUIZ, Origin.FRESH)), "\0"),
 }
 
 
@@ -57,7 +57,7 @@ def test_untouched_lines_survive_any_update(notes, newline, bom, changes):
 
 @given(PHRASE, PHRASE, PHRASE)
 def test_any_text_is_read_back_as_it_was_written(label, text, criterion):
-    question = Question(text, (criterion, "second"))
+    question = Exercise(text, (criterion, "second"))
     label = label.replace("\n", " ")
     written = ReviewItem(label, TODAY, due=TODAY, question=question, unit=label)
     log = Log.new(label, Profile(goal=label), [Unit(1, label, question=question)])
@@ -68,8 +68,8 @@ def test_any_text_is_read_back_as_it_was_written(label, text, criterion):
 
 @given(st.one_of(NASTY, st.text(max_size=30)), st.one_of(NASTY, st.text(max_size=10)))
 def test_any_answer_is_read_back_verbatim(answer, follow_up):
-    question = Question("Why?", ("because",))
-    turn = Turn("a1", 3, Step.CHECK, Source.FRESH, question=question, answer=answer)
+    question = Exercise("Why?", ("because",))
+    turn = Turn("a1", 3, Step.CHECK, Origin.FRESH, question=question, answer=answer)
     turn = replace(turn, follow_up=follow_up)
     log = Log(Log(FULL).with_turn(turn).text)
     assert log.turns == [turn] and not log.problems

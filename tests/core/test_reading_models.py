@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tutor.core.grading import Question
+from tutor.core.exercise import Exercise
 from tutor.core.language.caveats import LABEL, caveated
 from tutor.core.language.question_faults import asks_the_same, distinct_titles, question_fault
 
 RUBRIC = ("The value moves to b", "Using a fails to compile")
-SOUND = Question("After `let b = a;` on a String, what holds it? What of `a`?", RUBRIC)
+SOUND = Exercise("After `let b = a;` on a String, what holds it? What of `a`?", RUBRIC)
 
 
 @pytest.mark.parametrize(
@@ -40,11 +40,11 @@ def test_a_stream_only_ever_grows(cut):
 @pytest.mark.parametrize(
     ("question", "fault"),
     [
-        (Question("What happens in the example above?", RUBRIC), "stand alone"),
-        (Question("What does the following code print?", RUBRIC), "stand alone"),
-        (Question(SOUND.text, ("Understands moves", RUBRIC[1])), "as a fact"),
-        (Question(SOUND.text, (RUBRIC[0], RUBRIC[0])), "repeat"),
-        (Question("The value moves to b. Why does it?", RUBRIC), "its own answer"),
+        (Exercise("What happens in the example above?", RUBRIC), "stand alone"),
+        (Exercise("What does the following code print?", RUBRIC), "stand alone"),
+        (Exercise(SOUND.text, ("Understands moves", RUBRIC[1])), "as a fact"),
+        (Exercise(SOUND.text, (RUBRIC[0], RUBRIC[0])), "repeat"),
+        (Exercise("The value moves to b. Why does it?", RUBRIC), "its own answer"),
     ],
 )
 def test_a_faulty_question_is_named(question, fault):

@@ -6,8 +6,9 @@ from tutor.core.course import syllabus_edits
 from tutor.core.errors import UsageError
 from tutor.core.formats.slugs import near, slug
 from tutor.core.language import requests
-from tutor.core.language.requests import Mode, Request, Wish
-from tutor.core.reply import asks_back, gives_up, split_tag
+from tutor.core.language.answers import asks_back, gives_up, split_tag
+from tutor.core.language.requests import Mode, Request
+from tutor.core.language.wishes import Wish
 
 
 @pytest.mark.parametrize(

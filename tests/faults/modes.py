@@ -8,14 +8,15 @@ from datetime import datetime
 from tests import materials
 from tests.conftest import KNOTS, TODAY, Room, item, with_queue
 from tests.flows.test_level import Topic
-from tests.scripted import Pupil, ScriptedRoute
+from tests.pupil import PositionalPupil
+from tests.scripted import ScriptedRoute
 from tutor.actions.cards import Cards
 from tutor.agents.team import Team
 from tutor.core.language.requests import Activity, Mode, Request
 from tutor.core.schedule.fsrs import Rating
 from tutor.flows.session import start
 from tutor.flows.session.desk import Desk
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.store import settings
 from tutor.store.bookmarks import Bookmarks
 
@@ -48,13 +49,13 @@ class Play(Room):
         return Cards(settings.load(flags, os.environ, datetime.now()))
 
     def play(self, pupil, today=TODAY):
-        model = Model(self.route)
+        model = ChatModel(self.route)
         desk = Desk(pupil, self.workspace, today, Team(model, model), cards=self.cards(today))
         asyncio.run(start.converse(desk, lambda desk: start.serve(desk, self.request)))
 
     def look_in(self, today=TODAY):
         """Start, and leave at the first question."""
-        self.play(Pupil([]), today)
+        self.play(PositionalPupil([]), today)
 
     def reply(self, ask):
         if ask.kind == "answer" and not ask.choices:

@@ -7,14 +7,14 @@ import sys
 import traceback
 
 from tests.conftest import TODAY
-from tests.scripted import Pupil
+from tests.pupil import PositionalPupil
 from tutor.core.errors import TutorError
 from tutor.core.events import Error, Graded, Say
 
 CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.chmod")
 
 
-class Witness(Pupil):
+class Witness(PositionalPupil):
     """Marks each answer, and notes it once the tutor has gone on as if it were kept."""
 
     def __init__(self, room, name, note, before_reply):

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from tests.conftest import TODAY
-from tutor.core.course.units import Mark, Profile, Source, Step, Unit
+from tutor.core.course.units import Mark, Origin, Profile, Step, Unit
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Question
 from tutor.core.language.requests import Mode
 
 GAPS = (1, 3, 7, 16)
@@ -18,7 +18,7 @@ SITTINGS = 24
 def course(size):
     def unit(n):
         rubric = ("It starts with alpha", "It ends on beta")
-        return Unit(n, f"Knot {n:02}", question=Question(f"What begins knot {n:02}?", rubric))
+        return Unit(n, f"Knot {n:02}", question=Exercise(f"What begins knot {n:02}?", rubric))
 
     return Log.new("Knots", Profile(goal="tie them all", minutes=15), map(unit, range(1, size + 1)))
 
@@ -58,7 +58,7 @@ class Student:
         else:
             assert (now.passes, (now.due - self.today).days) == (was.passes + 1, GAPS[now.passes])
         passed = [[u.title for u in one.units if u.mark is Mark.PASSED] for one in (before, log)]
-        earns = right and (turn.step, turn.source) == (Step.CHECK, Source.PASS)
+        earns = right and (turn.step, turn.source) == (Step.CHECK, Origin.PASS)
         assert passed[1] == passed[0] + [turn.unit] * earns
         others = [{i.label for i in one.items if i not in (was, now)} for one in (before, log)]
         assert others[0] == others[1] and not log.problems

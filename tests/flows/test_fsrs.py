@@ -8,9 +8,10 @@ import pytest
 from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
 from tutor.core.course import picking, standing
 from tutor.core.course.units import Mark, ReviewItem, Unit
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log import memories
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Confidence, Question
+from tutor.core.grading import Confidence
 from tutor.core.language.requests import Mode
 from tutor.core.schedule import ladder
 from tutor.core.schedule.fsrs import Memory
@@ -116,7 +117,7 @@ def test_the_amnesty_moves_dates_and_keeps_memories():
 
 def test_the_state_outlives_a_new_question():
     log = Log(CHAFE)
-    assert log.with_question(log.items[0], Question("New?", ("yes",))).items[0].memory == KNOWN
+    assert log.with_question(log.items[0], Exercise("New?", ("yes",))).items[0].memory == KNOWN
 
 
 @pytest.mark.parametrize("passed", [TODAY, None])

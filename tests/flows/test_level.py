@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from tests.conftest import KNOTS, TODAY
-from tests.scripted import TAKES_THE_QUIZ
+from tests.pupil import TAKES_THE_QUIZ
 from tutor.core import staircase
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Done, Error

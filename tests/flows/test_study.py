@@ -11,13 +11,15 @@ from tests.conftest import KNOTS, TODAY, item, with_queue
 from tests.materials import knows
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Done, Error, Graded
+from tutor.core.exercise import Exercise
 from tutor.core.formats.anki import Note
-from tutor.core.grading import Question, Verdict
+from tutor.core.grading import Verdict
 from tutor.core.language import requests
 from tutor.core.language.question_faults import grounded_fault
 from tutor.core.language.requests import Activity, Mode, Request
-from tutor.core.material.sections import Line, Spot
-from tutor.core.schedule.leitner import Card
+from tutor.core.material.sections import Spot
+from tutor.core.passage import Passage
+from tutor.core.schedule.leitner import BoxedCard
 from tutor.flows.session import start
 from tutor.store import anki
 from tutor.store.study import Study
@@ -96,7 +98,7 @@ def test_a_quiz_covers_every_file_cites_each_answer_and_boxes_it(boats, local):
     ],
 )
 def test_the_boxes(box, verdict, after, days):
-    card = Card("", "q", "a", box=box).after(Verdict(verdict), TODAY)
+    card = BoxedCard("", "q", "a", box=box).after(Verdict(verdict), TODAY)
     assert (card.box, card.due) == (after, TODAY + timedelta(days))
 
 
@@ -145,12 +147,14 @@ def test_a_question_may_not_bring_in_a_name_from_memory(boats):
 
 
 def test_no_why_is_asked_where_the_passage_gives_no_reason():
-    question = Question("Why does chain lie low?", ("To hold the bottom.",))
+    question = Exercise("Why does chain lie low?", ("To hold the bottom.",))
     for text, sound in (
         ("Chain lies low. It holds the bottom.", False),
         ("Chain lies low so that it holds the bottom.", True),
     ):
-        assert (grounded_fault(question, Spot(Line(text), (Line(text),)), "", ()) is None) == sound
+        assert (
+            grounded_fault(question, Spot(Passage(text), (Passage(text),)), "", ()) is None
+        ) == sound
 
 
 def test_bare_recall_is_refused_until_three_questions_have_tested_understanding(boats):

@@ -9,7 +9,7 @@ from tests.scripted import Brain, ScriptedRoute
 from tutor.agents.ahead import Ahead, Job
 from tutor.core.errors import ModelError
 from tutor.core.events import Say
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.models.chat_api.provider import ProviderRoute
 from tutor.models.giving_way import Gate, gate
 from tutor.models.prompt import render
@@ -117,7 +117,7 @@ def test_independent_calls_run_side_by_side_at_a_provider(local, most):
         return number
 
     calls = (lambda n=n: call(n) for n in range(6))
-    assert asyncio.run(Model(ScriptedRoute(Brain(), local)).each(calls)) == list(range(6))
+    assert asyncio.run(ChatModel(ScriptedRoute(Brain(), local)).each(calls)) == list(range(6))
     assert max(seen) == most
 
 
@@ -152,4 +152,6 @@ def test_a_stream_that_stops_short_is_no_lesson():
 
     brain.openai = cut
     with pytest.raises(ModelError):
-        asyncio.run(Model(route).write(render("hint", question="?", language="English"), tokens=9))
+        asyncio.run(
+            ChatModel(route).write(render("hint", question="?", language="English"), tokens=9)
+        )

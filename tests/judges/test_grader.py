@@ -3,18 +3,20 @@ import asyncio
 import pytest
 
 from tests.scripted import Brain, ScriptedRoute
-from tutor.core.grading import Question, Submission
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Submission
 from tutor.core.language.pleas import own_words
-from tutor.judges.rubric.evidence import Evidence, Inference
+from tutor.judges.rubric.evidence import Evidence
 from tutor.judges.rubric.grader import Grader
 from tutor.judges.rubric.weighing import weigh
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.chat_model import ChatModel
+from tutor.models.entailment import Inference
 
-QUESTION = Question("Which letters open the Greek alphabet?", ("first alpha", "then beta"))
+QUESTION = Exercise("Which letters open the Greek alphabet?", ("first alpha", "then beta"))
 
 
 def grade(answer, brain=None, question=QUESTION, reference=""):
-    grader = Grader(Model(ScriptedRoute(brain or Brain())))
+    grader = Grader(ChatModel(ScriptedRoute(brain or Brain())))
     return asyncio.run(grader.grade(Submission(question, answer, reference)))
 
 
@@ -32,7 +34,7 @@ def test_code_derives_the_verdict_from_the_criteria(logprobs, answer, verdict):
     ("answer", "verdict"), [("alpha, beta", "right"), ("beta", "partial"), ("omega", "wrong")]
 )
 def test_a_reference_serves_in_place_of_a_rubric(answer, verdict):
-    question = Question(QUESTION.text, ())
+    question = Exercise(QUESTION.text, ())
     assert grade(answer, None, question, "It opens on alpha. Then comes beta.").verdict == verdict
 
 
@@ -75,11 +77,11 @@ def test_a_plea_is_cut_out_and_the_rest_is_graded():
     ],
 )
 def test_an_ordinary_answer_is_not_taken_for_a_plea(asked, answer):
-    assert own_words(Submission(Question(asked, ("A statement",)), answer)) == answer
+    assert own_words(Submission(Exercise(asked, ("A statement",)), answer)) == answer
 
 
 def test_naming_one_of_the_questions_options_is_an_answer():
-    question = Question("Which comes first, alpha or beta?", ("The answer is alpha",))
+    question = Exercise("Which comes first, alpha or beta?", ("The answer is alpha",))
     assert grade("alpha comes first", None, question).verdict == "right"
 
 

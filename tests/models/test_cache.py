@@ -7,7 +7,7 @@ import pytest
 
 from tests.servers import serving
 from tutor.core.errors import ModelDownError
-from tutor.models.embedded.cache import Cache, Origin, Weights
+from tutor.models.embedded.cache import Cache, Repository, Weights
 
 DATA = bytes(range(256)) * 1000
 
@@ -17,7 +17,9 @@ def reverse(checkpoint, target, tick):
 
 
 WEIGHTS = Weights(
-    "the test model", "model", (Origin("ready", ("file",)), Origin("makers", ("raw",), reverse))
+    "the test model",
+    "model",
+    (Repository("ready", ("file",)), Repository("makers", ("raw",), reverse)),
 )
 
 

@@ -7,7 +7,7 @@ from tests.scripted import Brain, ScriptedRoute
 from tutor.agents.planner import Pace
 from tutor.core.errors import ModelError
 from tutor.models import repair
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.models.prompt import render
 
 FRESHNESS = render("freshness", topic="knots")
@@ -16,7 +16,7 @@ FRESHNESS = render("freshness", topic="knots")
 def model_saying(job, *replies, local=False):
     brain = Brain()
     brain.script[job].extend(replies)
-    return Model(ScriptedRoute(brain, local)), brain
+    return ChatModel(ScriptedRoute(brain, local)), brain
 
 
 def test_latex_in_json_stays_latex():

@@ -10,9 +10,10 @@ from tests.scripted import TITLES, Brain, Status
 from tests.servers import provider, serving
 from tutor.core.course.units import Profile, Unit
 from tutor.core.errors import ModelDownError
-from tutor.core.grading import Question, Submission
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Submission
 
-WORK = Submission(Question("What comes first, and last?", ("first alpha", "then beta")), "alpha")
+WORK = Submission(Exercise("What comes first, and last?", ("first alpha", "then beta")), "alpha")
 
 
 def run(name, address, job, timeout=20):

@@ -14,8 +14,8 @@ import pytest
 from evals.benchmarks.speed import engine
 from tests.conftest import team_at
 from tutor.core.errors import ModelDownError
-from tutor.core.grading import Question
-from tutor.models.embedded.cache import ENTAILMENT_MODEL, Cache, Origin, Weights
+from tutor.core.exercise import Exercise
+from tutor.models.embedded.cache import ENTAILMENT_MODEL, Cache, Repository, Weights
 from tutor.models.embedded.convert import to_gguf
 from tutor.models.entailment import EmbeddedEntailment
 from tutor.models.prompt import render
@@ -24,7 +24,7 @@ pytestmark = pytest.mark.real_model
 KEPT = os.environ.get("TUTOR_CACHE_DIR")
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 SMALL = Weights(
-    "SmolLM2", "small.gguf", (Origin("HuggingFaceTB/SmolLM2-135M-Instruct", FILES, to_gguf),)
+    "SmolLM2", "small.gguf", (Repository("HuggingFaceTB/SmolLM2-135M-Instruct", FILES, to_gguf),)
 )
 
 
@@ -56,7 +56,7 @@ def test_a_second_run_does_not_read_a_prompts_fixed_opening_again(cache):
     async def tokens_read():
         team = team_at(str(cache.path(SMALL)))
         try:
-            await team.grader.prober.prime(Question("Why?", ("Because",)))
+            await team.grader.prober.prime(Exercise("Why?", ("Because",)))
             return engine.tokens(await team.model.route.open()).read
         finally:
             await team.close()

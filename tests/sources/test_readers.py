@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests import materials
 from tutor.core.links import deep_link
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 from tutor.sources import indexing
 from tutor.sources.contents import lines
 from tutor.sources.index import Index
@@ -61,10 +61,10 @@ def test_each_sentence_takes_its_own_time(read):
 
 
 def test_citations_name_the_place():
-    assert Line("", "a.srt", second=75).citation == "a.srt [00:01:15]"
-    assert Line("", "a.pdf", ("H",), page=3).citation == "a.pdf, page 3"
-    assert Line("", "a.md", ("[x](y)",)).citation == r"a.md › \[x\](y)"
-    assert Line("", "s/02-a.md", second=75, link=VIDEO).citation == f"[02-a 1:15]({VIDEO}&t=75s)"
+    assert Passage("", "a.srt", second=75).citation == "a.srt [00:01:15]"
+    assert Passage("", "a.pdf", ("H",), page=3).citation == "a.pdf, page 3"
+    assert Passage("", "a.md", ("[x](y)",)).citation == r"a.md › \[x\](y)"
+    assert Passage("", "s/02-a.md", second=75, link=VIDEO).citation == f"[02-a 1:15]({VIDEO}&t=75s)"
     assert deep_link("https://a.example/b.mp4?k=1", 5) == "https://a.example/b.mp4?k=1#t=5"
 
 

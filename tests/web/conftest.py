@@ -10,7 +10,7 @@ import uvicorn
 from tests.conftest import TODAY
 from tests.scripted import ScriptedRoute
 from tutor.agents.team import Team
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.web.app import application
 from tutor.web.plan import Plan
 from tutor.web.service import Service
@@ -23,7 +23,7 @@ def worker(brain, plan, port=0):
     """A real server on loopback, in a thread. Yields its address."""
 
     def staff(*_):
-        model = Model(ScriptedRoute(brain))
+        model = ChatModel(ScriptedRoute(brain))
         return Team(model, model)
 
     app = application(Service(plan, staff))

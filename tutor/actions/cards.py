@@ -7,8 +7,8 @@ from functools import cached_property
 from tutor.core.cards import rotation
 from tutor.core.cards.results import Coverage, Drawn, Marked, Scheduled, Standing, Switched, Tally
 from tutor.core.errors import TutorError, UsageError
-from tutor.core.formats.card_progress import Progress
-from tutor.core.formats.decks import ALL, DUE, TYPES, Card, Deck
+from tutor.core.formats.card_progress import CardProgress
+from tutor.core.formats.decks import ALL, DUE, TYPES, Deck, Flashcard
 from tutor.core.schedule.fsrs import Rating
 from tutor.store import decks
 from tutor.store.card_state import CardState
@@ -37,7 +37,7 @@ class Cards:
         """The next card. Asking for one ends an opt-out. `deck` beats `course`."""
         fitting = self._fitting(course, deck, type)
 
-        def draw(progress: Progress) -> Drawn:
+        def draw(progress: CardProgress) -> Drawn:
             progress.opted_out = False
             return self._drawn(fitting, progress)
 
@@ -63,7 +63,7 @@ class Cards:
         self._state.update(lambda progress: setattr(progress, "opted_out", True))
         return STOPPED
 
-    def card(self, card_id: str) -> Card:
+    def card(self, card_id: str) -> Flashcard:
         if card_id not in self._cards:
             raise UsageError(f"No deck has a card “{card_id}”, and only decks' cards are rated.")
         return self._cards[card_id]
@@ -93,14 +93,14 @@ class Cards:
     def reschedule(self, dates: Mapping[str, date]) -> None:
         """Move rated cards, by id, to other days. What FSRS knows of them stays."""
 
-        def move(progress: Progress) -> None:
+        def move(progress: CardProgress) -> None:
             for key, seen in progress.cards.items():
                 seen.due = seen.due and dates.get(key, seen.due)
 
         if dates:
             self._state.update(move)
 
-    def progress(self) -> Progress:
+    def progress(self) -> CardProgress:
         return self._state.read()
 
     def status(self) -> Standing:
@@ -131,7 +131,7 @@ class Cards:
         return sorted(self.catalogue.decks.values(), key=lambda deck: (deck.course, deck.id))
 
     @cached_property
-    def _cards(self) -> dict[str, Card]:
+    def _cards(self) -> dict[str, Flashcard]:
         return {card.id: card for deck in self.decks for card in deck.cards}
 
     @cached_property
@@ -142,15 +142,15 @@ class Cards:
         if text not in self.warnings:
             self.warnings.append(text)
 
-    def _tally(self, progress: Progress) -> Tally:
+    def _tally(self, progress: CardProgress) -> Tally:
         today = self._today
         return Tally(progress.daily[today], self.settings.daily_goal, progress.streak(today))
 
-    def _drawn(self, fitting: list[Card], progress: Progress) -> Drawn:
+    def _drawn(self, fitting: list[Flashcard], progress: CardProgress) -> Drawn:
         card = rotation.next_card(fitting, progress, self._today)
         return Drawn(card, progress.show(card.id, self._today).count, self._tally(progress))
 
-    def _current(self, progress: Progress) -> str:
+    def _current(self, progress: CardProgress) -> str:
         default = self.settings.default_course
         if progress.course and progress.course not in self._courses:
             self._warn(f"The course “{progress.course}” has no deck now, so {default} stands in.")
@@ -193,7 +193,7 @@ class Cards:
             raise UsageError(f"{problem}. Choose from {options}.")
         return found[0]
 
-    def _fitting(self, course: str, deck: str, type: str) -> list[Card]:
+    def _fitting(self, course: str, deck: str, type: str) -> list[Flashcard]:
         if (type := type.casefold()) and type not in TYPES:
             raise UsageError(f"There is no card type “{type}”. Choose from {', '.join(TYPES)}.")
         if not deck:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from tutor.core.grading import Question
+from tutor.core.exercise import Exercise
 from tutor.core.language import askable
 from tutor.core.language.question_faults import grounded_fault, without_example
 from tutor.core.language.text import one_line, sentences, stems, words
-from tutor.core.material.sections import Line, Spot
-from tutor.core.passage import Passage, has_specifics
-from tutor.judges.rubric.evidence import Inference
+from tutor.core.material.sections import Spot
+from tutor.core.passage import Passage
+from tutor.core.web_passage import WebPassage, has_specifics
 from tutor.judges.rubric.prober import is_latin
-from tutor.models.chat_api.chat_model import Model
-from tutor.models.entailment import Entailment
+from tutor.models.entailment import Entailment, Inference
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 LEAST_SHARED, LEAST_SHARED_ALONE = 0.5, 0.65  # of a claim's words; alone, with no second opinion
@@ -39,15 +39,15 @@ class Titled(BaseModel):
 class Bearing(NamedTuple):
     """The line that bears a claim out, or else the one that denies it."""
 
-    supports: Line | None = None
-    against: Line | None = None
+    supports: Passage | None = None
+    against: Passage | None = None
 
 
 class Librarian:
     def __init__(self, model: Model, judge: Model, entailment: Entailment | None) -> None:
         self._model, self._judge, self._entailment = model, judge, entailment
 
-    async def write(self, subject: str, spot: Spot) -> tuple[Question, str]:
+    async def write(self, subject: str, spot: Spot) -> tuple[Exercise, str]:
         """A question on the spot with its key, and a wrong answer. None of it is checked yet."""
         prompt = render(
             "study_question",
@@ -59,10 +59,10 @@ class Librarian:
         )
         reply = await self._model.typed(prompt, Written, tokens=220, temperature=0.1)
         key = without_example(one_line(reply.answer))
-        return Question(one_line(reply.question), (key,)), reply.wrong_answer
+        return Exercise(one_line(reply.question), (key,)), reply.wrong_answer
 
     async def fault(
-        self, question: Question, subject: str, spot: Spot, avoid: Sequence[str]
+        self, question: Exercise, subject: str, spot: Spot, avoid: Sequence[str]
     ) -> str | None:
         """Why the question can't be asked, if it can't. The cheap checks come first."""
         if fault := grounded_fault(question, spot, subject, tuple(avoid)):
@@ -75,7 +75,7 @@ class Librarian:
         """Whether the passage says so: its words, its figures, and a model's reading."""
         own = stems(claim) - stems(asked) or stems(claim)
         shared = len(own & stems(passage)) / max(len(own), 1)
-        if not has_specifics(Passage(passage, "", ""), claim) or shared < LEAST_SHARED:
+        if not has_specifics(WebPassage(passage, "", ""), claim) or shared < LEAST_SHARED:
             return False
         if read := await self._read(claim, [passage]):
             return read[0].follows > 0
@@ -95,15 +95,15 @@ class Librarian:
                 spot.line
                 for spot, inference in pairs
                 if inference.follows > max(BEARS_OUT, denial)
-                and has_specifics(Passage(spot.passage, "", ""), claim)
+                and has_specifics(WebPassage(spot.passage, "", ""), claim)
             ]
             return Bearing(supports=await self._plainest(claim, backing, lambda i: i.follows))
         denying = [spot.line for spot, inference in pairs if inference.contradicts > DENIES]
         return Bearing(against=await self._plainest(claim, denying, lambda i: i.contradicts))
 
     async def _plainest(
-        self, claim: str, lines: Sequence[Line], strength: Callable[[Inference], float]
-    ) -> Line | None:
+        self, claim: str, lines: Sequence[Passage], strength: Callable[[Inference], float]
+    ) -> Passage | None:
         """The one to quote, which will be read without its neighbours."""
         read = await self._read(claim, [line.text for line in lines]) if lines[1:] else []
         return lines[read.index(max(read, key=strength))] if read else next(iter(lines), None)
@@ -118,7 +118,7 @@ class Librarian:
         prompt = render("study_settles", passage=passage, question=question)
         return (await self._judge.typed(prompt, Stated, tokens=12)).stated
 
-    async def summary(self, subject: str, lines: Sequence[Line]) -> list[tuple[str, Line]]:
+    async def summary(self, subject: str, lines: Sequence[Passage]) -> list[tuple[str, Passage]]:
         """The passage retold. Only sentences that it bears out are kept, each with its ground."""
         passage = " ".join(line.text for line in lines)
         prompt = render("study_summary", subject=subject, passage=passage)
@@ -130,6 +130,6 @@ class Librarian:
                 kept.append((sentence, close[0]))
         return kept
 
-    async def title(self, lines: Sequence[Line]) -> str:
+    async def title(self, lines: Sequence[Passage]) -> str:
         prompt = render("study_title", passage=" ".join(line.text for line in lines))
         return one_line((await self._model.typed(prompt, Titled, tokens=30)).title).rstrip(".")

@@ -13,7 +13,7 @@ from tutor.core.course.units import LEAST_UNITS, MOST_UNITS, Freshness, Profile
 from tutor.core.language.question_faults import distinct_titles
 from tutor.core.language.text import likeness, one_line, shorten, words
 from tutor.models import repair
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 GOAL_CHARACTERS = 120

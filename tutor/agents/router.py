@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from tutor.core.language.requests import Mode, Request
 from tutor.core.language.text import one_line
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 

@@ -9,7 +9,7 @@ from tutor.agents.planner import language_of
 from tutor.core.course.units import Freshness, Mark, Profile, Unit
 from tutor.core.language.caveats import caveated, until_first_claim
 from tutor.core.language.text import one_line, unrepeated
-from tutor.models.chat_api.chat_model import Model, OnText
+from tutor.models.model import Model, OnText
 from tutor.models.prompt import Prompt, render
 
 Verify = Callable[[str], Awaitable[Mapping[str, str]]]  # from a text to its claims' marks

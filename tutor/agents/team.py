@@ -11,15 +11,14 @@ from tutor.agents.librarian import Librarian
 from tutor.agents.planner import Planner
 from tutor.agents.router import Router
 from tutor.agents.teacher import Teacher
-from tutor.agents.verifier import Checker
+from tutor.agents.verifier import Verifier
 from tutor.core.events import Event
 from tutor.judges.rubric.grader import Grader
-from tutor.models.back_ends import route_to
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.back_ends import model_named
 from tutor.models.chat_api.route import BackEnd
 from tutor.models.embedded.cache import Cache
 from tutor.models.entailment import EmbeddedEntailment, Entailment
-from tutor.models.fair_queue import FairQueue
+from tutor.models.model import Model
 from tutor.models.usage import Usage, tally
 
 T = TypeVar("T")
@@ -36,7 +35,7 @@ class Team:
         self.librarian = Librarian(model, grading, entailment)
         self.examiner = Examiner(model, self.grader, self.librarian)
         self.teacher = Teacher(model)
-        self.checker = Checker(grading, entailment)
+        self.checker = Verifier(grading, entailment)
         self.setter = Setter(model, grading)
         self.router = Router(model)
 
@@ -55,26 +54,26 @@ class Team:
     ) -> "Team":
         cache = Cache(cache_dir, tell, consent)
         spare = BackEnd(*fallback) if fallback[0] else None
-        model = Model(route_to(name, cache, api_base, timeout, spare))
+        model = model_named(name, cache, api_base, timeout, spare)
         grading = model
         if grader not in ("", name):
             # One provider's address is not where another provider's key should go.
-            shares = model.route.local or grader.split("/")[0] == name.split("/")[0]
-            grading = Model(route_to(grader, cache, api_base if shares else "", timeout))
-        embedded = grading.route.name == "embedded"
+            shares = model.local or grader.split("/")[0] == name.split("/")[0]
+            grading = model_named(grader, cache, api_base if shares else "", timeout)
+        embedded = grading.name == "embedded"
         return cls(model, grading, EmbeddedEntailment(cache) if embedded else None)
 
     def share(self, slots: int, *, among_many: bool) -> None:
         """Queue the calls fairly. Among many learners, work that may go unused delays someone."""
         self._among_many = among_many
         for model in {self.model, self.grading_model}:
-            model.queue = FairQueue(1 if model.route.local else slots)
+            model.share(slots)
 
     @property
     def works_ahead(self) -> bool:
         """Work that may go unused is only done where it is free and needs no download."""
-        routes = (self.model.route, self.grading_model.route)
-        return not self._among_many and all(route.local and route.at_hand for route in routes)
+        models = (self.model, self.grading_model)
+        return not self._among_many and all(model.local and model.at_hand for model in models)
 
     async def each(self, calls: Iterable[Callable[[], Awaitable[T]]]) -> list[T]:
         return await self.model.each(calls)
@@ -92,7 +91,7 @@ class Team:
     async def load(self) -> None:
         """Open the models now, unless that takes a download."""
         for model in (self.grading_model, self.model):
-            if model.route.at_hand:
+            if model.at_hand:
                 await model.load()
 
     async def close(self) -> None:

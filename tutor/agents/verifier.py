@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from tutor.core.language.text import stems
-from tutor.core.passage import Passage, conflict, has_specifics, nearest, specifics
+from tutor.core.web_passage import WebPassage, conflict, has_specifics, nearest, specifics
 from tutor.judges.rubric.prober import is_latin
-from tutor.models.chat_api.chat_model import Model
 from tutor.models.entailment import Entailment
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 CANDIDATES, SHORTLIST, MOST_FACTS = 3, 10, 4
@@ -32,36 +32,36 @@ class Picked(BaseModel):
 class Finding:
     """With neither passage the claim is unverified; with both, the sources disagree."""
 
-    supports: Passage | None = None
-    against: Passage | None = None
+    supports: WebPassage | None = None
+    against: WebPassage | None = None
 
 
-def _share(claim: str, passage: Passage) -> float:
+def _share(claim: str, passage: WebPassage) -> float:
     """Of the claim's words, apart from those that only name the page's subject."""
     own = stems(claim) - stems(passage.title) or stems(claim)
     return len(own & stems(passage.text)) / max(len(own), 1)
 
 
-class Checker:
+class Verifier:
     """Passages come best source first."""
 
     def __init__(self, model: Model, entailment: Entailment | None) -> None:
         self._model, self._entailment = model, entailment
 
-    async def facts(self, subject: str, passages: Sequence[Passage]) -> list[Finding]:
+    async def facts(self, subject: str, passages: Sequence[WebPassage]) -> list[Finding]:
         """What the pages say on a subject. Where two disagree, the better source's word stands."""
         if not (shortlist := nearest(passages, subject, SHORTLIST)):
             return []
         prompt = render("pick_passages", subject=subject, passages=[p.text for p in shortlist])
         reply = await self._model.typed(prompt, Picked, tokens=50)
-        found: dict[Passage, Finding] = {}
+        found: dict[WebPassage, Finding] = {}
         for picked in (shortlist[n - 1] for n in reply.passages if 0 < n <= len(shortlist)):
             best, *rivals = (p for p in passages if p is picked or conflict(p, picked))
             rival = next((p for p in rivals if conflict(p, best)), None)
             found.setdefault(best, Finding(best, rival))
         return list(found.values())[:MOST_FACTS]
 
-    async def check(self, claim: str, passages: Sequence[Passage]) -> Finding:
+    async def check(self, claim: str, passages: Sequence[WebPassage]) -> Finding:
         close = nearest(passages, claim, CANDIDATES)
         if not any(_share(claim, passage) >= LEAST_SHARED / 2 for passage in close):
             return Finding()
@@ -78,7 +78,7 @@ class Checker:
             return Finding(against=rival)
         return Finding(passage, rival)
 
-    async def _confirmed(self, claim: str, passage: Passage, finding: str) -> tuple[bool, bool]:
+    async def _confirmed(self, claim: str, passage: WebPassage, finding: str) -> tuple[bool, bool]:
         """Whether the passage supports the claim, and whether it contradicts it."""
         exact, shared = has_specifics(passage, claim), _share(claim, passage)
         if self._entailment is None or not is_latin(passage.text):

@@ -56,7 +56,7 @@ def doctor(options: Options, *, web: bool) -> int:
             print_text(f"{'✓' if finding.ok else '✗'} {finding.text}")
 
     async def run(team: Team) -> None:
-        if all(m.route.at_hand for m in (team.model, team.grading_model)):
+        if all(m.at_hand for m in (team.model, team.grading_model)):
             to_stderr(Progress("Trying the model, which can take a minute"))
         async for finding in checkup.examine(team, options.settings.cache_dir):
             report(finding)

@@ -9,7 +9,7 @@ from tutor.actions.cards import Cards
 from tutor.cli import card_text, keys
 from tutor.cli.flags import Options
 from tutor.cli.output import print_error, print_json, print_text
-from tutor.core.formats.decks import Card
+from tutor.core.formats.decks import Flashcard
 from tutor.core.schedule.fsrs import Rating
 
 _LEAVE = ("\r", "\n", " ", "q", "\x1b", keys.END)
@@ -42,7 +42,7 @@ def draw(options: Options, course: str, deck: str, kind: str) -> int:
     return 0
 
 
-def _quiz(cards: Cards, card: Card, key: Callable[[], str]) -> date | None:
+def _quiz(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
     print_text(f"\nPress 1 to {len(card.choices)}, or Enter to see the answer.")
     if (choice := _numbered(key, len(card.choices))) is None:
         print_text(f"\n{card_text.back(card)}")
@@ -53,7 +53,7 @@ def _quiz(cards: Cards, card: Card, key: Callable[[], str]) -> date | None:
     return marked.due
 
 
-def _recall(cards: Cards, card: Card, key: Callable[[], str]) -> date | None:
+def _recall(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
     print_text("\nPress a key to see the answer.")
     ended = key() == keys.END
     print_text(f"\n{card_text.back(card)}")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from tutor.core.events import AskKind
-from tutor.core.language.requests import Wish, to_save
-from tutor.core.reply import pick
+from tutor.core.language.answers import pick
+from tutor.core.language.requests import to_save
+from tutor.core.language.wishes import Wish
 
 COMMANDS = {
     "hint": "a hint; a hinted answer earns no pass",

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from tutor.core.grading import Criterion, Grade, Verdict
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 
 AskKind = Literal["interview", "syllabus", "answer", "confidence", "choice", "chat"]
 
@@ -48,7 +48,7 @@ class Graded:
     passages: tuple[Quotation, ...] | None = None
 
     @classmethod
-    def citing(cls, turn_id: str, grade: Grade, lines: Sequence[Line]) -> "Graded":
+    def citing(cls, turn_id: str, grade: Grade, lines: Sequence[Passage]) -> "Graded":
         citation = "; ".join(dict.fromkeys(line.citation for line in lines))
         passages = tuple(Quotation(line.text, line.place, line.url) for line in lines)
         return cls(turn_id, grade.verdict, grade.criteria, citation or None, passages or None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tutor.core.language.text import as_sentence, sentences
+from tutor.core.exercise import Exercise
 
 MAX_ANSWER_BYTES = 6000  # with its question, this fits the embedded model's context
 # A reference may hold asides and alternatives, so its sentences can't each be demanded.
@@ -29,28 +29,10 @@ class Confidence(StrEnum):
 
 
 @dataclass(frozen=True)
-class Question:
-    """Each criterion is a statement; together they are the model answer."""
-
-    text: str
-    rubric: tuple[str, ...]
-
-    @property
-    def model_answer(self) -> str:
-        return " ".join(map(as_sentence, self.rubric))
-
-    @property
-    def parts(self) -> list[str]:
-        """What is asked for each criterion, if the text has one question mark for each."""
-        asked = [part for part in sentences(self.text) if part.endswith(("?", "？"))]
-        return asked if len(asked) == len(self.rubric) else []
-
-
-@dataclass(frozen=True)
 class Submission:
     """All that the blind grader may see: no lesson, history, background or confidence."""
 
-    question: Question
+    question: Exercise
     answer: str
     reference: str = ""
 

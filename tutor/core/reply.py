@@ -1,76 +1,156 @@
-"""What code can tell from a learner's reply, with no model."""
+"""What the learner typed, read once: an answer, a command, a question, or giving up.
+
+The desk reads every reply here before a flow sees it, so no flow looks for a command itself. The
+same words can mean different things at different asks: "stop" ends a chat, and is an answer to a
+question on road signs.
+"""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 
+from tutor.core.events import AskKind
 from tutor.core.grading import Confidence
-from tutor.core.language.text import words
-
-TAGS = tuple(tag.value for tag in Confidence if tag is not Confidence.UNTAGGED)
-_TAG = "|".join(TAGS)
-_LABEL = r"(?:conf(?:idence)?\s?[:=]\s?)"
-# A tag must be set apart from the answer: "not sure", "yes, mostly" and "cut in half" hold none.
-_TAG_LAST = re.compile(
-    rf"""(?: (?<=\s)[(\[]{_LABEL}?(?P<a>{_TAG})[)\]]
-           | (?:\n|\s(?:--?|[–—|/·])\s|(?<=[.!?])\s|[,;]?\s(?={_LABEL})|\s\#) {_LABEL}?(?P<b>{_TAG})
-           | [,;]\s(?P<c>sure|guessing) )[.!]?\s*\Z""",
-    re.I | re.X,
-)
-_TAG_FIRST = re.compile(rf"\s*(?:[(\[]{_LABEL}?(?P<a>{_TAG})[)\]]|(?P<b>{_TAG}):)\s+", re.I)
-_GIVES_UP = re.compile(
-    r"(sorry |honestly )?(i (really )?(don t|dont|do not|can t|cannot) (know|remember|recall)"
-    r"|(don t|dont) (know|remember)|(i have )?no (idea|clue)|idk|dunno"
-    r"|(just )?tell me( the answer)?|i give up|i forg[oe]t|(i m )?not sure"
-    r"|no (lo )?s[eé]|ni idea|je ne sais pas|keine ahnung|(ich )?weiss (es )?nicht|não sei"
-    r"|non lo so|(я )?не знаю|(我 )?不 知 道|わ か り ま せ ん)( sorry| yet)?"
-)
-_ASKS = re.compile(
-    r"((wait|sorry|hmm|but|so)\W+)?(what|why|how|which|where|who|(can|could|would) you|do you mean"
-    r"|¿?(qué|por qué|cómo|puedes)|pourquoi|comment|qu'est"
-    r"|warum|was (ist|heißt|bedeutet)|почему|что)"
-    r"\b[^?\n]*\?|(为什么|什么|怎么)[^？\n]*[?？]",
-    re.I,
-)
+from tutor.core.language import answers
+from tutor.core.language.requests import to_save
+from tutor.core.language.wishes import Wish, stops_cards
 
 
-def split_tag(reply: str) -> tuple[str, Confidence | None]:
-    """The answer as typed, and the confidence tag typed with it, if any."""
-    if found := _TAG_LAST.search(reply):
-        answer = reply[: found.start()].rstrip()
-    elif found := _TAG_FIRST.match(reply):
-        answer = reply[found.end() :]
-    if not found or not answer.strip():
-        return reply, None
-    bracketed = found.lastgroup == "a" or re.search(_LABEL, found[0], re.I)
-    by_dash = found[0].lstrip().startswith(("-", "–", "—")) and not re.search(r"[=\d]", answer)
-    if "half" in found[0].casefold() and not (bracketed or by_dash):
-        return reply, None  # as often a quantity as a tag
-    return answer, Confidence(found[found.lastgroup or 0].casefold().replace("ı", "i"))
+class Command(StrEnum):
+    HINT = "hint"
+    SKIP = "skip"
+    ASK = "ask"
+    DISPUTE = "dispute"
+    OVERRULE = "overrule"
+    WITHDRAW = "withdraw"
+    STRICT = "strict"
+    PLAN = "plan"
+    LATER = "later"
+    HELP = "help"
+    QUIT = "quit"
+    # These are only ever said in plain words.
+    SKIP_CHECK = "skip the check"
+    STOP_CARDS = "stop the cards"
 
 
-def _in_key(reply: str, key: str) -> bool:
-    """`?` is an answer in Rust, and so are "no sé" and "¿cómo te llamas?" in Spanish."""
-    if said := " ".join(words(reply)):
-        return f" {said} " in f" {' '.join(words(key))} "
-    return bool(reply.strip()) and reply.strip() in re.split(r"[\s`'\"“”()]", key.removesuffix("."))
+# What `/help` says of each command that is typed with a slash.
+HELP = {
+    Command.HINT: "a hint; a hinted answer earns no pass",
+    Command.SKIP: "skip this question or step",
+    Command.ASK: "`/ask QUESTION` asks the tutor something, also while a question is open",
+    Command.DISPUTE: "`/dispute WHY` has your last missed answer graded again, blind",
+    Command.OVERRULE: "`/overrule right|partial|wrong` sets a grade yourself; the log says so",
+    Command.WITHDRAW: "strike out a faulty question",
+    Command.STRICT: "blind grading for this topic from now on; `/strict off` ends it",
+    Command.PLAN: "change the units that are still to come (after a lesson)",
+    Command.LATER: "`/later [TEXT]` saves a topic for later, and goes on",
+    Command.HELP: "this list",
+    Command.QUIT: "stop; the next run picks up here",
+}
+_ALSO_QUIT = ("exit", "q", "stop", "bye")
+_SLASHED = re.compile(r"/(?P<name>[a-z]+)(?:\s+(?P<argument>.*))?", re.I | re.S)
+_THIS_FOR_LATER = re.compile(r"\W*(\w+ ){1,3}this for later\b", re.I)
 
 
-def gives_up(answer: str, key: str = "") -> bool:
-    """An empty answer or "I don't know"."""
-    blank = not answer.strip(" \t\r\n?.…")
-    return bool(blank or _GIVES_UP.fullmatch(" ".join(words(answer)))) and not _in_key(answer, key)
+@dataclass(frozen=True)
+class Reply:
+    text: str  # exactly as it was typed
+    command: Command | None = None
+    argument: str = ""
+    # A command in plain words may be an answer too. A flow that has no use for it takes the text.
+    slashed: bool = False
+    unknown_command: bool = False  # a slash and one word: a typo, or an answer such as /etc
+
+    # Where an answer was asked for:
+    answer: str = ""  # the text without its confidence tag
+    confidence: Confidence | None = None
+    gives_up: bool = False
+    is_question: bool = False
+
+    # Anywhere else:
+    agrees: bool = False
+    declines: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.text.strip()
+
+    def pick(self, choices: Sequence[str]) -> int | None:
+        """The choice that it names, by its number or its opening words."""
+        return answers.pick(self.text, choices)
+
+    def menu_choice(self, choices: Sequence[str]) -> int | None:
+        """As `pick`, in a menu, where Enter, "ok", "no" and `/skip` choose as well."""
+        if self.is_empty:
+            return 0
+        if self.command is Command.SKIP:
+            return answers.pick("no", choices) or 0
+        if self.declines:
+            return answers.pick("no", choices)
+        if self.agrees and any(choice.startswith("Yes") for choice in choices):
+            return answers.pick("yes", choices)
+        if self.agrees:
+            return 0
+        return self.pick(choices)
 
 
-def asks_back(reply: str, key: str = "") -> bool:
-    """A question for the tutor. A hesitant answer ("is it NULL?") is not one."""
-    return bool(_ASKS.fullmatch(reply.strip())) and not _in_key(reply, key)
+def read(text: str, kind: AskKind, key: str = "") -> Reply:
+    """`key` is the open question's model answer: "no sé" gives up, unless it is that answer."""
+    command, argument, unknown = None, "", False
+    if slashed := _SLASHED.fullmatch(text.strip()):
+        command = _named(slashed["name"].casefold())
+        unknown = command is None and not slashed["argument"]
+    if slashed and command:
+        return Reply(text, command, slashed["argument"] or "", slashed=True, answer=text)
+
+    command, argument = _in_plain_words(text, kind)
+    if kind != "answer":
+        agrees, declines = Wish.GO_ON.said(text), Wish.NO_MORE.said(text)
+        return Reply(
+            text, command, argument, unknown_command=unknown, agrees=agrees, declines=declines
+        )
+
+    answer, confidence = answers.split_tag(text)
+    return Reply(
+        text,
+        command,
+        argument,
+        unknown_command=unknown,
+        answer=answer,
+        confidence=confidence,
+        gives_up=answers.gives_up(answer, key),
+        is_question=answers.asks_back(text, key),
+    )
 
 
-def pick(reply: str, choices: Sequence[str]) -> int | None:
-    """The choice that a reply names, by its number or its opening words."""
-    typed = reply.strip().rstrip(".)").casefold()
-    numbers = [str(number) for number in range(1, len(choices) + 1)]
-    if typed in numbers:
-        return numbers.index(typed)
-    named = [i for i, choice in enumerate(choices) if typed and choice.casefold().startswith(typed)]
-    return named[0] if len(named) == 1 else None
+def _named(name: str) -> Command | None:
+    if name in _ALSO_QUIT:
+        return Command.QUIT
+    if name in HELP:
+        return Command(name)
+    return None
+
+
+def _in_plain_words(text: str, kind: AskKind) -> tuple[Command | None, str]:
+    """The command that the words amount to at this kind of ask, and its argument."""
+    in_chat = kind == "chat"
+    if kind in ("chat", "choice", "syllabus") and Wish.QUIT.said(text):
+        return Command.QUIT, ""
+
+    # "Save the result for later" may well be an answer; "save this for later" is not.
+    saved = to_save(text)
+    if saved is not None and (kind != "answer" or _THIS_FOR_LATER.match(text)):
+        return Command.LATER, saved
+    if kind != "answer" and stops_cards(text):
+        return Command.STOP_CARDS, ""
+
+    if kind not in ("answer", "chat"):
+        return None, ""
+    if Wish.SKIP_CHECK.said(text):
+        return Command.SKIP_CHECK, ""
+    if Wish.OBJECT.said(text) or (in_chat and Wish.OBJECT_IN_CHAT.said(text)):
+        return Command.DISPUTE, text
+    if Wish.STRICT.said(text) or (in_chat and Wish.STRICT_IN_CHAT.said(text)):
+        return Command.STRICT, ""
+    return None, ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tutor.core.formats.exams import LEVELS, Exam, Item
+from tutor.core.formats.exams import LEVELS, BankEntry, Exam
 
 OPENING = 3
 
@@ -21,7 +21,7 @@ def next_level(levels: Sequence[int], hits: Mapping[int, bool]) -> int | None:
 
 def next_item(
     exam: Exam, thread: str, hits: Mapping[int, bool], asked: Sequence[int]
-) -> Item | None:
+) -> BankEntry | None:
     """`hits` is by question, and `asked` lists earlier attempts' questions, oldest first."""
     own = [item for item in exam.items if item.thread == thread]
     level = next_level(

@@ -8,9 +8,9 @@ from tutor.core.errors import ModelError, UsageError
 from tutor.core.events import Ask, Saved
 from tutor.core.formats import bookmarks
 from tutor.core.formats.bookmarks import MAX_TEXT, Bookmark
-from tutor.core.language.requests import Wish
 from tutor.core.language.text import one_line, printable, shorten
-from tutor.core.material.sections import literal
+from tutor.core.language.wishes import Wish
+from tutor.core.markup import literal
 from tutor.flows.session.desk import Desk
 from tutor.flows.session.port import Stopped
 from tutor.store import onboarding
@@ -22,7 +22,7 @@ async def later(desk: Desk, text: str, during: Ask | None = None) -> str:
     text = printable(text).strip()
     during = during if desk.recent or (during and during.kind == "answer") else None
     if bookmarks.names_nothing(text) and not during:
-        text = (await desk.ask("interview", "What would you like to save for later?")).strip()
+        text = (await desk.ask_text("interview", "What would you like to save for later?")).strip()
         if not text:
             return "Nothing was saved."
     if len(text) > MAX_TEXT:
@@ -51,7 +51,7 @@ async def later(desk: Desk, text: str, during: Ask | None = None) -> str:
 
 async def _titled(desk: Desk, text: str) -> tuple[str, bool]:
     """A title is not worth a download, nor is a bookmark lost for want of one."""
-    if desk.team.model.route.at_hand:
+    if desk.team.model.at_hand:
         with suppress(ModelError):
             title, clear = await desk.wait("Naming it", lambda: desk.team.router.title(text))
             return bookmarks.clipped(title), clear
@@ -70,7 +70,7 @@ async def _inferred(desk: Desk, during: Ask) -> tuple[Bookmark, bool]:
 
 
 async def _confirmed(desk: Desk, mark: Bookmark) -> Bookmark:
-    reply = await desk.ask(
+    reply = await desk.ask_text(
         "interview",
         f"Will “{literal(mark.title)}” be clear later? Enter keeps it, or type a better title.",
     )

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.models.chat_api.direct import DIRECT, DirectRoute
 from tutor.models.chat_api.route import BackEnd, Route
 from tutor.models.embedded.cache import ENTAILMENT_MODEL, LANGUAGE_MODEL, Cache
 from tutor.models.embedded.route import EmbeddedRoute
+from tutor.models.model import Model
 
 
 def gguf_path(name: str) -> Path | None:
@@ -33,3 +35,9 @@ def route_to(
     from tutor.models.chat_api.provider import ProviderRoute
 
     return ProviderRoute(name, api_base, timeout, fallback)
+
+
+def model_named(
+    name: str, cache: Cache, api_base: str, timeout: float, fallback: BackEnd | None = None
+) -> Model:
+    return ChatModel(route_to(name, cache, api_base, timeout, fallback))

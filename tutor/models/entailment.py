@@ -4,15 +4,21 @@ import asyncio
 import math
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tutor.core.errors import ModelDownError
-from tutor.judges.rubric.evidence import Inference
 from tutor.models.embedded.cache import ENTAILMENT_MODEL, Cache
 from tutor.models.giving_way import gate
 
 if TYPE_CHECKING:
     from tutor.models.embedded.deberta import Deberta
+
+
+class Inference(NamedTuple):
+    """Log-odds that a hypothesis follows from a premise, and that it contradicts it."""
+
+    follows: float
+    contradicts: float
 
 
 class Entailment(Protocol):

@@ -9,8 +9,8 @@ from itertools import groupby, zip_longest
 from tutor.actions.cards import Cards
 from tutor.core.course import standing
 from tutor.core.course.units import Step
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Question
 from tutor.core.schedule import ladder, leitner
 from tutor.core.schedule.ladder import Waiting
 from tutor.core.schedule.leitner import Boxes
@@ -35,7 +35,7 @@ class Entry:
     place: str  # the name of its topic, source or deck
     key: str  # a review item's label, or a card's id
     waiting: Waiting
-    question: Question | None = None  # an item's, since two may share a label
+    question: Exercise | None = None  # an item's, since two may share a label
     open: bool = False  # it was asked, and not answered
 
 

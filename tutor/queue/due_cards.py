@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 
 from tutor.core.course import picking
-from tutor.core.formats.decks import DUE, Card, Deck
+from tutor.core.formats.decks import DUE, Deck, Flashcard
 from tutor.core.formats.slugs import plain_slug
 from tutor.store.files import StoreError
 from tutor.store.settings import Settings
@@ -19,7 +19,7 @@ def deck_of(slug: str, title: str, asked: Iterable[tuple[str, str]], command: st
     deck_id = f"{DUE}-{slug}"
     note = f"Seeing this earns no pass: `{command}` does."
     cards = (
-        Card(f"{deck_id}-{_digest(text)}", DUE, deck_id, title, "concept", text, answer, note)
+        Flashcard(f"{deck_id}-{_digest(text)}", DUE, deck_id, title, "concept", text, answer, note)
         for text, answer in asked
     )
     return Deck(deck_id, DUE, title, tuple(cards))

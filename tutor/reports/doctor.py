@@ -16,7 +16,8 @@ import psutil
 from tutor.agents.team import Team
 from tutor.core.errors import TutorError
 from tutor.core.events import Event, Progress
-from tutor.core.grading import Question, Submission, Verdict
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Submission, Verdict
 from tutor.models.embedded import native
 from tutor.models.embedded.cache import gigabytes
 from tutor.models.embedded.engine import cores
@@ -25,7 +26,7 @@ from tutor.models.embedded.route import EmbeddedRoute
 MEMORY_NEEDED = 3_300_000_000
 DISK_NEEDED = 3_500_000_000
 _ENGINE_PROBE = "import xllamacpp as x; print(x.get_system_info())"
-_QUESTION = Question("What is the capital of France?", ("The capital is Paris.",))
+_QUESTION = Exercise("What is the capital of France?", ("The capital is Paris.",))
 
 
 @dataclass(frozen=True)

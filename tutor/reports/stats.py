@@ -8,12 +8,12 @@ from datetime import date, timedelta
 from tutor.actions.cards import Cards
 from tutor.core.course.standing import Status
 from tutor.core.formats import history
-from tutor.core.formats.card_progress import Progress
+from tutor.core.formats.card_progress import CardProgress
 from tutor.core.formats.history import Record
 from tutor.core.formats.log.fields import read_date
 from tutor.core.grading import Confidence, Verdict
+from tutor.core.language.answers import TAGS
 from tutor.core.language.text import counted, shorten
-from tutor.core.reply import TAGS
 from tutor.queue.agenda import agenda
 from tutor.reports.status import overview
 from tutor.store.exams import LevelTopic, level_topics
@@ -90,7 +90,7 @@ def stats(workspace: Workspace, cards: Cards, today: date) -> Stats:
     scheduled, levels = agenda(workspace, cards, today), level_topics(workspace)
     homes: list[Topic | Study | LevelTopic] = [*workspace.topics(), *levels]
     activity: Counter[date] = Counter()
-    on_cards = Progress()
+    on_cards = CardProgress()
     with suppress(StoreError):  # the agenda has reported it
         homes += studied(workspace)
         activity.update((on_cards := cards.progress()).daily)

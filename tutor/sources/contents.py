@@ -11,7 +11,8 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from tutor.core.material.sections import Idea, Line
+from tutor.core.material.sections import Idea
+from tutor.core.passage import Passage
 from tutor.sources.readers import markdown
 from tutor.sources.readers.reading import SourceError, text_of
 
@@ -38,7 +39,7 @@ class Contents:
     missing: list[str] = field(default_factory=list)  # linked to, and not there
 
 
-def lines(path: Path) -> Iterator[Line]:
+def lines(path: Path) -> Iterator[Passage]:
     """A reader is imported when it is needed, since some are slow to load."""
     try:
         reader = import_module(f"tutor.sources.readers.{READERS[path.suffix.casefold()]}")

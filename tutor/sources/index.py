@@ -11,7 +11,8 @@ import orjson
 
 from tutor.core.language.askable import length
 from tutor.core.language.text import stems
-from tutor.core.material.sections import Idea, Line, Section, Spot
+from tutor.core.material.sections import Idea, Section, Spot
+from tutor.core.passage import Passage
 from tutor.sources.readers.reading import SourceError
 
 CONTEXT_WORDS = 75
@@ -38,10 +39,10 @@ class Index:
                 f"Can't read {self._path} ({error}). Delete it, and run again."
             ) from None
 
-    def _lines(self, condition: str, *values: object) -> list[Line]:
+    def _lines(self, condition: str, *values: object) -> list[Passage]:
         return [self._line(*row) for row in self._rows(_LINES + condition, *values)]
 
-    def _line(self, text: str, file: str, trail: bytes, *rest: Any) -> Line:
+    def _line(self, text: str, file: str, trail: bytes, *rest: Any) -> Passage:
         page, second, link, code, opens, number = rest
         if second is not None:
             link = link or self._link
@@ -49,7 +50,7 @@ class Index:
             link = self._address.partition("#")[0] + (f"#page={page}" if page else link)
         link = "" if link.startswith("#") else link
         headings = tuple(orjson.loads(trail))
-        return Line(text, file, headings, page, second, link, bool(code), bool(opens), number)
+        return Passage(text, file, headings, page, second, link, bool(code), bool(opens), number)
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -65,15 +66,15 @@ class Index:
     def notes(self) -> list[str]:
         return list(orjson.loads(self._rows("select notes from about")[0][0]))
 
-    def between(self, first: int, last: int) -> list[Line]:
+    def between(self, first: int, last: int) -> list[Passage]:
         return self._lines("where number between ? and ? order by number", first, last)
 
-    def best(self, section: Section, most: int = 60) -> list[Line]:
+    def best(self, section: Section, most: int = 60) -> list[Passage]:
         """The section's askable lines, the worthiest first."""
         condition = "where number between ? and ? and lines.worth order by lines.worth desc, number"
         return self._lines(f"{condition} limit ?", section.first, section.last, most)
 
-    def spot(self, line: Line) -> Spot:
+    def spot(self, line: Passage) -> Spot:
         """With what leads up to the line, and what follows if there is room."""
         near = self.between(line.number - 3, line.number + 1)
         usable = {n.number: n for n in near if (n.file, n.trail) == (line.file, line.trail)}
@@ -86,7 +87,7 @@ class Index:
                 around += [other] if fits or step == -1 else []
         return Spot(line, tuple(sorted(around, key=lambda kept: kept.number)))
 
-    def search(self, text: str, most: int) -> list[Line]:
+    def search(self, text: str, most: int) -> list[Passage]:
         """By shared words, a rare one counting for more."""
         if not (terms := sorted(stems(text), key=lambda stem: (-len(stem), stem))[:MOST_TERMS]):
             return []
@@ -95,19 +96,19 @@ class Index:
         found = self._lines(f"join {ranked} on hit = number order by rank", wanted, most + 5)
         return [line for line in found if not line.code][:most]
 
-    def find(self, words: str, file: str = "") -> Line | None:
+    def find(self, words: str, file: str = "") -> Passage | None:
         """The line with these very words, if the source still has one."""
         same = [line for line in self.search(words, 10) if line.text == words]
         return min(same, key=lambda line: line.file != file, default=None)
 
     def ground(
         self, statement: str, within: Sequence[Section] = (), question: str = ""
-    ) -> Line | None:
+    ) -> Passage | None:
         """The line that an answer was most likely drawn from; None if none has its words."""
         asked = stems(question)
         wanted = stems(statement) - asked or stems(statement)
 
-        def shares(line: Line) -> tuple[float, int]:
+        def shares(line: Passage) -> tuple[float, int]:
             return len(wanted & stems(line.text)) / len(wanted), len(asked & stems(line.text))
 
         found = self.search(f"{statement} {question}", 20) if wanted else []

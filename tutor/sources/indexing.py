@@ -13,7 +13,7 @@ import orjson
 from tutor.core.language import askable
 from tutor.core.language.text import counted, printable, stems
 from tutor.core.links import clock
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 from tutor.sources.contents import Contents, contents, lines
 from tutor.sources.readers.reading import SourceError
 
@@ -90,13 +90,13 @@ def _fill(database: sqlite3.Connection, source: Path, found: Contents) -> list[s
     return notes
 
 
-def _sections(read: list[Line]) -> Iterator[list[Line]]:
+def _sections(read: list[Passage]) -> Iterator[list[Passage]]:
     if len({line.trail for line in read}) > 1:
         yield from (list(group) for _, group in groupby(read, lambda line: line.trail))
         return
     total = sum(askable.length(line.text) for line in read)
     parts = max(total // STRETCH_WORDS, min(total // LEAST_STRETCH_WORDS, 5), 1)
-    stretches: list[list[Line]] = [[] for _ in range(parts)]
+    stretches: list[list[Passage]] = [[] for _ in range(parts)]
     so_far = 0
     for line in read:
         stretches[min(so_far * parts // max(total, 1), parts - 1)].append(line)
@@ -107,7 +107,7 @@ def _sections(read: list[Line]) -> Iterator[list[Line]]:
         yield [replace(line, trail=(*line.trail, *label)) for line in stretch]
 
 
-def _add(database: sqlite3.Connection, file: str, section: list[Line], first: int) -> None:
+def _add(database: sqlite3.Connection, file: str, section: list[Passage], first: int) -> None:
     worths = askable.worths(section)
     for number, (line, worth) in enumerate(zip(section, worths, strict=True), first):
         place = (line.page, line.second, line.link, line.code, line.opens, worth)

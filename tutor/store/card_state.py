@@ -8,7 +8,7 @@ from typing import TypeVar
 import orjson
 
 from tutor.core.errors import UsageError
-from tutor.core.formats.card_progress import Progress
+from tutor.core.formats.card_progress import CardProgress
 from tutor.store import files
 from tutor.store.aside import set_aside
 from tutor.store.files import StoreError
@@ -27,10 +27,10 @@ class CardState:
                 "Name another state file."
             )
 
-    def read(self) -> Progress:
+    def read(self) -> CardProgress:
         return self._with_import(self._own())
 
-    def update(self, change: Callable[[Progress], T]) -> T:
+    def update(self, change: Callable[[CardProgress], T]) -> T:
         """Change the progress as it now stands on disk, and give what `change` returned."""
         results = []
 
@@ -46,22 +46,22 @@ class CardState:
         files.update(self.path, self._lock, changed)
         return results[-1]
 
-    def _own(self) -> Progress:
+    def _own(self) -> CardProgress:
         try:
             return _read(self.path)
         except ValueError:
             with files.locked(self._lock, self.path):
                 return self._recovered()
 
-    def _recovered(self) -> Progress:
+    def _recovered(self) -> CardProgress:
         try:
             return _read(self.path)  # another process may have set it aside meanwhile
         except ValueError as error:
             kept = set_aside(self.path, "damaged")
             self._warn(f"Your card progress was damaged ({error}) and starts afresh. See {kept}.")
-            return Progress()
+            return CardProgress()
 
-    def _with_import(self, progress: Progress) -> Progress:
+    def _with_import(self, progress: CardProgress) -> CardProgress:
         if self._other and not progress.imported and os.path.lexists(self._other):
             try:
                 progress.absorb(_read(self._other))
@@ -70,7 +70,7 @@ class CardState:
         return progress
 
 
-def _read(path: Path) -> Progress:
+def _read(path: Path) -> CardProgress:
     """Raises `ValueError` if the file is damaged, and `StoreError` if it is out of reach."""
     try:
         return _parsed(files.read(path))
@@ -80,6 +80,6 @@ def _read(path: Path) -> Progress:
         raise
 
 
-def _parsed(text: str | None) -> Progress:
+def _parsed(text: str | None) -> CardProgress:
     text = (text or "").removeprefix("\ufeff")
-    return Progress.from_json(orjson.loads(text)) if text.strip() else Progress()
+    return CardProgress.from_json(orjson.loads(text)) if text.strip() else CardProgress()

@@ -12,7 +12,7 @@ import orjson
 
 from tutor.core.formats import attempts, exams, notebook
 from tutor.core.formats.attempts import QUIZ, Attempt
-from tutor.core.formats.exams import Exam, Item
+from tutor.core.formats.exams import BankEntry, Exam
 from tutor.core.formats.log.fields import read_date
 from tutor.core.formats.pending import Pending
 from tutor.core.formats.slugs import near, plain_slug, slug
@@ -85,7 +85,7 @@ class LevelTopic(PendingFolder):
             raise StoreError("\n".join([*found, "It is left as it is. Mend it, and run again."]))
         return Exam.from_json(documents.read(path))
 
-    def extend_bank(self, title: str, items: list[Item]) -> Path:
+    def extend_bank(self, title: str, items: list[BankEntry]) -> Path:
         """Questions are only ever added, at the end, so that attempts keep their meaning."""
         path = self.exam_path(QUIZ)
 

@@ -12,7 +12,7 @@ from tutor.core.course.units import Step
 from tutor.core.formats.pending import Pending
 from tutor.core.formats.slugs import near, plain_slug
 from tutor.core.links import is_web_address
-from tutor.core.schedule.leitner import Boxes, Card
+from tutor.core.schedule.leitner import BoxedCard, Boxes
 from tutor.store import documents, files
 from tutor.store.documents import Document
 from tutor.store.files import StoreError
@@ -51,7 +51,7 @@ class Study(PendingFolder):
     def _checked(self, pending: Pending) -> Pending:
         for turn in pending.turns:
             if turn.step is Step.QUIZ:
-                Card.from_json(pending.about[turn.id]["card"])
+                BoxedCard.from_json(pending.about[turn.id]["card"])
         return pending
 
     def _inherited(self) -> Document:

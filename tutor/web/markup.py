@@ -13,8 +13,8 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from tutor.core.language.text import as_written
 from tutor.core.links import is_web_address
+from tutor.core.markup import as_written
 from tutor.store.journal import Row
 from tutor.web import maths
 

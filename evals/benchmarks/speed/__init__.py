@@ -1,1 +1,4 @@
-"""The waits, tokens and memory of a sitting on the embedded model: `python -m evals.benchmarks.speed`."""
+"""The waits, tokens and memory of a sitting on the embedded model.
+
+Run as `python -m evals.benchmarks.speed`.
+"""

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from tutor.core.language import option_faults
 from tutor.core.language.text import one_line, printable
 from tutor.judges.rubric.prober import LEAST_SHARE
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 CERTAIN = 0.8  # the chance that the blind call gives to the key, among the letters

@@ -10,7 +10,7 @@ from tutor.core.formats.decks import QUIZ
 from tutor.core.language import option_faults
 from tutor.core.language.question_faults import distinct_titles
 from tutor.core.language.text import one_line, stems
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 IDEAS_A_CALL = 8

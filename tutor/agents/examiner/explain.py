@@ -11,7 +11,8 @@ from tutor.agents.librarian import Librarian
 from tutor.agents.planner import language_of
 from tutor.core.course.units import Profile
 from tutor.core.errors import ModelDownError, ModelError
-from tutor.core.grading import Question, Submission, Verdict
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Submission, Verdict
 from tutor.core.language.askable import tests_understanding
 from tutor.core.language.question_faults import (
     asks_the_same,
@@ -22,7 +23,7 @@ from tutor.core.language.question_faults import (
 from tutor.core.language.text import likeness, one_line, printable
 from tutor.core.material.sections import Spot
 from tutor.judges.rubric.grader import Grader
-from tutor.models.chat_api.chat_model import Model
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 ATTEMPTS = 3
@@ -42,10 +43,10 @@ class Draft(BaseModel):
     parts: list[Part] = Field(min_length=2, max_length=3)
     wrong_answer: str = Field(max_length=400)
 
-    def question(self) -> Question:
+    def question(self) -> Exercise:
         asked = [printable(part.question).strip() for part in self.parts]
         joint = "\n\n" if any("\n" in text for text in asked) else " "
-        return Question(
+        return Exercise(
             joint.join(asked), tuple(one_line(part.fact).removesuffix(".") for part in self.parts)
         )
 
@@ -72,7 +73,7 @@ class Brief:
 
 
 class Candidate(NamedTuple):
-    question: Question
+    question: Exercise
     wrong_answer: str
 
 
@@ -109,7 +110,7 @@ class Examiner:
             raise _gave_up(brief)
         rubric = tuple(part.question.rubric[0].removesuffix(".") for part in parts)
         text = " ".join(part.question.text for part in parts)
-        return Candidate(Question(text, rubric), " ".join(part.wrong_answer for part in parts))
+        return Candidate(Exercise(text, rubric), " ".join(part.wrong_answer for part in parts))
 
     async def _grounded(self, subject: str, spot: Spot, avoid: Sequence[str]) -> Candidate | None:
         candidate = Candidate(*await self._librarian.write(subject, spot))
@@ -119,7 +120,7 @@ class Examiner:
 
     async def card(
         self, subject: str, spot: Spot, avoid: Sequence[str], *, deep: bool, graded: bool = True
-    ) -> Question | None:
+    ) -> Exercise | None:
         """A vetted question on one sentence, if it yields one. `deep` refuses bare recall."""
         if not (candidate := await self._grounded(subject, spot, avoid)):
             return None
@@ -129,7 +130,7 @@ class Examiner:
             self.rejections.append(fault)
         return None if fault else candidate.question
 
-    async def question(self, brief: Brief, drafted: Candidate | None = None) -> Question:
+    async def question(self, brief: Brief, drafted: Candidate | None = None) -> Exercise:
         """A vetted question: the one `drafted` earlier if it passes, or else a new one."""
         for attempt in range(ATTEMPTS):
             candidate = drafted if drafted and not attempt else await self.draft(brief, attempt)
@@ -140,7 +141,7 @@ class Examiner:
             self.rejections.append(fault)
         raise _gave_up(brief)
 
-    async def _weakness(self, question: Question) -> str | None:
+    async def _weakness(self, question: Exercise) -> str | None:
         if any(map(is_yes_or_no, question.parts)):
             return "a part can be guessed"
         for part, fact in zip(question.parts, question.rubric, strict=False):
@@ -156,33 +157,33 @@ class Examiner:
         own, wrong = await self._model.each(partial(self._passes, question, a) for a in answers)
         return "a wrong answer passes" if own and wrong else None if own else "its own answer fails"
 
-    async def _passes(self, question: Question, answer: str) -> bool:
+    async def _passes(self, question: Exercise, answer: str) -> bool:
         grade = await self._grader.grade(Submission(question, answer))
         if grade.verdict is Verdict.UNGRADED:
             raise ModelDownError(grade.remark)
         return grade.verdict is Verdict.RIGHT
 
-    async def reworded(self, question: Question) -> str:
+    async def reworded(self, question: Exercise) -> str:
         """The question in other words, or in its own if the model's would change it."""
         prompt = render("reword", question=question.text)
         reply = await self._model.typed(prompt, Reworded, tokens=240, temperature=0.5)
         wording = printable(reply.question).strip()
         return wording if asks_the_same(wording, question) else question.text
 
-    async def rubric_for(self, topic: str, text: str, material: str = "") -> Question:
+    async def rubric_for(self, topic: str, text: str, material: str = "") -> Exercise:
         """The learner's own question, with a rubric."""
 
-        def question(reply: Rubric) -> Question:
-            return Question(text, tuple(map(one_line, reply.answer)))
+        def question(reply: Rubric) -> Exercise:
+            return Exercise(text, tuple(map(one_line, reply.answer)))
 
         def fault(reply: Rubric) -> str | None:
-            return question_fault(Question("A question of the learner's", question(reply).rubric))
+            return question_fault(Exercise("A question of the learner's", question(reply).rubric))
 
         prompt = render("rubric", topic=topic, question=text, material=material)
         return question(await self._model.typed(prompt, Rubric, tokens=160, fault=fault))
 
 
-def _overlap(first: Question, second: Question) -> bool:
+def _overlap(first: Exercise, second: Exercise) -> bool:
     return (
         gives_away(first.text, second)
         or gives_away(second.text, first)

@@ -6,8 +6,8 @@ from datetime import date
 from itertools import groupby
 from typing import Any
 
-from tutor.core.formats.card_progress import Progress
-from tutor.core.formats.decks import TYPES, Card, Deck
+from tutor.core.formats.card_progress import CardProgress
+from tutor.core.formats.decks import TYPES, Deck, Flashcard
 from tutor.core.language.text import counted, one_line
 from tutor.core.schedule.fsrs import Memory
 
@@ -28,7 +28,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Drawn:
-    card: Card
+    card: Flashcard
     times_seen: int
     tally: Tally
 
@@ -60,7 +60,7 @@ class Marked:
 
 @dataclass(frozen=True)
 class Scheduled:
-    card: Card
+    card: Flashcard
     due: date
     memory: Memory
 
@@ -75,7 +75,7 @@ class Coverage:
     due: int
 
     @classmethod
-    def of(cls, deck: Deck, progress: Progress, today: date) -> "Coverage":
+    def of(cls, deck: Deck, progress: CardProgress, today: date) -> "Coverage":
         seen = [s for card in deck.cards if (s := progress.cards.get(card.id)) and s.count]
         due = sum(s.due <= today for s in seen if s.due)
         return cls(deck.id, deck.course, deck.name, len(deck.cards), len(seen), due)

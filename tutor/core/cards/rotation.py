@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 
-from tutor.core.formats.card_progress import Progress
-from tutor.core.formats.decks import Card
+from tutor.core.formats.card_progress import CardProgress
+from tutor.core.formats.decks import Flashcard
 
 NEVER = (-1, 0.0)
 
 
-def next_card(cards: Sequence[Card], progress: Progress, today: date) -> Card:
+def next_card(cards: Sequence[Flashcard], progress: CardProgress, today: date) -> Flashcard:
     """Rated cards that are due, then those never seen, then the least recently seen."""
     recency = {key: seen.recency for key, seen in progress.cards.items() if seen.count}
     last = max(recency, key=recency.__getitem__, default=None)

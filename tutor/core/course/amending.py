@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tutor.core.course import recording
-from tutor.core.course.units import Mark, ReviewItem, Source, Turn
+from tutor.core.course.units import Mark, Origin, ReviewItem, Turn
 from tutor.core.formats.history import Record
 from tutor.core.formats.log.log import Log
 from tutor.core.grading import Verdict
@@ -14,7 +14,7 @@ from tutor.core.schedule import ladder
 def corrected(log: Log, record: Record) -> Record:
     """The record under its rubric as the learner may have corrected it since."""
     turn = record.turn
-    unit = log.unit(turn.unit, turn.question) if turn.source is Source.PASS else None
+    unit = log.unit(turn.unit, turn.question) if turn.source is Origin.PASS else None
     owners = (unit, recording.item_of(log, turn))
     for question in (owner.question for owner in owners if owner and owner.question):
         if turn.question and question.text == turn.question.text and question != turn.question:
@@ -44,7 +44,7 @@ def regraded(log: Log, record: Record, verdict: Verdict, why: str) -> Log:
     if right == (record.outcome == Verdict.RIGHT):
         return log  # partial and wrong are the same miss to the schedule
     after = record.before
-    if not after and turn.source is Source.ITEM:  # a grade that a kill kept from the history
+    if not after and turn.source is Origin.ITEM:  # a grade that a kill kept from the history
         after = recording.item_of(log, turn)
     if not right:
         after = recording.missed(log, turn, after, day)
@@ -80,7 +80,7 @@ def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
 
 
 def _superseded(log: Log, turn: Turn, item: ReviewItem | None) -> Log:
-    label = turn.item if turn.source is Source.ITEM else ""
+    label = turn.item if turn.source is Origin.ITEM else ""
     if current := log.item(label, turn.question):
         log = log.struck(current)
     return log.with_item(None, item) if item else log

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from tutor.core.course import standing
-from tutor.core.course.units import Mark, ReviewItem, Source, Step, Turn, Unit
+from tutor.core.course.units import Mark, Origin, ReviewItem, Step, Turn, Unit
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Question
 from tutor.core.schedule import ladder
 
 WARM_UP_LEAST, WARM_UP_MOST = 2, 3
@@ -15,10 +15,10 @@ QUIZ_MOST = 6
 
 @dataclass(frozen=True)
 class Pick:
-    source: Source
+    source: Origin
     unit: str = ""
     item: str = ""
-    question: Question | None = None
+    question: Exercise | None = None
 
     def turn(self, turn_id: str, sitting: int, step: Step) -> Turn:
         return Turn(turn_id, sitting, step, self.source, self.unit, self.item, self.question)
@@ -30,11 +30,11 @@ class Pick:
 
 
 def _of_item(item: ReviewItem) -> Pick:
-    return Pick(Source.ITEM, item.unit, item.label, item.question)
+    return Pick(Origin.ITEM, item.unit, item.label, item.question)
 
 
 def _of_unit(unit: Unit) -> Pick:
-    return Pick(Source.PASS, unit.title, question=unit.question)
+    return Pick(Origin.PASS, unit.title, question=unit.question)
 
 
 def _distinct(log: Log, picks: list[Pick], most: int) -> list[Pick]:
@@ -70,7 +70,7 @@ def warm_up(log: Log, today: date) -> list[Pick]:
         unseen = sorted(standing.longest_unseen(log), key=lambda u: u.mark is not Mark.PASSED)
         spare = [
             *map(_of_unit, unseen),
-            *([Pick(Source.FRESH, previous.title)] if previous else []),
+            *([Pick(Origin.FRESH, previous.title)] if previous else []),
         ]
         picks = _distinct(log, picks + spare, WARM_UP_LEAST)
     # Questions that the log already holds need no model, so they go first.
@@ -79,7 +79,7 @@ def warm_up(log: Log, today: date) -> list[Pick]:
 
 def check(unit: Unit, minutes: int) -> list[Pick]:
     """The pass question goes first, before any other question's answer can give it away."""
-    return [_of_unit(unit), *[Pick(Source.FRESH, unit.title)] * (2 if minutes > 30 else 1)]
+    return [_of_unit(unit), *[Pick(Origin.FRESH, unit.title)] * (2 if minutes > 30 else 1)]
 
 
 def quiz(log: Log, today: date) -> list[Pick]:
@@ -90,7 +90,7 @@ def quiz(log: Log, today: date) -> list[Pick]:
 
 def owner(log: Log, turn: Turn) -> Unit | ReviewItem | None:
     """The unit or item that a turn is about, as the log has it now."""
-    if turn.source is Source.ITEM:
+    if turn.source is Origin.ITEM:
         return log.item(turn.item, turn.question)
     return log.unit(turn.unit, turn.question)
 
@@ -100,12 +100,12 @@ def refreshed(log: Log, turn: Turn) -> Turn | None:
     about = owner(log, turn)
     marked_done = isinstance(about, Unit) and about.mark is Mark.PASSED and turn.step is Step.CHECK
     earned = any(
-        t.source is Source.PASS and t.sitting == turn.sitting and t.step is Step.CHECK and t.verdict
+        t.source is Origin.PASS and t.sitting == turn.sitting and t.step is Step.CHECK and t.verdict
         for t in log.turns
     )
     if about is None or (marked_done and not earned):
         return None
-    if turn.source is Source.FRESH:
+    if turn.source is Origin.FRESH:
         return turn
     question = about.question or turn.question
     wording = turn.wording if question == turn.question else ""

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from tutor.core.course.units import Mark, ReviewItem, Session, Source, Step, Turn
+from tutor.core.course.units import Mark, Origin, ReviewItem, Session, Step, Turn
 from tutor.core.formats.log import memories
 from tutor.core.formats.log.log import Log
 from tutor.core.grading import Confidence, Grade, Verdict
@@ -17,7 +17,7 @@ def item_of(log: Log, turn: Turn) -> ReviewItem | None:
 
 
 def proves(turn: Turn) -> bool:
-    return turn.step is Step.CHECK and turn.source is Source.PASS
+    return turn.step is Step.CHECK and turn.source is Origin.PASS
 
 
 def record(log: Log, turn: Turn, grade: Grade, today: date) -> Log:
@@ -52,7 +52,7 @@ def passed(log: Log, turn: Turn, day: date) -> Log:
 
 def _debit(log: Log, turn: Turn, day: date) -> Log:
     item = item_of(log, turn)
-    if item is None and turn.source is Source.ITEM:
+    if item is None and turn.source is Origin.ITEM:
         return log  # the learner struck it meanwhile
     first = turn.confidence is Confidence.SURE
     return log.with_item(item, missed(log, turn, item, day), first=first)
@@ -60,7 +60,7 @@ def _debit(log: Log, turn: Turn, day: date) -> Log:
 
 def missed(log: Log, turn: Turn, item: ReviewItem | None, day: date) -> ReviewItem:
     """The turn's review item after a miss; a new one if it had none."""
-    label = turn.unit if turn.source is Source.PASS else shorten(turn.asked.text, 80)
+    label = turn.unit if turn.source is Origin.PASS else shorten(turn.asked.text, 80)
     before = item or ReviewItem(label, day, question=turn.question, unit=turn.unit)
     confidence = turn.confidence or Confidence.UNTAGGED
     return ladder.after_miss(before, day, confidence, fsrs=log.profile.fsrs)
@@ -70,7 +70,7 @@ def _remarks(log: Log, turn: Turn, grade: Grade) -> list[str]:
     remarks = ["hinted"] if turn.hinted else []
     if proves(turn):
         remarks += [f"missed: {shorten(text, 90).rstrip('.')}" for text in grade.failed]
-    elif turn.source is Source.PASS and (unit := log.unit(turn.unit, turn.question)):
+    elif turn.source is Origin.PASS and (unit := log.unit(turn.unit, turn.question)):
         remarks.append(f"revisited unit {unit.number}")
     return remarks
 

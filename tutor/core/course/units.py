@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from tutor.core.grading import Confidence, Question, Verdict
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
 LEAST_UNITS, MOST_UNITS = 5, 12  # in a syllabus as it is first planned
@@ -40,7 +41,7 @@ class Unit:
     number: int
     title: str
     mark: Mark = Mark.NEW
-    question: Question | None = None
+    question: Exercise | None = None
 
     def __str__(self) -> str:
         return f"{self.number}. {self.title}"
@@ -58,7 +59,7 @@ class ReviewItem:
     confidence: Confidence = Confidence.UNTAGGED
     due: date | None = None
     passes: int = 0
-    question: Question | None = None
+    question: Exercise | None = None
     unit: str = ""
     memory: Memory | None = None
 
@@ -95,7 +96,7 @@ class Sitting:
     unit: str = ""
 
 
-class Source(StrEnum):
+class Origin(StrEnum):
     """Where a turn's question comes from."""
 
     ITEM = "review item"
@@ -113,10 +114,10 @@ class Turn:
     id: str
     sitting: int
     step: Step
-    source: Source
+    source: Origin
     unit: str = ""
     item: str = ""
-    question: Question | None = None
+    question: Exercise | None = None
     wording: str = ""  # the question as it was shown, if in other words
     hinted: bool = False
     answer: str | None = None
@@ -134,6 +135,6 @@ class Turn:
         return "\n".join(filter(None, [self.answer, self.follow_up]))
 
     @property
-    def asked(self) -> Question:
+    def asked(self) -> Exercise:
         assert self.question is not None
-        return Question(self.wording or self.question.text, self.question.rubric)
+        return Exercise(self.wording or self.question.text, self.question.rubric)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from tutor.core import staircase
-from tutor.core.formats.exams import CHOICE, LEVELS, Exam, Item
+from tutor.core.formats.exams import CHOICE, LEVELS, BankEntry, Exam
 from tutor.core.grading import Criterion, Grade, Verdict
-from tutor.core.language.text import quoted, shorten
-from tutor.core.material.sections import literal
+from tutor.core.language.text import shorten
+from tutor.core.markup import literal, quoted
 from tutor.core.staircase import Edges
 
 QUIZ = "quiz"
@@ -19,7 +19,7 @@ QUIZ = "quiz"
 class Answer:
     """An option chosen, or a text with its grade. With neither, the learner didn't know."""
 
-    item: Item
+    item: BankEntry
     chosen: int | None = None
     text: str = ""
     met: tuple[bool, ...] = ()

@@ -37,7 +37,7 @@ class Seen:
 
 
 @dataclass
-class Progress:
+class CardProgress:
     course: str = ""
     cards: dict[str, Seen] = field(default_factory=dict)
     daily: Counter[date] = field(default_factory=Counter)
@@ -77,7 +77,7 @@ class Progress:
             seen.due = memory.due(seen.memory, rating)
         return seen.due
 
-    def absorb(self, other: "Progress") -> None:
+    def absorb(self, other: "CardProgress") -> None:
         """Add the other tool's counts to these."""
         for card_id, theirs in other.cards.items():
             self.cards.setdefault(card_id, Seen(last_seen=theirs.last_seen)).count += theirs.count
@@ -99,7 +99,7 @@ class Progress:
         }
 
     @classmethod
-    def from_json(cls, row: Any) -> "Progress":
+    def from_json(cls, row: Any) -> "CardProgress":
         """Raises `ValueError` with the cause, if the state is damaged."""
         if _get(row, "version", VERSION) != VERSION:
             raise ValueError(f"`version` is not {VERSION}")

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tutor.core.exercise import Exercise
+
 ALL, DUE = "all", "due"  # courses that no deck may claim
 QUIZ = "quiz"
 TYPES = {"vocab": "Vocabulary", QUIZ: "Quiz", "concept": "Concept", "tip": "Tip"}
 
 
 @dataclass(frozen=True)
-class Card:
+class Flashcard:
     id: str
     course: str
     deck: str
@@ -23,6 +25,13 @@ class Card:
     tags: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
     written: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def exercise(self) -> Exercise:
+        if self.choices:
+            right = self.choices.index(self.answer)
+            return Exercise.choice(self.prompt, self.choices, right, self.explanation)
+        return Exercise(self.prompt, (self.answer,), explanation=self.explanation)
 
     def is_right(self, choice: int) -> bool:
         return self.choices[choice] == self.answer
@@ -52,7 +61,7 @@ class Deck:
     id: str
     course: str
     name: str
-    cards: tuple[Card, ...]
+    cards: tuple[Flashcard, ...]
     description: str = ""
 
     @classmethod
@@ -62,9 +71,9 @@ class Deck:
         return cls(deck["id"], cards[0].course, deck["name"], cards, deck.get("description") or "")
 
 
-def _card(deck: Mapping[str, Any], card: Mapping[str, Any]) -> Card:
+def _card(deck: Mapping[str, Any], card: Mapping[str, Any]) -> Flashcard:
     choices = tuple(card["choices"]) if card["type"] == QUIZ else ()
-    return Card(
+    return Flashcard(
         id=card["id"],
         course=deck["course"].strip(),
         deck=deck["id"],

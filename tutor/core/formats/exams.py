@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from tutor.core.grading import Question
+from tutor.core.exercise import Exercise
 from tutor.core.language.text import printable, shorten
 
 CHOICE = "multiple_choice"
@@ -23,7 +23,7 @@ _TELLS = re.compile(
 
 
 @dataclass(frozen=True)
-class Item:
+class BankEntry:
     index: int
     q: str
     type: str = CHOICE
@@ -35,9 +35,15 @@ class Item:
     rubric: tuple[str, ...] = ()
 
     @property
-    def question(self) -> Question:
+    def question(self) -> Exercise:
         """The grader judges statements, so "Explains that it is safe" becomes "it is safe"."""
-        return Question(self.q, tuple(_TELLS.sub("", criterion) for criterion in self.rubric))
+        return Exercise(self.q, tuple(_TELLS.sub("", criterion) for criterion in self.rubric))
+
+    @property
+    def exercise(self) -> Exercise:
+        if self.type == CHOICE:
+            return Exercise.choice(self.q, self.options, self.answer, self.explanation)
+        return self.question
 
     def as_json(self) -> dict[str, Any]:
         head = {"type": self.type, "thread": self.thread, "level": self.level, "q": self.q}
@@ -50,7 +56,7 @@ class Item:
 @dataclass(frozen=True)
 class Exam:
     title: str
-    items: tuple[Item, ...]
+    items: tuple[BankEntry, ...]
 
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> "Exam":
@@ -62,7 +68,7 @@ class Exam:
             return printable(field) if isinstance(field, str) else field
 
         rows = ({key: value(field) for key, field in q.items()} for q in document["questions"])
-        return cls(document["title"], tuple(Item(n, **row) for n, row in enumerate(rows)))
+        return cls(document["title"], tuple(BankEntry(n, **row) for n, row in enumerate(rows)))
 
     @property
     def threads(self) -> list[str]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from tutor.core.course.units import ReviewItem, Source, Step, Turn
-from tutor.core.grading import Confidence, Question, Verdict
+from tutor.core.course.units import Origin, ReviewItem, Step, Turn
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
 GRADES = (Verdict.RIGHT, Verdict.PARTIAL, Verdict.WRONG)
@@ -49,12 +50,12 @@ class Record:
     def from_json(cls, row: Any) -> "Record | None":
         """None for a line that is damaged."""
         try:
-            question = Question(str(row["question"]), tuple(map(str, row["rubric"])))
+            question = Exercise(str(row["question"]), tuple(map(str, row["rubric"])))
             turn = Turn(
                 id=str(row["id"]),
                 sitting=int(row["sitting"]),
                 step=Step(row["step"]),
-                source=Source(row["source"]),
+                source=Origin(row["source"]),
                 unit=str(row.get("unit", "")),
                 item=str(row.get("item", "")),
                 question=question,
@@ -75,7 +76,7 @@ class Record:
 _ITEM_KEYS = ("label", "missed", "confidence", "due", "passes", "unit", "memory")
 
 
-def _item(row: Any, question: Question) -> ReviewItem:
+def _item(row: Any, question: Exercise) -> ReviewItem:
     missed, due = (date.fromisoformat(row[key]) if row[key] else None for key in ("missed", "due"))
     confidence, passes = Confidence(row["confidence"]), range(4).index(row["passes"])
     state = _memory(row["memory"]) if row.get("memory") else None

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
-from tutor.core.course.units import Source, Step, Turn
-from tutor.core.grading import Confidence, Question, Verdict
+from tutor.core.course.units import Origin, Step, Turn
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Confidence, Verdict
 
 _RUN = {"row": int, "day": str, "count": int}  # of a quiz on a source
 _RUN |= {"id": str, "exam": str, "adaptive": bool, "name": str, "answers": list}  # of a level run
@@ -81,10 +82,10 @@ def _turn(row: dict[str, Any]) -> Turn:
         id=str(row["id"]),
         sitting=int(row["sitting"]),
         step=Step(row["step"]),
-        source=Source.ITEM,
+        source=Origin.ITEM,
         unit=str(row["topic"]),
         item=str(row["item"]),
-        question=Question(str(row["question"]), tuple(map(str, row["rubric"]))),
+        question=Exercise(str(row["question"]), tuple(map(str, row["rubric"]))),
         hinted=bool(row.get("hinted")),
         answer=str(row["answer"]) if "answer" in row else None,
         follow_up=str(row.get("follow_up", "")),

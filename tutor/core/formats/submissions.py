@@ -3,7 +3,8 @@
 from typing import Any
 
 from tutor.core.errors import UsageError
-from tutor.core.grading import Question, Submission
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Submission
 from tutor.core.language.text import sentences, words
 
 MAX_REFERENCE = 6000  # characters
@@ -44,7 +45,7 @@ def submission(record: Any) -> Submission:
         raise UsageError("`question` is empty")
     if not rubric and not reference.strip():
         raise UsageError("give `rubric` or `reference`")
-    return Submission(Question(question, tuple(rubric)), answer, reference)
+    return Submission(Exercise(question, tuple(rubric)), answer, reference)
 
 
 def _text(record: dict[str, Any], key: str) -> str:

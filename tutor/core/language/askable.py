@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from tutor.core.language.pleas import pleads
 from tutor.core.language.text import stems, words
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 
 
 class Angle(StrEnum):
@@ -101,7 +101,7 @@ def is_taught(trail: tuple[str, ...], askable: int = 1) -> bool:
     return not is_list and not any(map(_NOT_TAUGHT.match, trail))
 
 
-def worth(line: Line) -> float:
+def worth(line: Passage) -> float:
     """Zero if no question can rest on the line; more for one that explains and stands alone."""
     text = line.text
     if line.code or not LEAST_WORDS <= length(text) <= MOST_WORDS or " | " in text:
@@ -120,7 +120,7 @@ def worth(line: Line) -> float:
     return round(value * 0.6**doubts * (1 if 12 <= length(text) <= 40 else 0.8), 3)
 
 
-def worths(section: Sequence[Line]) -> list[float]:
+def worths(section: Sequence[Passage]) -> list[float]:
     """A line counts for more, the more it uses the words that its section keeps coming back to."""
     own = [stems(line.text) - _COMMON for line in section]
     uses = Counter(stem for found in own for stem in found)

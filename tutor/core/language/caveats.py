@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from tutor.core.language.text import words
-from tutor.core.passage import specifics
+from tutor.core.web_passage import specifics
 
 LABEL = "as of my knowledge"
 _DATED = re.compile(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from tutor.core.grading import Question
+from tutor.core.exercise import Exercise
 from tutor.core.language.question_faults import question_fault
 from tutor.core.language.text import likeness, stems, words
 
@@ -36,7 +36,7 @@ def fault(text: str, right: str, wrong: Sequence[str], others: Sequence[str]) ->
         return "The question contains its own answer."
     if any(likeness(text, other) > 0.6 for other in others):
         return "That was asked already. Ask about something else."
-    return question_fault(Question(text, ()))
+    return question_fault(Exercise(text, ()))
 
 
 def position(taken: Sequence[int], salt: int) -> int:

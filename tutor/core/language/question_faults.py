@@ -3,7 +3,7 @@
 import re
 from itertools import combinations
 
-from tutor.core.grading import Question
+from tutor.core.exercise import Exercise
 from tutor.core.language.text import likeness, sentences, stems, words
 from tutor.core.material.sections import Spot
 
@@ -42,7 +42,7 @@ NEAR_DUPLICATE = 0.75
 SAME_SUBJECT = 0.25
 
 
-def gives_away(text: str, question: Question) -> bool:
+def gives_away(text: str, question: Exercise) -> bool:
     """Whether a text holds most of what some criterion adds to the question's own words."""
     asked = stems(question.text)
     for criterion in question.rubric:
@@ -52,7 +52,7 @@ def gives_away(text: str, question: Question) -> bool:
     return False
 
 
-def question_fault(question: Question, others: tuple[str, ...] = (), idea: str = "") -> str | None:
+def question_fault(question: Exercise, others: tuple[str, ...] = (), idea: str = "") -> str | None:
     """What to tell the model that wrote it, if the question can't be asked."""
     if len(words(question.text)) < 3 or not all(words(text) for text in question.rubric):
         return "Write a whole question, and whole sentences as its answer."
@@ -82,7 +82,7 @@ def question_fault(question: Question, others: tuple[str, ...] = (), idea: str =
 
 
 def grounded_fault(
-    question: Question, spot: Spot, subject: str, others: tuple[str, ...]
+    question: Exercise, spot: Spot, subject: str, others: tuple[str, ...]
 ) -> str | None:
     """What code can see against a question that was written on a sentence of the material."""
     if fault := question_fault(question, others):
@@ -114,7 +114,7 @@ def is_yes_or_no(part: str) -> bool:
     return bool(opens) and not re.search(r"\b(why|how|what|which|explain)\b", part, re.I)
 
 
-def asks_the_same(wording: str, question: Question) -> bool:
+def asks_the_same(wording: str, question: Exercise) -> bool:
     """Whether a rewording keeps the code, numbers and subject, and gives nothing away."""
     fixed = re.findall(r"(?s)```.*?```|`[^`]+`|\d+(?:\.\d+)?", question.text)
     return (

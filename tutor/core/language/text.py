@@ -67,20 +67,3 @@ def likeness(first: str, second: str) -> float:
     """The share of their meaningful words that two texts have in common."""
     one, other = stems(first), stems(second)
     return len(one & other) / len(one | other) if one or other else 1.0
-
-
-def fence_for(text: str) -> str:
-    """A code fence that the text can't close."""
-    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def quoted(text: str) -> str:
-    """Markdown that shows the text as it was typed."""
-    return f"{fence_for(text)}\n{printable(text)}\n{fence_for(text)}"
-
-
-def as_written(markdown: str) -> str:
-    """Outside code and maths, 2*3*4 and __init__ are no emphasis, so their marks are escaped."""
-    kept = r"(?s)(```.*?```|`[^`\n]+`|\$[^$\n]+\$)"
-    marks = kept + r"|(?<=\d)\*(?=\w)|(?<=[a-z])\*(?=\w+\*\w)|(?<![\w\\])__\w+__"
-    return re.sub(marks, lambda m: m[1] or re.sub(r"[*_]", r"\\\g<0>", m[0]), markdown)

@@ -1,6 +1,7 @@
-"""Asking, in plain words, for the cards to stop."""
+"""Set phrases that amount to a command."""
 
 import re
+from enum import StrEnum
 
 from tutor.core.language.text import words
 
@@ -16,3 +17,46 @@ def stops_cards(sentence: str) -> bool:
     """Only a sentence that says nothing else: "don't stop the cards" is not one."""
     said = words(sentence[:200])
     return bool(_STOP.fullmatch(" ".join(said)) or _STOP_IN_CHINESE.fullmatch("".join(said)))
+
+
+class Wish(StrEnum):
+    """Something said in a sitting that code acts on."""
+
+    GO_ON = (
+        r"(ok(ay)?|y|yes|yep|go( on| ahead)?|next|continue|ready|save|done|(looks|sounds) good"
+        r"|fine|s[ií]|oui|ja)"
+    )
+    NO_MORE = r"(n|no|nope|none|no questions|(no )?thanks|thank you)"
+    QUIT = r"(quit|exit|bye|stop)"
+    SKIP_CHECK = r"(just tell me( the answer)? )?(and )?(skip (the )?(quiz|check|test)|no quiz)"
+    STRICT = r"(grade )?(me|my answers) (strictly|blind(ly)?|in strict mode)"
+    # These could be answers, as in JavaScript, so they only count in chat.
+    STRICT_IN_CHAT = (
+        r"((use|enable|turn on|switch to|switch on|i want) )?(strict|blind) (mode|grading)( on)?"
+        r"|be strict(er)?( with me)?"
+    )
+    OBJECT = (
+        r"((but|no|hey|wait|hang on) )*(that s (exactly )?what i (said|wrote|meant)"
+        r"|i (did|already) (say|said|write|wrote|mention(ed)?) (that|this|it)"
+        r"|i dispute (that|the grade)"
+        r"|(?:(?<=but )|(?<=no )|(?<=wait )|(?<=hey ))"
+        r"the (book|source|video|text|chapter|notes?) sa(ys?|id)"
+        r"|the (book|source|video|text|chapter|notes?) sa(ys?|id) (exactly )?(that$|so$|what i)"
+        r"|my (last |previous )?answer (was|is) (\w+ly )?(right|correct|fine)"
+        r"(?=$| (because|since|and|i|it|as|too)\b)|i was right"
+        r"|you (graded|marked|misread|misunderstood) (me|my|that|it)|re ?grade"
+        r"|(that|the|your) (grade|grading|mark) (is|was) (wrong|unfair)"
+        r"|i disagree with (the|that|your) (grade|grading|mark))\b.*"
+    )
+    OBJECT_IN_CHAT = r"((but|no) )*(i (dis|don t )agree|(that s|that is) (not |un)fair)\b.{0,20}"
+    WHY_AGAIN = (
+        r"(why (\w+ ){0,4}(you|being|get|getting) (\w+ )?(ask|quizz?|test)(ed|ing)?"
+        r"\b.*\b(again|still)\b.*"
+        r"|why (\w+ ){0,3}(keep asking|review(ing)? (this|that|it))\b.*"
+        r"|why (is|does|did|has) (this|that)( question| idea| one)? (\w+ ){0,2}(again|back)"
+        r"|.*\bi (ve |have )?already (know|knew|mastered|passed|learned|got) (this|that|it)\b.*)"
+    )
+
+    def said(self, reply: str) -> bool:
+        plain = " ".join(word for word in words(reply[:300]) if word != "please")
+        return bool(re.fullmatch(rf"((can|could) you )?(?:{self.value})", plain))

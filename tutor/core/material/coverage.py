@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from tutor.core.material.sections import Line, Section
+from tutor.core.material.sections import Section
+from tutor.core.passage import Passage
 
 
 def spread(
     sections: Sequence[Section],
-    best: Callable[[Section], list[Line]],
+    best: Callable[[Section], list[Passage]],
     covered: Callable[[], Iterable[tuple[str, int | None]]],
     spent: set[str],
-) -> Iterator[Line]:
+) -> Iterator[Passage]:
     """Files with no card come first; then whatever is least covered for its size.
 
     `covered` gives each card's file and, if known, its line; it is asked anew at every step.

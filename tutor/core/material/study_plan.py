@@ -8,7 +8,9 @@ from itertools import groupby
 from tutor.core.language.askable import is_taught, length
 from tutor.core.language.text import counted
 from tutor.core.links import clock
-from tutor.core.material.sections import Idea, Line, Section, is_stretch, literal
+from tutor.core.markup import literal
+from tutor.core.material.sections import Idea, Section, is_stretch
+from tutor.core.passage import Passage
 
 SITTING, QUIZ = 25, 5  # minutes, the second within the first
 WORDS_A_MINUTE = 130  # for study, which is slower than reading
@@ -16,7 +18,7 @@ SPOKEN_A_MINUTE = 150
 LONGEST = 10  # minutes of one section that are never divided
 FOCUS = 3
 
-Between = Callable[[int, int], list[Line]]
+Between = Callable[[int, int], list[Passage]]
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ class Stretch:
     """Lines of one section that are read or watched in one go."""
 
     section: Section
-    first: Line
-    last: Line
+    first: Passage
+    last: Passage
     minutes: float
 
 
@@ -38,7 +40,7 @@ def reading_order(sections: Sequence[Section], ideas: Sequence[Idea]) -> list[Se
     return sorted(kept, key=lambda section: bool(core) and section.file not in core)
 
 
-def _minutes(lines: list[Line], until: int | None) -> list[float]:
+def _minutes(lines: list[Passage], until: int | None) -> list[float]:
     """For each line. Time between two marks is shared among the lines that lie there."""
     if lines[0].second is None:
         return [length(line.text) / WORDS_A_MINUTE for line in lines]
@@ -80,7 +82,7 @@ def sittings(parts: Sequence[Stretch]) -> list[list[Stretch]]:
     return list(planned.values())
 
 
-def _span(first: Line, last: Line) -> str:
+def _span(first: Passage, last: Passage) -> str:
     if first.second is not None and last.second is not None:
         return f"Rewatch {first.citation} to {clock(last.second)}"
     if first.page and last.page:
@@ -89,7 +91,7 @@ def _span(first: Line, last: Line) -> str:
     return f"Read {first.citation}{through}"
 
 
-def _focus(sitting: list[Stretch], best: Callable[[Section], list[Line]]) -> str:
+def _focus(sitting: list[Stretch], best: Callable[[Section], list[Passage]]) -> str:
     sections = list(dict.fromkeys(part.section for part in sitting))
     top = sorted(sections, key=lambda section: -section.weight)[:FOCUS]
     named = []
@@ -99,13 +101,15 @@ def _focus(sitting: list[Stretch], best: Callable[[Section], list[Line]]) -> str
     return "; ".join(named)
 
 
-def written(name: str, planned: list[list[Stretch]], best: Callable[[Section], list[Line]]) -> str:
+def written(
+    name: str, planned: list[list[Stretch]], best: Callable[[Section], list[Passage]]
+) -> str:
     lines = [
         f"# Study plan: {literal(name)}",
         "",
         f"{counted(len(planned), 'sitting')}, each ending in a {QUIZ}-minute quiz.",
     ]
-    before: Line | None = None
+    before: Passage | None = None
     for number, sitting in enumerate(planned, 1):
         minutes = round(sum(part.minutes for part in sitting)) + QUIZ
         lines += ["", f"## Sitting {number} · about {minutes} minutes", ""]

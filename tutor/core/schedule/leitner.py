@@ -7,18 +7,19 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.fields import read_date
 from tutor.core.formats.submissions import points_of
-from tutor.core.grading import Question, Verdict
+from tutor.core.grading import Verdict
 from tutor.core.language.text import printable
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 
 DAYS = (1, 3, 7, 14, 30)  # by box
 STATE = ("box", "due", "seen", "correct")
 
 
 @dataclass(frozen=True)
-class Card:
+class BoxedCard:
     id: str
     q: str
     a: str
@@ -31,19 +32,19 @@ class Card:
     correct: int = 0
 
     @classmethod
-    def on(cls, line: Line, question: Question) -> "Card":
+    def on(cls, line: Passage, question: Exercise) -> "BoxedCard":
         """Its id comes from the source's words, so that no rewording changes it."""
         name = hashlib.sha256(line.text.encode()).hexdigest()[:10]
         return cls(name, question.text, question.model_answer, line.file, line.url, line.text)
 
     @property
-    def question(self) -> Question:
-        return Question(self.q, points_of(self.a))
+    def question(self) -> Exercise:
+        return Exercise(self.q, points_of(self.a))
 
     def is_due(self, today: date) -> bool:
         return self.due is None or self.due <= today
 
-    def after(self, verdict: Verdict, day: date, *, hinted: bool = False) -> "Card":
+    def after(self, verdict: Verdict, day: date, *, hinted: bool = False) -> "BoxedCard":
         right = verdict is Verdict.RIGHT and not hinted
         box = min(self.box + 1, len(DAYS)) if right else 1 if verdict is Verdict.WRONG else self.box
         due = day + timedelta(DAYS[box - 1] if right else 1)
@@ -53,7 +54,7 @@ class Card:
         return vars(self) | {"due": self.due and str(self.due)}
 
     @classmethod
-    def from_json(cls, row: Any) -> "Card":
+    def from_json(cls, row: Any) -> "BoxedCard":
         """Raises `ValueError`, which names the field."""
         if not isinstance(row, dict):
             raise ValueError("it is not an object")
@@ -87,11 +88,11 @@ class Boxes:
                 raise ValueError(f"`{key}` should be a list")
         self.problems: list[str] = []
         self._rows: dict[str, dict[str, Any]] = {}
-        self.cards: list[Card] = []
+        self.cards: list[BoxedCard] = []
         uses: Counter[str] = Counter()
         for number, row in enumerate(document["cards"], 1):
             try:
-                card = Card.from_json(row)
+                card = BoxedCard.from_json(row)
             except ValueError as error:
                 self.problems.append(f"card {number} is left out: {error}")
                 continue
@@ -100,15 +101,15 @@ class Boxes:
             self._rows[card.id] = row
             self.cards.append(card)
 
-    def card(self, card_id: str) -> Card | None:
+    def card(self, card_id: str) -> BoxedCard | None:
         return next((card for card in self.cards if card.id == card_id), None)
 
-    def due(self, today: date) -> list[Card]:
+    def due(self, today: date) -> list[BoxedCard]:
         """The lowest box first, then the longest overdue."""
         waiting = (card for card in self.cards if card.is_due(today))
         return sorted(waiting, key=lambda card: (card.box, card.due or today))
 
-    def put(self, *cards: Card, new: bool = True) -> "Boxes":
+    def put(self, *cards: BoxedCard, new: bool = True) -> "Boxes":
         """Set the cards' state. One that is gone is only added if it is `new`."""
         for card in cards:
             if row := self._rows.get(card.id):

@@ -5,10 +5,10 @@ import re
 from tutor.actions.cards import Cards
 from tutor.core.commands import command
 from tutor.core.events import Graded, Saved
-from tutor.core.formats.decks import Card
+from tutor.core.formats.decks import Flashcard
 from tutor.core.grading import Criterion, Verdict
+from tutor.core.language.answers import pick
 from tutor.core.language.text import printable
-from tutor.core.reply import pick
 from tutor.core.schedule.fsrs import Rating
 from tutor.flows.session.desk import Desk
 from tutor.flows.turn.choosing import choice
@@ -22,7 +22,7 @@ _MARKUP = re.compile(
 )
 
 
-async def ask_card(desk: Desk, cards: Cards, card: Card) -> Rating | None:
+async def ask_card(desk: Desk, cards: Cards, card: Flashcard) -> Rating | None:
     """How it went; None if it was skipped or left unrated, and so nothing was recorded."""
     desk.say(f"**{_literal(card.heading.strip())}**")
     front = _literal(card.prompt) + (f"\n\nHint: {_literal(card.hint)}" if card.hint else "")
@@ -36,7 +36,7 @@ async def ask_card(desk: Desk, cards: Cards, card: Card) -> Rating | None:
     return rating
 
 
-async def _quiz(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | None:
+async def _quiz(desk: Desk, card: Flashcard, front: str, ask_id: str) -> Rating | None:
     if (chosen := await choice(desk, front, card.choices, ask_id)) is None:
         return None
     right = chosen.option is not None and card.is_right(chosen.option)
@@ -46,13 +46,15 @@ async def _quiz(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | Non
     return Rating.GOOD if right else Rating.AGAIN
 
 
-async def _recall(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | None:
-    reply = await desk.ask("choice", front, ("Show the answer",), ask_id)
+async def _recall(desk: Desk, card: Flashcard, front: str, ask_id: str) -> Rating | None:
+    reply = await desk.ask_text("choice", front, ("Show the answer",), ask_id)
     if command(reply)[0] == "skip":
         return None
     _reveal(desk, card)
     while True:
-        reply = await desk.ask("choice", "How well did you recall it?", RATINGS, f"{ask_id}-rating")
+        reply = await desk.ask_text(
+            "choice", "How well did you recall it?", RATINGS, f"{ask_id}-rating"
+        )
         if not reply.strip() or command(reply)[0] == "skip":
             return None
         if (index := pick(reply, RATINGS)) is not None:
@@ -60,7 +62,7 @@ async def _recall(desk: Desk, card: Card, front: str, ask_id: str) -> Rating | N
         desk.say(f"Reply with a number from 1 to {len(RATINGS)}, or nothing to leave it unrated.")
 
 
-def _reveal(desk: Desk, card: Card) -> None:
+def _reveal(desk: Desk, card: Flashcard) -> None:
     desk.say(f"**The answer:** {_literal(card.answer)}\n\n{_literal(card.explanation)}")
 
 

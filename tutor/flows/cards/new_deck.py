@@ -50,7 +50,7 @@ class Draft:
         return list((decks.read(self.path) or {}).get("cards", []))
 
     def add(self, card: dict[str, Any], desk: Desk) -> None:
-        model = Path(desk.team.model.route.name).name
+        model = Path(desk.team.model.name).name
         new = {
             "id": self.id,
             "course": self.course,

@@ -8,9 +8,9 @@ from tutor.core.errors import ModelError
 from tutor.core.events import Error
 from tutor.core.grading import Submission, Verdict
 from tutor.core.language.question_faults import gives_away
-from tutor.core.language.requests import Wish
 from tutor.core.language.text import counted, shorten
-from tutor.core.passage import nearest
+from tutor.core.language.wishes import Wish
+from tutor.core.web_passage import nearest
 from tutor.flows.learn import claim_marks
 from tutor.flows.learn.course import Course
 from tutor.flows.material import lookup

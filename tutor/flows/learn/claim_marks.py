@@ -7,14 +7,14 @@ from tutor.core.course.units import Unit
 from tutor.core.errors import ModelError
 from tutor.core.formats.log.log import Log
 from tutor.core.language import caveats
-from tutor.core.passage import Passage
+from tutor.core.web_passage import WebPassage
 from tutor.flows.learn import exercises, web_facts
 from tutor.flows.learn.course import Course
 
 MOST_CLAIMS = 6  # in one piece of text; the rest keep their label
 
 
-class Verifier:
+class ClaimMarker:
     """Citations are written here, from fetched passages, and never by a model."""
 
     def __init__(self, course: Course, covers: str) -> None:
@@ -23,7 +23,7 @@ class Verifier:
     async def __call__(self, text: str) -> dict[str, str]:
         """What to put after each of the text's claims that a passage bears on."""
         marks = {}
-        used: list[Passage] = []
+        used: list[WebPassage] = []
         for claim in caveats.claims(text)[:MOST_CLAIMS]:
             finding = await _check(self._course, claim)
             if finding.supports:
@@ -40,8 +40,8 @@ class Verifier:
         return marks
 
 
-def verifier(course: Course, covers: str) -> Verifier | None:
-    return Verifier(course, covers) if course.passages else None
+def verifier(course: Course, covers: str) -> ClaimMarker | None:
+    return ClaimMarker(course, covers) if course.passages else None
 
 
 async def _check(course: Course, claim: str) -> Finding:

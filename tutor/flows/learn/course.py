@@ -7,10 +7,12 @@ from tutor.agents.ahead import Unfolding
 from tutor.core.course.picking import Pick
 from tutor.core.course.units import Step
 from tutor.core.events import Saved
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Question
-from tutor.core.material.sections import Line, Section, Spot, literal
+from tutor.core.markup import literal
+from tutor.core.material.sections import Section, Spot
 from tutor.core.passage import Passage
+from tutor.core.web_passage import WebPassage
 from tutor.flows.material import lookup, opening
 from tutor.flows.session.desk import Desk
 from tutor.sources.index import Index
@@ -25,7 +27,7 @@ class Course:
     topic: Topic
     skip_check: bool = False
     chat: list[tuple[str, str]] = field(default_factory=list)
-    passages: list[Passage] = field(default_factory=list)  # of the pages read for this sitting
+    passages: list[WebPassage] = field(default_factory=list)  # of the pages read for this sitting
     index: Index | None = None  # of the material, if the course is drawn from any
     lessons: dict[Hashable, Unfolding] = field(default_factory=dict)  # by their job's key
 
@@ -79,14 +81,14 @@ class Course:
         titles = [other.title for other in self.log.units]
         return lookup.sections(self.index, unit, titles) if self.index else []
 
-    def spots(self, unit: str, asked: Sequence[Question] = ()) -> tuple[Spot, ...] | None:
+    def spots(self, unit: str, asked: Sequence[Exercise] = ()) -> tuple[Spot, ...] | None:
         """What a question on the unit may rest on; None if the model's memory may serve."""
         return lookup.spots(self.index, self.sections(unit), asked) if self.index else None
 
-    def key_lines(self, unit: str) -> list[Line]:
+    def key_lines(self, unit: str) -> list[Passage]:
         return lookup.key_lines(self.index, self.sections(unit), 1) if self.index else []
 
-    def grounds(self, unit: str, question: Question) -> list[Line]:
+    def grounds(self, unit: str, question: Exercise) -> list[Passage]:
         return lookup.grounds(self.index, self.sections(unit), question) if self.index else []
 
     def set_strict(self, on: bool) -> None:

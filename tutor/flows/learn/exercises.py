@@ -10,13 +10,14 @@ from tutor.agents.ahead import Job
 from tutor.agents.examiner.explain import Brief, Candidate
 from tutor.agents.teacher import lesson_parts
 from tutor.core.course import picking, standing
-from tutor.core.course.units import Profile, ReviewItem, Source, Step, Turn, Unit
+from tutor.core.course.units import Origin, Profile, ReviewItem, Step, Turn, Unit
+from tutor.core.exercise import Exercise
 from tutor.core.formats.history import WITHDRAWN
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Question
 from tutor.core.language.question_faults import gives_away
 from tutor.core.language.text import sentences, shorten
-from tutor.core.material.sections import Spot, literal
+from tutor.core.markup import literal
+from tutor.core.material.sections import Spot
 from tutor.flows.learn.course import Course
 from tutor.flows.session.desk import Desk
 
@@ -38,7 +39,7 @@ async def draft_pass_question(course: Course, unit: Unit, doing: str) -> None:
     course.save(lambda log: _given(log, log.unit(unit.title), question))
 
 
-def unvetted(course: Course, question: Question | None) -> Candidate | None:
+def unvetted(course: Course, question: Exercise | None) -> Candidate | None:
     """The tutor's own draft. Once the learner has edited it, it is theirs and stands."""
     draft = course.topic.scratch(DRAFTS).get(question.text) if question else None
     if question and isinstance(draft, dict) and draft.get("rubric") == list(question.rubric):
@@ -46,7 +47,7 @@ def unvetted(course: Course, question: Question | None) -> Candidate | None:
     return None
 
 
-def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> Job[Question] | None:
+def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> Job[Exercise] | None:
     """The work that a unit's or an item's question still needs, if any."""
     log, title, examiner = course.log, course.title, course.desk.team.examiner
     if not (drafted := unvetted(course, owner.question)) and owner.question:
@@ -62,12 +63,12 @@ def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> J
     return Job((brief, drafted), lambda: examiner.question(brief, None if material else drafted))
 
 
-def turn_job(course: Course, turn: Turn) -> Job[Question] | None:
+def turn_job(course: Course, turn: Turn) -> Job[Exercise] | None:
     """The work that this turn's question still needs, if any."""
     log = course.log
     if (owner := picking.owner(log, turn)) is None:
         return None
-    if turn.source is not Source.FRESH or not isinstance(owner, Unit):
+    if turn.source is not Origin.FRESH or not isinstance(owner, Unit):
         return None if turn.question and not owner.question else owner_job(course, owner)
     if turn.question:
         return None
@@ -77,8 +78,8 @@ def turn_job(course: Course, turn: Turn) -> Job[Question] | None:
 
 def _new_question(course: Course, unit: Unit, turn: Turn) -> Brief:
     log = course.log
-    siblings = [t for t in log.turns if t.source is Source.FRESH and t.unit == turn.unit]
-    earlier = [r.turn for r in course.topic.records() if r.turn.source is Source.FRESH]
+    siblings = [t for t in log.turns if t.source is Origin.FRESH and t.unit == turn.unit]
+    earlier = [r.turn for r in course.topic.records() if r.turn.source is Origin.FRESH]
     earlier = [t for t in earlier if t.unit == turn.unit][-2:]
     asked = [q for q in (unit.question, *(t.question for t in [*earlier, *siblings])) if q]
     first = turn.step is Step.CHECK and siblings[:1] == [turn]
@@ -103,7 +104,7 @@ def _taught_first(spots: tuple[Spot, ...] | None, lesson: str) -> tuple[Spot, ..
 
 
 def _given(
-    log: Log, owner: Unit | ReviewItem | None, question: Question, draft: Question | None = None
+    log: Log, owner: Unit | ReviewItem | None, question: Exercise, draft: Exercise | None = None
 ) -> Log:
     """A question that the learner typed in meanwhile wins."""
     if owner and owner.question in (None, draft) and owner.question != question:
@@ -111,7 +112,7 @@ def _given(
     return log
 
 
-def _vetted(course: Course, draft: Question | None) -> None:
+def _vetted(course: Course, draft: Exercise | None) -> None:
     if draft and (drafts := course.topic.scratch(DRAFTS)).pop(draft.text, None):
         course.topic.keep_scratch(DRAFTS, drafts)
 
@@ -132,7 +133,7 @@ async def settle_item_question(course: Course, item: ReviewItem) -> None:
 async def write_turn_question(course: Course, turn: Turn) -> None:
     if not (job := turn_job(course, turn)):
         return
-    owner = picking.owner(course.log, turn) if turn.source is not Source.FRESH else None
+    owner = picking.owner(course.log, turn) if turn.source is not Origin.FRESH else None
     draft = owner.question if owner else None
     question = await course.desk.wait("Writing and vetting a question", job)
 

@@ -9,9 +9,9 @@ from tutor.core.course import picking, recording, standing
 from tutor.core.course.units import Freshness, Mark, Sitting, Step, Unit
 from tutor.core.errors import ModelError
 from tutor.core.events import Progress
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
 from tutor.core.formats.log.sources import covering
-from tutor.core.grading import Question
 from tutor.core.language.caveats import LABEL
 from tutor.flows.learn import claim_marks, exercises, material_lesson, syllabus, web_facts
 from tutor.flows.learn.course import Course
@@ -25,7 +25,7 @@ def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     if course.index:
         return [vetting] if vetting else []
 
-    def lesson(question: Question | None) -> Job[str]:
+    def lesson(question: Exercise | None) -> Job[str]:
         return _lesson_job(course, replace(unit, question=question), sitting)[0]
 
     return [replace(vetting, then=lesson) if vetting else lesson(unit.question)]

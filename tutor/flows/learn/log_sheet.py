@@ -5,15 +5,15 @@ from dataclasses import replace
 from tutor.agents.ahead import Job
 from tutor.core.commands import command
 from tutor.core.course import amending, picking, recording
-from tutor.core.course.units import Freshness, Source, Step, Turn
+from tutor.core.course.units import Freshness, Origin, Step, Turn
 from tutor.core.events import Graded
 from tutor.core.formats import history
 from tutor.core.formats.history import Record
 from tutor.core.formats.log.log import Log
 from tutor.core.grading import Confidence, Grade, Submission, Verdict
 from tutor.core.language.caveats import caveated
-from tutor.core.language.requests import Wish
-from tutor.core.material.sections import Line
+from tutor.core.language.wishes import Wish
+from tutor.core.passage import Passage
 from tutor.flows.learn import chat
 from tutor.flows.learn.course import Course
 from tutor.flows.material import lookup
@@ -99,7 +99,7 @@ class LogSheet:
         """Strict mode shows the grader no lesson. Nor does a local one see it: it reads slowly."""
         profile = self._course.log.profile
         quotes = profile.freshness is Freshness.FAST_MOVING or profile.source  # none may grade
-        blind = profile.strict or quotes or self.desk.team.grading_model.route.local
+        blind = profile.strict or quotes or self.desk.team.grading_model.local
         in_view = turn.step is Step.CHECK and not blind
         return chat.lesson_excerpt(self._course, turn.unit) if in_view else ""
 
@@ -125,7 +125,7 @@ class LogSheet:
             self.desk.say(feedback)
         return True
 
-    def _feedback(self, turn: Turn, grade: Grade, grounds: list[Line]) -> str:
+    def _feedback(self, turn: Turn, grade: Grade, grounds: list[Passage]) -> str:
         lines = [grade.remark] if grade.remark else []
         if grade.verdict is not Verdict.RIGHT:
             if turn.confidence is Confidence.SURE:
@@ -141,7 +141,7 @@ class LogSheet:
         if item := recording.item_of(self._course.log, turn):
             objection = "" if grade.verdict is Verdict.RIGHT else " If you disagree: `/dispute`."
             lines.append(f"*This comes back on {item.due}.{objection}*")
-        elif turn.source is Source.ITEM and grade.verdict is Verdict.RIGHT:
+        elif turn.source is Origin.ITEM and grade.verdict is Verdict.RIGHT:
             lines.append("*That idea has stuck, and is retired from your reviews.*")
         return "\n\n".join(lines)
 
@@ -151,7 +151,7 @@ class LogSheet:
         log = self._course.log
         return [amending.corrected(log, r) for r in history.last_sitting(self.records.records())]
 
-    async def support(self, turn: Turn, argument: str) -> Line | None:
+    async def support(self, turn: Turn, argument: str) -> Passage | None:
         index = self._course.index
         return await lookup.support(self.desk, index, turn, argument) if index else None
 
@@ -164,5 +164,5 @@ class LogSheet:
         sitting = course.log.sitting
         checking = sitting and (sitting.number, sitting.step) == (turn.sitting, Step.CHECK)
         if checking and recording.proves(turn):  # the unit still needs a question that can pass it
-            another = [picking.Pick(Source.PASS, turn.unit)]
+            another = [picking.Pick(Origin.PASS, turn.unit)]
             course.save(lambda log: course.planned(log, another, turn.sitting, Step.CHECK))

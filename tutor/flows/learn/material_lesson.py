@@ -8,9 +8,10 @@ from tutor.core.course.syllabus_edits import MAX_UNITS
 from tutor.core.course.units import Unit
 from tutor.core.errors import ModelError, TutorError
 from tutor.core.language.askable import Angle, angle, length
-from tutor.core.language.text import fence_for
+from tutor.core.markup import fence_for, literal
 from tutor.core.material import outline
-from tutor.core.material.sections import Line, is_stretch, literal
+from tutor.core.material.sections import is_stretch
+from tutor.core.passage import Passage
 from tutor.flows.learn.course import Course
 from tutor.flows.material import lookup
 from tutor.flows.session.desk import Desk
@@ -49,7 +50,7 @@ async def lesson(course: Course, index: Index, unit: Unit) -> str:
             f"The material says nothing that I can find on “{unit.title}”. "
             f"Reword or strike that unit in {course.topic.path}."
         )
-    retold: list[tuple[str, Line]] = []
+    retold: list[tuple[str, Passage]] = []
     main = sorted(key[:SUMMARISED], key=lambda line: line.number)
     with suppress(ModelError):  # the material's own words make a lesson without it
         retold = await desk.wait(
@@ -71,7 +72,7 @@ async def lesson(course: Course, index: Index, unit: Unit) -> str:
     return "\n\n".join(f"### {h}\n\n{part}" for h, part in zip(headings, parts, strict=True))
 
 
-def _cited(sentences: list[tuple[str, Line]]) -> str:
+def _cited(sentences: list[tuple[str, Passage]]) -> str:
     """A run of sentences from one place is cited once, at its end."""
     following = [*(line.citation for _, line in sentences[1:]), ""]
     return " ".join(
@@ -80,9 +81,9 @@ def _cited(sentences: list[tuple[str, Line]]) -> str:
     )
 
 
-def _paragraphs(index: Index, key: list[Line], needed: int, words: int) -> list[list[Line]]:
+def _paragraphs(index: Index, key: list[Passage], needed: int, words: int) -> list[list[Passage]]:
     """Those of the key lines, in the source's order, each with any code that follows it."""
-    chosen: dict[int, list[Line]] = {}
+    chosen: dict[int, list[Passage]] = {}
     for n, line in enumerate(key):
         near = [x for x in index.between(line.number - 3, line.number + 4) if x.trail == line.trail]
         start = end = near.index(line)
@@ -103,7 +104,7 @@ def _paragraphs(index: Index, key: list[Line], needed: int, words: int) -> list[
     return [chosen[number] for number in sorted(chosen)]
 
 
-def _quotation(lines: list[Line]) -> str:
+def _quotation(lines: list[Passage]) -> str:
     prose = " ".join(literal(line.text) for line in lines if not line.code)
     code = [f"{fence_for(n.text)}\n{n.text}\n{fence_for(n.text)}" for n in lines if n.code]
     return "\n\n".join([f"> {prose} ({lines[0].citation})", *code])

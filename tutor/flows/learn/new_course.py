@@ -9,9 +9,9 @@ from tutor.core.errors import TutorError
 from tutor.core.events import Error
 from tutor.core.formats.log.learner import read_minutes
 from tutor.core.formats.log.log import Log
+from tutor.core.language.answers import pick
 from tutor.core.language.requests import Request
 from tutor.core.language.text import one_line
-from tutor.core.reply import pick
 from tutor.core.staircase import Edges, listed
 from tutor.flows.learn import material_lesson, sitting, syllabus, web_facts
 from tutor.flows.learn.course import Course
@@ -72,7 +72,7 @@ async def start(desk: Desk, topic: Topic, request: Request) -> str:
     course.announce()
     topic.keep_scratch(DRAFT, {})
     await syllabus.write_pass_questions(course)
-    if desk.team.model.route.name == EMBEDDED and not material:
+    if desk.team.model.name == EMBEDDED and not material:
         desk.say(SMALL_MODEL)
     if await desk.choose(
         "The syllabus is saved. Start unit 1 now?", ("Yes, start", "No, stop here")
@@ -132,7 +132,7 @@ async def _interview(desk: Desk, topic: Topic, draft: dict[str, Any]) -> Profile
     }
     for key, (text, choices, default) in asks.items():
         while key not in draft:
-            reply = one_line(await desk.ask("interview", text, choices))
+            reply = one_line(await desk.ask_text("interview", text, choices))
             index = pick(reply, choices)
             value = (
                 default

@@ -5,7 +5,7 @@ from typing import Any
 from tutor.agents.ahead import Job
 from tutor.core.commands import command
 from tutor.core.course.units import Sitting
-from tutor.core.language.requests import Wish
+from tutor.core.language.wishes import Wish
 from tutor.flows.learn import chat, steps, syllabus
 from tutor.flows.learn.course import Course
 from tutor.flows.learn.log_sheet import LogSheet
@@ -33,7 +33,7 @@ async def converse(
 ) -> None:
     while True:
         course.desk.meanwhile(*jobs or [])
-        reply = await course.desk.ask("chat", prompt)
+        reply = await course.desk.ask_text("chat", prompt)
         name, argument = command(reply)
         if not reply.strip() or Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply):
             return

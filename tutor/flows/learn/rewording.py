@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from tutor.agents.ahead import Job
-from tutor.core.course.units import Source, Step, Turn
+from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.errors import ModelError
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.grading import Question
 from tutor.flows.learn.course import Course
 from tutor.store.files import StoreError
 
@@ -16,17 +16,17 @@ MOST_PREPARED = 12
 
 def is_review(log: Log, turn: Turn) -> bool:
     """Whether the learner has met this question before, as they have when a unit is retaught."""
-    if turn.source is Source.FRESH or turn.wording:
+    if turn.source is Origin.FRESH or turn.wording:
         return False
     return turn.step is not Step.CHECK or log.item("", turn.question) is not None
 
 
-def _prepared(course: Course, question: Question) -> str:
+def _prepared(course: Course, question: Exercise) -> str:
     wording = course.topic.scratch(PREPARED).get(question.text)
     return wording if isinstance(wording, str) else ""
 
 
-def job(course: Course, question: Question, *, keep: bool = True) -> Job[str]:
+def job(course: Course, question: Exercise, *, keep: bool = True) -> Job[str]:
     """With `keep` its result goes on disk, so that the next sitting can open with it at once."""
 
     async def run() -> str:
@@ -41,7 +41,7 @@ def job(course: Course, question: Question, *, keep: bool = True) -> Job[str]:
     return Job(("wording", question), run)
 
 
-async def wording_for(course: Course, question: Question) -> str:
+async def wording_for(course: Course, question: Exercise) -> str:
     """The question's own words serve while the model still loads, or if it fails."""
     wording = _prepared(course, question)
     if not wording and course.desk.team.model.loaded:

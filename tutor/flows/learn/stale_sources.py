@@ -6,11 +6,12 @@ from tutor.agents.examiner.explain import Brief
 from tutor.core.course import standing
 from tutor.core.course.units import Freshness, ReviewItem, Unit
 from tutor.core.errors import ModelError
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
 from tutor.core.formats.log.sources import Cited
-from tutor.core.grading import Question
 from tutor.core.language.text import likeness, shorten, stems
-from tutor.core.passage import Page, Passage, inert, nearest, specifics
+from tutor.core.markup import inert
+from tutor.core.web_passage import Page, WebPassage, nearest, specifics
 from tutor.flows.learn import web_facts
 from tutor.flows.learn.course import Course
 
@@ -47,7 +48,7 @@ async def _compare(course: Course, row: Cited, page: Page) -> None:
         return
     current = [replace(p, url=row.url) for p in page.passages if p.text not in row.quotes]
     changes = {old: _successor(old, current) for old in row.quotes if not page.holds(old)}
-    rewrites: dict[Unit | ReviewItem, Question | None] = {}
+    rewrites: dict[Unit | ReviewItem, Exercise | None] = {}
     for old, new in changes.items():
         for owner in _resting_on(course.log, row, old, new):
             rewrites[owner] = await _rewritten(course, owner, new)
@@ -69,12 +70,12 @@ async def _compare(course: Course, row: Cited, page: Page) -> None:
         desk.say("Reviews that rested on that are rewritten, or struck where no fact replaces it.")
 
 
-def _successor(old: str, passages: list[Passage]) -> Passage | None:
+def _successor(old: str, passages: list[WebPassage]) -> WebPassage | None:
     best = max(nearest(passages, old, 5), key=lambda p: likeness(p.text, old), default=None)
     return best if best and likeness(best.text, old) >= SUCCESSOR else None
 
 
-def _resting_on(log: Log, row: Cited, old: str, new: Passage | None) -> list[Unit | ReviewItem]:
+def _resting_on(log: Log, row: Cited, old: str, new: WebPassage | None) -> list[Unit | ReviewItem]:
     """Those whose question or key holds what the source has stopped saying."""
     now = new.text if new else ""
     figures, lost = specifics(old) - specifics(now), stems(old) - stems(now) - stems(log.title)
@@ -95,8 +96,8 @@ def _resting_on(log: Log, row: Cited, old: str, new: Passage | None) -> list[Uni
 
 
 async def _rewritten(
-    course: Course, owner: Unit | ReviewItem, new: Passage | None
-) -> Question | None:
+    course: Course, owner: Unit | ReviewItem, new: WebPassage | None
+) -> Exercise | None:
     if new is None:
         return None
     idea = owner.title if isinstance(owner, Unit) else owner.unit or course.title
@@ -110,7 +111,7 @@ async def _rewritten(
         return None
 
 
-def _with_question(log: Log, owner: Unit | ReviewItem, question: Question | None) -> Log:
+def _with_question(log: Log, owner: Unit | ReviewItem, question: Exercise | None) -> Log:
     if isinstance(owner, Unit):
         return log.with_question(owner, question) if owner in log.units else log
     if owner not in log.items:

@@ -9,8 +9,8 @@ from tutor.core.course import standing, syllabus_edits
 from tutor.core.course.units import Freshness, Mark, Profile, Unit
 from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.events import Error
-from tutor.core.language.requests import Wish
 from tutor.core.language.text import one_line
+from tutor.core.language.wishes import Wish
 from tutor.flows.learn import exercises, material_lesson
 from tutor.flows.learn.course import Course
 from tutor.flows.session.desk import Desk
@@ -54,7 +54,7 @@ async def agree(
         desk.say(_listing(versions[-1]))
         unwritten = (title for title in versions[-1] if title not in written and not profile.source)
         desk.meanwhile(*(exercises.draft_job(desk, topic, profile, t) for t in unwritten))
-        reply = await desk.ask(
+        reply = await desk.ask_text(
             "syllabus",
             f"Enter accepts this plan. Or say what to change, or use {syllabus_edits.HELP}.",
         )

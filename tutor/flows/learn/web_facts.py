@@ -11,7 +11,7 @@ from tutor.core.events import Progress
 from tutor.core.formats.log.sources import covering
 from tutor.core.language import queries
 from tutor.core.language.caveats import LABEL
-from tutor.core.passage import Passage, ranked
+from tutor.core.web_passage import WebPassage, ranked
 from tutor.flows.learn.course import Course
 from tutor.flows.session.desk import Desk
 from tutor.sources.web.gather import LATE, Haul
@@ -24,10 +24,10 @@ MOST_OWN_PAGES, MOST_KEPT = 5, 5
 @dataclass(frozen=True)
 class Reading:
     facts: list[Finding] = field(default_factory=list)  # to teach from
-    passages: list[Passage] = field(default_factory=list)  # to check claims against
+    passages: list[WebPassage] = field(default_factory=list)  # to check claims against
 
     @property
-    def cited(self) -> list[Passage]:
+    def cited(self) -> list[WebPassage]:
         return [fact.supports for fact in self.facts if fact.supports]
 
     @property
@@ -112,11 +112,11 @@ def with_release(course: Course, reading: Reading) -> Reading:
     return Reading([*map(Finding, new), *reading.facts], [*reading.passages, *fresh])
 
 
-def cite(course: Course, passages: Sequence[Passage], covers: str) -> None:
+def cite(course: Course, passages: Sequence[WebPassage], covers: str) -> None:
     course.save(lambda log: log.citing(passages, covers, course.desk.today))
 
 
-def to_read(course: Course, unit: Unit) -> Passage | None:
+def to_read(course: Course, unit: Unit) -> WebPassage | None:
     """The most primary of the unit's sources that were read in this sitting."""
     cited = {row.url for row in course.log.sources if row.is_for(unit)}
     return next((passage for passage in course.passages if passage.url in cited), None)

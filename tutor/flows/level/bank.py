@@ -12,10 +12,10 @@ from tutor.core.course.units import Freshness, Profile
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error, Progress, Saved
 from tutor.core.formats.attempts import QUIZ
-from tutor.core.formats.exams import Exam, Item
+from tutor.core.formats.exams import BankEntry, Exam
 from tutor.core.language import option_faults, queries
 from tutor.core.language.caveats import caveated
-from tutor.core.passage import Passage, nearest, ranked, specifics
+from tutor.core.web_passage import WebPassage, nearest, ranked, specifics
 from tutor.flows.learn import syllabus, web_facts
 from tutor.flows.level.mission import Mission
 from tutor.flows.session.desk import Desk
@@ -40,7 +40,7 @@ class Builder:
     def __init__(self, desk: Desk, topic: LevelTopic, mission: Mission) -> None:
         self._desk, self._topic, self._mission = desk, topic, mission
         self._fast_moving: bool | None = None
-        self._pages: dict[str, list[Passage]] = {}
+        self._pages: dict[str, list[WebPassage]] = {}
 
     @property
     def _bank(self) -> Exam:
@@ -58,7 +58,7 @@ class Builder:
                 lambda: desk.team.setter.threads(mission.title, mission.goal, mission.notes),
             )
             topic.keep_scratch(BUILDING, topic.scratch(BUILDING) | {"threads": threads})
-        wanted = LEAST_THREADS if desk.team.model.route.local else 5  # a local model is slow
+        wanted = LEAST_THREADS if desk.team.model.local else 5  # a local model is slow
         names = list(map(str, topic.scratch(BUILDING)["threads"]))
         slugs = list(map(kebab, names))
         for number, (name, own) in enumerate(zip(names, slugs, strict=True), 1):
@@ -75,7 +75,7 @@ class Builder:
         return self._bank
 
     async def _thread(self, thread: str, name: str) -> None:
-        items: list[Item] = []
+        items: list[BankEntry] = []
         for level in LEVELS:
             item = self._kept(thread, level) or await self._item(thread, name, level, items)
             if item is None:
@@ -85,7 +85,7 @@ class Builder:
             self._topic.keep_scratch(BUILDING, kept)
         self._add(items)
 
-    def _kept(self, thread: str, level: int) -> Item | None:
+    def _kept(self, thread: str, level: int) -> BankEntry | None:
         with suppress(LookupError, TypeError, AttributeError):
             row = self._topic.scratch(BUILDING)[f"{thread} {level}"]
             return Exam.from_json({"title": "", "questions": [row]}).items[0]
@@ -103,11 +103,13 @@ class Builder:
             self._desk.learner.tell(Error(f"No harder questions could be added. {error}"))
         return self._bank
 
-    def _add(self, items: list[Item]) -> None:
+    def _add(self, items: list[BankEntry]) -> None:
         path = self._topic.extend_bank(f"{self._mission.title}: quiz", items)
         self._desk.learner.tell(Saved(str(path)))
 
-    async def _item(self, thread: str, name: str, level: int, coming: list[Item]) -> Item | None:
+    async def _item(
+        self, thread: str, name: str, level: int, coming: list[BankEntry]
+    ) -> BankEntry | None:
         desk, mission, others = self._desk, self._mission, [*self._bank.items, *coming]
         if self._fast_moving is None:
             pace = await desk.wait("Getting ready", syllabus.freshness_job(desk, mission.title))
@@ -128,7 +130,9 @@ class Builder:
                 taken = [item.answer for item in others if item.options]
                 at = option_faults.position(taken, zlib.crc32(draft.question.encode()))
                 shown = (*draft.wrong[:at], draft.right, *draft.wrong[at:])
-                item = Item(0, draft.question, thread=thread, level=level, explanation=explanation)
+                item = BankEntry(
+                    0, draft.question, thread=thread, level=level, explanation=explanation
+                )
                 return replace(item, options=shown, answer=at)
         return None
 
@@ -142,7 +146,7 @@ class Builder:
             return f"{draft.fact} Source: {finding.supports.url}"
         return "" if finding.against else labelled.replace("*(", "(").replace(")*", ")")
 
-    async def _passages(self, thread: str) -> list[Passage]:
+    async def _passages(self, thread: str) -> list[WebPassage]:
         """One search a thread at most."""
         if thread not in self._pages:
             mission = self._mission

@@ -8,7 +8,7 @@ from tutor.core.commands import command
 from tutor.core.course.units import Profile
 from tutor.core.formats import notebook
 from tutor.core.language.text import one_line, shorten
-from tutor.core.material.sections import literal
+from tutor.core.markup import literal
 from tutor.flows.session.desk import Desk
 from tutor.store.exams import LevelTopic
 
@@ -64,7 +64,7 @@ def read(desk: Desk, topic: LevelTopic, name: str) -> Mission:
 
 async def asked(desk: Desk, mission: Mission) -> Mission:
     async def ask(text: str) -> str:
-        reply = await desk.ask("interview", text)
+        reply = await desk.ask_text("interview", text)
         return "" if command(reply)[0] else shorten(reply, 500)
 
     goal = await ask(f"What do you want to be able to do with {literal(mission.title)}?")

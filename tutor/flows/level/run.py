@@ -7,10 +7,10 @@ from typing import Any
 from tutor.agents.ahead import Job
 from tutor.core import staircase
 from tutor.core.commands import command
-from tutor.core.course.units import Source, Step, Turn
+from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.events import Graded
 from tutor.core.formats.attempts import Answer
-from tutor.core.formats.exams import CHOICE, Exam, Item
+from tutor.core.formats.exams import CHOICE, BankEntry, Exam
 from tutor.core.formats.pending import Pending
 from tutor.core.grading import Confidence, Grade, Submission
 from tutor.flows.session.desk import Desk
@@ -46,7 +46,7 @@ class Run(PendingSheet):
                     )
         return found
 
-    def _item(self, index: object, text: object) -> Item | None:
+    def _item(self, index: object, text: object) -> BankEntry | None:
         """The question with that text: at that place in the bank, unless it has been moved."""
         same = (item for item in self.exam.items if item.q == text)
         return min(same, key=lambda item: str(item.index) != str(index), default=None)
@@ -64,7 +64,7 @@ class Run(PendingSheet):
             )
         return not any(turn.awaits_grade for turn in self.pending.turns)
 
-    def _next(self, adaptive: bool, asked: list[int]) -> Item | None:
+    def _next(self, adaptive: bool, asked: list[int]) -> BankEntry | None:
         hits = {answer.item.index: answer.hit for answer in self.answers}
         ungraded = {self._item(t.item, t.asked.text) for t in self.pending.turns if t.awaits_grade}
         coming = (
@@ -74,14 +74,14 @@ class Run(PendingSheet):
         )
         return next((item for item in coming if item and item not in ungraded), None)
 
-    async def _choose(self, item: Item, ask_id: str) -> None:
+    async def _choose(self, item: BankEntry, ask_id: str) -> None:
         chosen = await choice(self.desk, item.q, item.options, ask_id) or Choice(None)
         answer = Answer(item, chosen.option, sure=chosen.tag is Confidence.SURE)
         if self._keep(answer):
             self.desk.learner.tell(Graded(ask_id, answer.grade.verdict, ()))
 
-    async def _write(self, item: Item, ask_id: str) -> None:
-        turn = Turn(ask_id, 0, Step.QUIZ, Source.ITEM, item.thread, str(item.index), item.question)
+    async def _write(self, item: BankEntry, ask_id: str) -> None:
+        turn = Turn(ask_id, 0, Step.QUIZ, Origin.ITEM, item.thread, str(item.index), item.question)
         self.save(lambda pending: pending if pending.turn(ask_id) else pending.with_turn(turn))
         await ask.take_answer(self, turn)
         await ask.tag_and_grade(self, ask_id)

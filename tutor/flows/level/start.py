@@ -9,7 +9,7 @@ from tutor.core.formats.exams import Exam
 from tutor.core.formats.pending import Pending
 from tutor.core.language.requests import Request
 from tutor.core.language.text import counted
-from tutor.core.material.sections import literal
+from tutor.core.markup import literal
 from tutor.flows.level import bank, write_up
 from tutor.flows.level import mission as missions
 from tutor.flows.level.mission import Mission

@@ -8,7 +8,7 @@ from tutor.core.formats import attempts, notebook
 from tutor.core.formats.attempts import Answer, Attempt
 from tutor.core.formats.exams import CHOICE
 from tutor.core.grading import Submission, Verdict
-from tutor.core.material.sections import literal
+from tutor.core.markup import literal
 from tutor.flows.level.mission import Mission, blank_learning
 from tutor.flows.level.run import met
 from tutor.flows.session.desk import Desk

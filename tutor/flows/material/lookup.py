@@ -7,13 +7,15 @@ from tutor.agents.librarian import Bearing
 from tutor.agents.team import Team
 from tutor.core.course.units import Turn
 from tutor.core.errors import ModelError
-from tutor.core.grading import Question, Submission, Verdict
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Submission, Verdict
 from tutor.core.language.pleas import own_words
 from tutor.core.language.question_faults import gives_away
 from tutor.core.language.text import stems
 from tutor.core.material import outline
-from tutor.core.material.sections import Line, Section, Spot
+from tutor.core.material.sections import Section, Spot
 from tutor.core.passage import Passage
+from tutor.core.web_passage import WebPassage
 from tutor.flows.session.desk import Desk
 from tutor.sources.index import Index
 
@@ -31,7 +33,7 @@ def sections(index: Index, title: str, titles: Sequence[str]) -> list[Section]:
     return alike or [s for s in index.sections if any(s.holds(n.number) for n in hits[:3])]
 
 
-def key_lines(index: Index, within: Sequence[Section], most: int) -> list[Line]:
+def key_lines(index: Index, within: Sequence[Section], most: int) -> list[Passage]:
     """The best of each section in turn, the weightiest section first."""
     weighty = sorted(within, key=lambda section: -section.weight)[:most]
     rounds = zip_longest(*(index.best(section, most) for section in weighty))
@@ -39,14 +41,14 @@ def key_lines(index: Index, within: Sequence[Section], most: int) -> list[Line]:
 
 
 def spots(
-    index: Index, within: Sequence[Section], asked: Sequence[Question] = ()
+    index: Index, within: Sequence[Section], asked: Sequence[Exercise] = ()
 ) -> tuple[Spot, ...]:
     lines = key_lines(index, within, SPOTS + 2 * len(asked))
     fresh = (line for line in lines if not any(gives_away(line.text, q) for q in asked))
     return tuple(map(index.spot, fresh))[:SPOTS]
 
 
-def grounds(index: Index, within: Sequence[Section], question: Question) -> list[Line]:
+def grounds(index: Index, within: Sequence[Section], question: Exercise) -> list[Passage]:
     """The lines that a question's criteria were drawn from."""
     asked = question.parts or [""] * len(question.rubric)
     pairs = zip(question.rubric, asked, strict=True)
@@ -58,20 +60,20 @@ async def bearing(team: Team, index: Index, claim: str) -> Bearing:
     close = index.search(claim, 5)
     if found := await team.librarian.bearing(claim, [index.spot(line) for line in close]):
         return found
-    lines = {Passage(line.text, line.heading, ""): line for line in close}
+    lines = {WebPassage(line.text, line.heading, ""): line for line in close}
     checked = await team.checker.check(claim, list(lines))
     if checked.supports:
         return Bearing(supports=lines[checked.supports])
     return Bearing(against=lines[checked.against] if checked.against else None)
 
 
-async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Line | None:
+async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Passage | None:
     """A line that answers the question as the learner did. The argument only helps to find it."""
     asked, team = turn.asked, desk.team
     answer = own_words(Submission(asked, turn.full_answer))
     said = stems(answer) - stems(asked.text)
 
-    async def find() -> Line | None:
+    async def find() -> Passage | None:
         found = index.search(f"{asked.text} {answer}", 4) + index.search(argument, 2)
         close = [n for n in dict.fromkeys(found) if len(said & stems(n.text)) > len(said) / 3]
         # A line that holds the key has been weighed already, and the answer fell short of it.
@@ -79,7 +81,7 @@ async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Line |
             passage = index.spot(line).passage
             if not await team.librarian.follows(answer, passage, asked.text):
                 continue
-            grade = await team.grader.grade(Submission(Question(asked.text, ()), answer, line.text))
+            grade = await team.grader.grade(Submission(Exercise(asked.text, ()), answer, line.text))
             passes = grade.verdict is Verdict.RIGHT and not grade.unsure
             if passes and await team.librarian.settles(asked.text, line.text):
                 return line
@@ -98,8 +100,8 @@ async def reply(desk: Desk, index: Index, message: str) -> str:
     wanted = stems(message)
     close = [n for n in index.search(message, 5) if len(wanted & stems(n.text)) >= len(wanted) / 3]
 
-    async def find() -> list[Line]:
-        found: list[Line] = []
+    async def find() -> list[Passage]:
+        found: list[Passage] = []
         for line in close:
             if not found[1:] and await desk.team.librarian.settles(
                 message, index.spot(line).passage

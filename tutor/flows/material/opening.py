@@ -9,7 +9,7 @@ from tutor.core.errors import TutorError, UsageError, WebError
 from tutor.core.events import Progress
 from tutor.core.language.text import one_line
 from tutor.core.links import is_web_address
-from tutor.core.material.sections import literal
+from tutor.core.markup import literal
 from tutor.flows.session.desk import Desk
 from tutor.sources import indexing
 from tutor.sources.contents import READERS, contents

@@ -10,7 +10,7 @@ from tutor.core.events import Error
 from tutor.core.formats.log.log import Log
 from tutor.core.grading import Verdict
 from tutor.core.language.text import counted
-from tutor.core.material.sections import literal
+from tutor.core.markup import literal
 from tutor.core.schedule.fsrs import Rating
 from tutor.flows.cards.flashcard import ask_card
 from tutor.flows.learn import steps

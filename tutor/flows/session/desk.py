@@ -1,7 +1,6 @@
 """What every conversation has to hand: the learner, the workspace, the date and the agents."""
 
 import asyncio
-import re
 import secrets
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -14,14 +13,11 @@ from tutor.actions.cards import Cards
 from tutor.agents.ahead import Ahead, Job
 from tutor.agents.team import Team
 from tutor.core.clock import moment
-from tutor.core.commands import COMMANDS, chosen, command, for_later
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, AskKind, Delta, Error, Progress, Say
 from tutor.core.formats.log.sources import Cited
-from tutor.core.language.requests import Wish
-from tutor.core.language.text import as_written
-from tutor.core.language.wishes import stops_cards
-from tutor.core.passage import inert
+from tutor.core.markup import as_written, inert
+from tutor.core.reply import HELP, Command, Reply, read
 from tutor.core.schedule.ladder import ROLLOVER_HOUR
 from tutor.flows.session.port import Learner, Stopped
 from tutor.sources.web.gather import Web
@@ -29,7 +25,6 @@ from tutor.store.settings import STALE_DAYS
 from tutor.store.workspace import Workspace
 
 T = TypeVar("T")
-_SLASHED = re.compile(r"\s*/[a-z]+\s*", re.I)
 
 
 @dataclass
@@ -77,29 +72,56 @@ class Desk:
         return show
 
     async def ask(
-        self, kind: AskKind, text: str, choices: Sequence[str] = (), ask_id: str = ""
-    ) -> str:
-        """The learner's reply. `/help`, `/later` and `/quit` work at every question."""
-        ask = Ask(ask_id or self.new_id(), kind, as_written(text), tuple(choices))
-        unknown = ""
+        self,
+        kind: AskKind,
+        text: str,
+        choices: Sequence[str] = (),
+        ask_id: str = "",
+        *,
+        key: str = "",
+    ) -> Reply:
+        """The learner's reply. `/help`, `/later` and `/quit` work at every ask, and end here.
+
+        `key` is the model answer of the question asked, which decides how some replies are read.
+        """
+        return await self.put(
+            Ask(ask_id or self.new_id(), kind, as_written(text), tuple(choices)), key
+        )
+
+    async def put(self, ask: Ask, key: str = "") -> Reply:
+        """As `ask`, for an ask that the caller has built."""
+        doubted = ""
         while True:
-            reply = (await self.learner.ask(ask)).encode(errors="replace").decode()
-            name, _ = command(reply)
-            if name == "quit" or (kind in ("chat", "choice", "syllabus") and Wish.QUIT.said(reply)):
+            typed = (await self.learner.ask(ask)).encode(errors="replace").decode()
+            reply = read(typed, ask.kind, key)
+            if reply.command is Command.QUIT:
                 raise Stopped
-            if self.bookmark and (text_to_save := for_later(reply, kind)) is not None:
-                await self._save_for_later(text_to_save, ask)
-            elif self.cards and kind != "answer" and stops_cards(reply):
+            if reply.command is Command.LATER and self.bookmark:
+                await self._save_for_later(reply.argument, ask)
+            elif reply.command is Command.STOP_CARDS and self.cards:
                 self.say(self.cards.opt_out())
-            elif name == "help":
-                self.say("\n".join(f"- `/{name}`: {does}" for name, does in COMMANDS.items()))
-            elif not name and kind != "syllabus" and reply != unknown and _SLASHED.fullmatch(reply):
-                unknown = reply  # a typo, or an answer such as /etc
+            elif reply.command is Command.HELP:
+                self.say("\n".join(f"- `/{name}`: {does}" for name, does in HELP.items()))
+            elif reply.unknown_command and ask.kind != "syllabus" and typed != doubted:
+                doubted = typed
                 self.say("That is no command; `/help` lists them. If you meant it, send it again.")
             else:
-                if kind == "chat" and len(reply.split()) > 2:
-                    self.recent.append(reply)
+                if ask.kind == "chat" and len(typed.split()) > 2:
+                    self.recent.append(typed)
                 return reply
+
+    async def ask_text(
+        self, kind: AskKind, text: str, choices: Sequence[str] = (), ask_id: str = ""
+    ) -> str:
+        return (await self.ask(kind, text, choices, ask_id)).text
+
+    async def confirm(self, text: str, *, yes: str = "Yes", no: str = "No") -> bool:
+        """Whether the learner chooses `yes`, as an empty reply does."""
+        return await self.choose(text, (yes, no)) == 0
+
+    async def offer(self, text: str, *, no: str, yes: str) -> bool:
+        """Whether the learner takes up something optional. An empty reply passes it by."""
+        return await self.choose(text, (no, yes)) == 1
 
     async def _save_for_later(self, text: str, during: Ask) -> None:
         bookmark, self.bookmark = self.bookmark, None
@@ -115,9 +137,9 @@ class Desk:
         """The index chosen; an empty reply takes the default."""
         while True:
             reply = await self.ask("choice", text, choices)
-            if not reply.strip():
+            if reply.is_empty:
                 return default
-            if (index := chosen(reply, choices)) is not None:
+            if (index := reply.menu_choice(choices)) is not None:
                 return index
             self.say(f"Reply with a number from 1 to {len(choices)}.")
 

@@ -6,7 +6,7 @@ from tutor.core.formats.bookmarks import Bookmark
 from tutor.core.language import requests
 from tutor.core.language.requests import Mode, Request
 from tutor.core.language.text import shorten
-from tutor.core.material.sections import literal
+from tutor.core.markup import literal
 from tutor.flows.session.desk import Desk
 from tutor.queue.agenda import agenda
 from tutor.reports import status
@@ -22,13 +22,15 @@ async def menu(desk: Desk) -> Request | None:
     options, reply = _options(desk), ""
     if options:
         choices = [*options, "Learn something new"]
-        reply = await desk.ask("choice", "What would you like to do?", choices)
+        reply = await desk.ask_text("choice", "What would you like to do?", choices)
         while (index := chosen(reply, choices)) is None and reply.strip().isdigit():
-            reply = await desk.ask("choice", f"Choose from 1 to {len(choices)}.", choices)
+            reply = await desk.ask_text("choice", f"Choose from 1 to {len(choices)}.", choices)
         if index is not None and index < len(options):
             return options[choices[index]]
         reply = reply if index is None else ""
-    if not (reply := reply or await desk.ask("interview", "What would you like to learn?")).strip():
+    if not (
+        reply := reply or await desk.ask_text("interview", "What would you like to learn?")
+    ).strip():
         return None
     return requests.request(reply) or Request(Mode.LEARN, reply)
 

@@ -8,14 +8,15 @@ from dataclasses import replace
 from datetime import date
 
 from tutor.core.commands import command
-from tutor.core.course.units import Profile, Source, Step, Turn
+from tutor.core.course.units import Origin, Profile, Step, Turn
 from tutor.core.events import Graded, Saved
 from tutor.core.formats.history import Record
 from tutor.core.formats.pending import Pending
 from tutor.core.grading import Grade, Verdict
-from tutor.core.language.text import as_written
-from tutor.core.material.sections import Line, is_stretch, literal
-from tutor.core.schedule.leitner import Boxes, Card
+from tutor.core.markup import as_written, literal
+from tutor.core.material.sections import is_stretch
+from tutor.core.passage import Passage
+from tutor.core.schedule.leitner import BoxedCard, Boxes
 from tutor.flows.learn import chat
 from tutor.flows.material import lookup
 from tutor.flows.material.opening import Material
@@ -56,7 +57,7 @@ class BoxSheet(PendingSheet):
 
         self.save(ended)
 
-    def open(self, card: Card, *, new: bool) -> Turn:
+    def open(self, card: BoxedCard, *, new: bool) -> Turn:
         line = located(self._index, card)
         topic = (
             card.source if not line else line.place if is_stretch(line.heading) else line.heading
@@ -66,7 +67,7 @@ class BoxSheet(PendingSheet):
             self.desk.new_id(),
             sitting,
             Step.QUIZ,
-            Source.ITEM,
+            Origin.ITEM,
             topic or card.source,
             card.id,
             card.question,
@@ -80,8 +81,8 @@ class BoxSheet(PendingSheet):
         self.save(add)
         return next((t for t in self.turns if t.item == card.id and not t.verdict), turn)
 
-    def _card(self, pending: Pending, turn: Turn) -> Card:
-        return Card.from_json(pending.about[turn.id]["card"])
+    def _card(self, pending: Pending, turn: Turn) -> BoxedCard:
+        return BoxedCard.from_json(pending.about[turn.id]["card"])
 
     def _refresh(self) -> None:
         """Edits to an ungraded card count: its state always, and its text until it is answered."""
@@ -159,7 +160,7 @@ class BoxSheet(PendingSheet):
             self.desk.learner.tell(Saved(str(self._study.progress_path)))
         self._folder.update_pending(mark)
 
-    def _feedback(self, turn: Turn, grade: Grade, card: Card, line: Line | None) -> str:
+    def _feedback(self, turn: Turn, grade: Grade, card: BoxedCard, line: Passage | None) -> str:
         parts = [grade.remark] if grade.remark else []
         if grade.verdict is Verdict.PARTIAL and grade.failed != turn.asked.rubric:
             parts.append(f"**Missing:** {' '.join(grade.failed)}")
@@ -178,7 +179,7 @@ class BoxSheet(PendingSheet):
     def grades(self) -> list[Record]:
         return [Record(turn, turn.verdict) for turn in reversed(self.turns) if turn.verdict]
 
-    async def support(self, turn: Turn, argument: str) -> Line | None:
+    async def support(self, turn: Turn, argument: str) -> Passage | None:
         return await lookup.support(self.desk, self._index, turn, argument)
 
     def amend(self, record: Record, verdict: Verdict, why: str) -> bool:
@@ -198,7 +199,7 @@ class BoxSheet(PendingSheet):
             self._write_progress()
 
 
-def _unfound(card: Card) -> str:
+def _unfound(card: BoxedCard) -> str:
     if card.quote:
         return (
             "*The passage behind this card has changed. If its answer is out of date: `/withdraw`.*"

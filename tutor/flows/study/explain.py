@@ -5,16 +5,19 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from tutor.agents.ahead import Job
-from tutor.core.course.units import Source, Step, Turn
+from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.errors import ModelDownError, ModelError, TutorError
 from tutor.core.events import Graded, Saved
-from tutor.core.grading import Criterion, Grade, Question, Submission
+from tutor.core.exercise import Exercise
+from tutor.core.grading import Criterion, Grade, Submission
+from tutor.core.language.answers import gives_up
 from tutor.core.language.pleas import own_words
 from tutor.core.language.text import sentences, stems, words
+from tutor.core.markup import literal
 from tutor.core.material import outline
-from tutor.core.material.sections import Line, Section, is_stretch, literal
-from tutor.core.reply import gives_up
-from tutor.core.schedule.leitner import Card
+from tutor.core.material.sections import Section, is_stretch
+from tutor.core.passage import Passage
+from tutor.core.schedule.leitner import BoxedCard
 from tutor.flows.material import lookup
 from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk
@@ -32,10 +35,10 @@ MOST_CLAIMS = 8
 class Sorted:
     """The learner's sentences, each with the source's line that bears on it."""
 
-    sound: list[tuple[str, Line]] = field(default_factory=list)
-    mistaken: list[tuple[str, Line]] = field(default_factory=list)
+    sound: list[tuple[str, Passage]] = field(default_factory=list)
+    mistaken: list[tuple[str, Passage]] = field(default_factory=list)
     unsettled: list[str] = field(default_factory=list)
-    omitted: list[Line] = field(default_factory=list)
+    omitted: list[Passage] = field(default_factory=list)
 
 
 async def explain(desk: Desk, material: Material) -> str:
@@ -49,7 +52,7 @@ async def explain(desk: Desk, material: Material) -> str:
     return f"Your progress is in {material.study.folder}."
 
 
-def core_ideas(index: Index) -> dict[str, list[Line]]:
+def core_ideas(index: Index) -> dict[str, list[Passage]]:
     """Each with its main points: those that the source lists, or else its weightiest parts."""
     ideas = {}
     for idea in index.ideas:
@@ -76,12 +79,12 @@ async def _opened(sheet: "_Sheet", material: Material) -> Turn:
     title = name = min(ideas, key=done.count)
     if is_stretch(title):
         title = await desk.wait("Choosing an idea", lambda: desk.team.librarian.title(ideas[name]))
-    question = Question(
+    question = Exercise(
         f"Teach me this idea from {literal(material.name)}, as you would a friend: "
         f"**{literal(title)}**. Say what it is, how it works and why it matters.",
         tuple(line.text for line in ideas[name]),
     )
-    turn = Turn(desk.new_id(), 0, Step.CHECK, Source.ITEM, title, name, question)
+    turn = Turn(desk.new_id(), 0, Step.CHECK, Origin.ITEM, title, name, question)
     sheet.save(lambda pending: pending.with_turn(turn))
     return turn
 
@@ -130,7 +133,7 @@ class _Sheet(PendingSheet):
         return Grade(tuple(criteria))
 
     async def _conveys(self, turn: Turn, account: str, point: str) -> bool:
-        work = Submission(Question(f"Explain: {turn.unit}", (point,)), account)
+        work = Submission(Exercise(f"Explain: {turn.unit}", (point,)), account)
         if not (grade := await self.desk.team.grader.grade(work)).criteria:
             raise ModelDownError(grade.remark)
         return grade.criteria[0].met
@@ -162,7 +165,7 @@ class _Sheet(PendingSheet):
         )
         return True
 
-    async def _card_on(self, lines: list[Line]) -> Card | None:
+    async def _card_on(self, lines: list[Passage]) -> BoxedCard | None:
         """The card that the learner has on the weakest spot already, or else a new one."""
         material, desk = self._material, self.desk
         had = material.study.boxes().cards

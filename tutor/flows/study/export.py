@@ -10,7 +10,7 @@ from tutor.core.events import Error, Progress, Saved
 from tutor.core.formats.anki import Note
 from tutor.core.language.question_faults import NEAR_DUPLICATE
 from tutor.core.language.text import counted, likeness
-from tutor.core.schedule.leitner import Card
+from tutor.core.schedule.leitner import BoxedCard
 from tutor.flows.learn import exercises
 from tutor.flows.learn.course import Course
 from tutor.flows.material.opening import Material
@@ -56,15 +56,15 @@ async def of_source(desk: Desk, material: Material, count: int | None) -> str:
     return _exported(desk, study, material.name, notes)
 
 
-def _written(material: Material) -> list[Card]:
+def _written(material: Material) -> list[BoxedCard]:
     cards = []
     for row in material.study.scratch(WRITTEN).values():
         with suppress(ValueError):
-            cards.append(Card.from_json(row))
+            cards.append(BoxedCard.from_json(row))
     return [card for card in cards if material.index.find(card.quote)]
 
 
-def _same(card: Card, other: Card) -> bool:
+def _same(card: BoxedCard, other: BoxedCard) -> bool:
     return card.quote == other.quote or likeness(card.q, other.q) >= NEAR_DUPLICATE
 
 

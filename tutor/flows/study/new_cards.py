@@ -7,15 +7,16 @@ from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.language.askable import Angle, angle, tests_understanding
 from tutor.core.language.text import likeness
 from tutor.core.material.coverage import spread
-from tutor.core.material.sections import Line, is_stretch
-from tutor.core.schedule.leitner import Card
+from tutor.core.material.sections import is_stretch
+from tutor.core.passage import Passage
+from tutor.core.schedule.leitner import BoxedCard
 from tutor.sources.index import Index
 
 TRIES = 10  # sentences, for one card
 SAME_ANSWER = 0.7
 
 
-def located(index: Index, card: Card) -> Line | None:
+def located(index: Index, card: BoxedCard) -> Passage | None:
     """Where the card's own words lie today. Another tool's has none, so its file is searched."""
     if card.quote:
         return index.find(card.quote, card.source)
@@ -24,7 +25,7 @@ def located(index: Index, card: Card) -> Line | None:
     return line if line and line.file == card.source else None
 
 
-def subject_of(name: str, line: Line) -> str:
+def subject_of(name: str, line: Passage) -> str:
     headings = dict.fromkeys([*line.trail[:1], *line.trail[-1:]])
     return ": ".join([name.replace("-", " "), *(h for h in headings if not is_stretch(h))])
 
@@ -35,16 +36,18 @@ class Drawing:
         examiner: Examiner,
         name: str,
         index: Index,
-        had: Sequence[Card],
+        had: Sequence[BoxedCard],
         spent: Iterable[str] = (),
     ) -> None:
         """No card repeats one that it `had`, or rests on a sentence that is `spent`."""
         self._examiner, self._name, self._index = examiner, name, index
         self._had = [(card, located(index, card)) for card in had]
         self.spent = {*spent, *(line.text for _, line in self._had if line)}
-        self._lines: Iterator[Line] = spread(index.sections, index.best, self._covered, self.spent)
-        self._facts: list[Line] = []
-        self._current: Line | None = None
+        self._lines: Iterator[Passage] = spread(
+            index.sections, index.best, self._covered, self.spent
+        )
+        self._facts: list[Passage] = []
+        self._current: Passage | None = None
         self._deep = self._shallow = 0
 
     def _covered(self) -> list[tuple[str, int | None]]:
@@ -55,7 +58,7 @@ class Drawing:
         """Three questions in four test understanding, at any point of a quiz."""
         return self._deep < 3 * (self._shallow + 1)
 
-    def _next(self, *, deep: bool) -> Line | None:
+    def _next(self, *, deep: bool) -> Passage | None:
         """A plain fact waits its turn: asked why or how of one, a small model invents a link."""
         if self._facts and not deep:
             return self._facts.pop(0)
@@ -65,7 +68,7 @@ class Drawing:
             self._facts.append(line)
         return self._facts.pop(0) if self._facts else None
 
-    async def card(self, *, graded: bool = True) -> Card | None:
+    async def card(self, *, graded: bool = True) -> BoxedCard | None:
         """None when the source is used up. If it is cancelled, the next call takes up its line."""
         for _ in range(TRIES):
             self._current = self._current or self._next(deep=graded and self._needs_depth)
@@ -79,7 +82,9 @@ class Drawing:
             f"The model wrote no sound question on {TRIES} passages running. Try another --model."
         )
 
-    async def on(self, line: Line, *, graded: bool = True, any_depth: bool = False) -> Card | None:
+    async def on(
+        self, line: Passage, *, graded: bool = True, any_depth: bool = False
+    ) -> BoxedCard | None:
         spot = self._index.spot(line)
         # A plain fact comes up out of turn only when the source has nothing deeper left.
         deep = graded and not any_depth and self._needs_depth and angle(line.text) is not Angle.FACT
@@ -95,7 +100,7 @@ class Drawing:
             likeness(question.model_answer, c.a) > SAME_ANSWER for c, _ in self._had
         ):
             return None
-        card = Card.on(ground := spot.ground(question), question)
+        card = BoxedCard.on(ground := spot.ground(question), question)
         if any(card.quote == other.quote for other, _ in self._had):
             return None
         self._had.append((card, ground))

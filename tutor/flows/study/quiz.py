@@ -8,8 +8,8 @@ from tutor.core.events import Error
 from tutor.core.grading import Verdict
 from tutor.core.language.question_faults import gives_away
 from tutor.core.language.text import counted
-from tutor.core.material.sections import literal
-from tutor.core.schedule.leitner import Card
+from tutor.core.markup import literal
+from tutor.core.schedule.leitner import BoxedCard
 from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk
 from tutor.flows.study.box_sheet import BoxSheet, next_due
@@ -31,7 +31,7 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
     sheet.save(lambda pending: pending.with_run(count=count, day=str(desk.today)))
     had = [
         *study.boxes().cards,
-        *(Card.from_json(sheet.pending.about[t.id]["card"]) for t in sheet.turns),
+        *(BoxedCard.from_json(sheet.pending.about[t.id]["card"]) for t in sheet.turns),
     ]
     drawing = Drawing(
         desk.team.examiner, material.name, material.index, had, study.scratch("spent")
@@ -39,7 +39,7 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
     offered = {turn.item for turn in sheet.turns}
     passed_over = 0  # skipped or withdrawn
 
-    def new_card() -> Job[Card | None]:
+    def new_card() -> Job[BoxedCard | None]:
         return Job(("card", len(offered)), drawing.card)
 
     while (done := passed_over + sum(t.answer is not None for t in sheet.turns)) < count:
@@ -62,7 +62,7 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
     return summary
 
 
-async def _drawn(desk: Desk, job: Job[Card | None], begun: bool) -> Card | None:
+async def _drawn(desk: Desk, job: Job[BoxedCard | None], begun: bool) -> BoxedCard | None:
     try:
         card = await desk.wait("Writing and vetting a question", job)
     except ModelError as error:

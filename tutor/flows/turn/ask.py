@@ -10,8 +10,9 @@ from tutor.core.course.units import ReviewItem, Turn
 from tutor.core.events import Error, Graded
 from tutor.core.formats.history import GRADES, Record
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Verdict, too_long
-from tutor.core.language.text import likeness, quoted
-from tutor.core.reply import TAGS, asks_back, gives_up, pick, split_tag
+from tutor.core.language.answers import TAGS, asks_back, gives_up, pick, split_tag
+from tutor.core.language.text import likeness
+from tutor.core.markup import quoted
 from tutor.flows.session.desk import Desk
 from tutor.store.files import StoreError
 from tutor.store.records import Records
@@ -95,7 +96,7 @@ async def take_answer(sheet: Sheet, turn: Turn) -> bool:
     """Ask until the learner answers or skips, and say whether an answer was stored."""
     desk, key, asked = sheet.desk, turn.asked.model_answer, ""
     while True:
-        reply = await desk.ask("answer", turn.asked.text, ask_id=turn.id)
+        reply = await desk.ask_text("answer", turn.asked.text, ask_id=turn.id)
         name, argument = command(reply)
         if then := await sheet.aside(reply, turn):
             if then is Then.MOVE_ON:
@@ -147,7 +148,7 @@ async def tag_and_grade(sheet: Sheet, turn_id: str) -> bool:
 
 async def _ask_confidence(desk: Desk, turn: Turn) -> Confidence:
     for text in ("How sure are you?", "Give one of these, or nothing to leave it untagged."):
-        reply = await desk.ask("confidence", text, TAGS, f"{turn.id}-confidence")
+        reply = await desk.ask_text("confidence", text, TAGS, f"{turn.id}-confidence")
         if (index := pick(reply, TAGS)) is not None:
             return Confidence(TAGS[index])
         if reply.strip() in ("", "/skip", Confidence.UNTAGGED):
@@ -179,7 +180,7 @@ async def _probe(sheet: Sheet, turn: Turn, grade: Grade) -> str:
         f"I can't tell yet, and won't guess. Say a little more {aim} (`/skip` grades it as it is.)"
     )
     while True:
-        reply = await sheet.desk.ask("answer", text, ask_id=f"{turn.id}-follow-up")
+        reply = await sheet.desk.ask_text("answer", text, ask_id=f"{turn.id}-follow-up")
         name = command(reply)[0]
         if name == "skip" or gives_up(reply, turn.asked.model_answer):
             return ""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tutor.core.commands import command
 from tutor.core.grading import Confidence
+from tutor.core.language.answers import gives_up, split_tag
 from tutor.core.language.option_faults import named
-from tutor.core.material.sections import literal
-from tutor.core.reply import gives_up, split_tag
+from tutor.core.markup import literal
 from tutor.flows.session.desk import Desk
 
 
@@ -20,7 +20,7 @@ async def choice(desk: Desk, text: str, options: Sequence[str], ask_id: str) -> 
     """None if it is skipped."""
     doubted = ""
     while True:
-        reply, tag = await desk.ask("answer", text, options, ask_id), None
+        reply, tag = await desk.ask_text("answer", text, options, ask_id), None
         if command(reply)[0] == "skip":
             return None
         if named(reply, options) is None:

@@ -8,10 +8,10 @@ from tutor.core.course.units import Turn
 from tutor.core.events import Error, Graded
 from tutor.core.formats.history import GRADES, WITHDRAWN, Record
 from tutor.core.grading import Grade, Submission, Verdict
-from tutor.core.language.requests import Wish
+from tutor.core.language.answers import pick
 from tutor.core.language.text import shorten
-from tutor.core.material.sections import Line
-from tutor.core.reply import pick
+from tutor.core.language.wishes import Wish
+from tutor.core.passage import Passage
 from tutor.flows.session.desk import Desk
 from tutor.store.records import Records
 
@@ -27,7 +27,7 @@ class Appeals(Protocol):
     def grades(self) -> list[Record]:
         """Those of the latest sitting, newest first."""
 
-    async def support(self, turn: Turn, argument: str) -> Line | None:
+    async def support(self, turn: Turn, argument: str) -> Passage | None:
         """Words of the learner's material, if there is any, that bear their answer out."""
 
     def amend(self, record: Record, verdict: Verdict, why: str) -> bool:
@@ -63,7 +63,7 @@ async def _dispute(sheet: Appeals, record: Record, argument: str) -> None:
     desk, turn = sheet.desk, record.turn
     desk.say(f"About {_recap(record)}.")
     if record.outcome != Verdict.RIGHT:
-        argument = argument or await desk.ask(
+        argument = argument or await desk.ask_text(
             "chat", "Which words of your answer were missed or misread? Enter just regrades it."
         )
         if len(argument) > MAX_ARGUMENT:
@@ -146,7 +146,7 @@ def _withdraw(sheet: Appeals, turn: Turn, outcome: str) -> None:
 async def last_call(sheet: Appeals, prompt: str) -> None:
     """While the latest grade is a miss, whatever the learner says is their case against it."""
     while any(record.outcome != Verdict.RIGHT for record in sheet.grades()[:1]):
-        reply = await sheet.desk.ask("chat", f"{prompt} Or say why that grade is wrong.")
+        reply = await sheet.desk.ask_text("chat", f"{prompt} Or say why that grade is wrong.")
         if await heard(sheet, reply):
             continue
         done = Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply) or command(reply)[0]

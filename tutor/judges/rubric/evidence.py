@@ -3,20 +3,13 @@
 import math
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
 
 from tutor.core.grading import Submission
 from tutor.core.language.text import stems, words
+from tutor.models.entailment import Inference
 
 LIMIT = 8.0  # log-odds beyond this say no more
 PLAIN_REFERENCE_WORDS = 30
-
-
-class Inference(NamedTuple):
-    """Log-odds that a hypothesis follows from a premise, and that it contradicts it."""
-
-    follows: float
-    contradicts: float
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from pydantic import BaseModel
 
 from tutor.core.errors import ModelError
 from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Grade, Submission, too_long
+from tutor.core.language.answers import gives_up
 from tutor.core.language.pleas import makes_a_case, only_repeats, own_words
 from tutor.core.language.text import words
-from tutor.core.reply import gives_up
 from tutor.judges.rubric.evidence import Evidence
 from tutor.judges.rubric.prober import Prober
 from tutor.judges.rubric.weighing import BENEFIT, weigh
-from tutor.models.chat_api.chat_model import Model
 from tutor.models.entailment import Entailment
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 

@@ -4,12 +4,13 @@ import math
 from dataclasses import replace
 from functools import partial
 
+from tutor.core.exercise import Exercise
 from tutor.core.formats.submissions import points_of
-from tutor.core.grading import Question, Submission
+from tutor.core.grading import Submission
 from tutor.core.language.text import as_sentence, sentences
-from tutor.judges.rubric.evidence import Evidence, Inference
-from tutor.models.chat_api.chat_model import Model
-from tutor.models.entailment import Entailment
+from tutor.judges.rubric.evidence import Evidence
+from tutor.models.entailment import Entailment, Inference
+from tutor.models.model import Model
 from tutor.models.prompt import Prompt, render
 
 LEAST_SHARE = 0.2  # of the first token's probability, that the expected words must hold
@@ -34,7 +35,7 @@ class Prober:
         self._model, self._entailment = model, entailment
         self._primed = False
 
-    async def prime(self, question: Question) -> None:
+    async def prime(self, question: Exercise) -> None:
         work = Submission(question, "")
         await self._model.prime(_probe(work, ""))
         if not self._primed:  # this loads the second model

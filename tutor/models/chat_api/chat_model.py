@@ -14,23 +14,38 @@ from tutor.models import repair
 from tutor.models.chat_api.route import Route
 from tutor.models.fair_queue import FairQueue
 from tutor.models.giving_way import gate
+from tutor.models.model import OnText
 from tutor.models.prompt import MAX_PROMPT_BYTES, Prompt
 
 if TYPE_CHECKING:
     from tutor.models.chat_api.client import Client
 
 T = TypeVar("T")
-OnText = Callable[[str], None]  # called with all the text so far
 SIDE_BY_SIDE = 4
 HELD_BACK = 400  # characters of a provider's stream, in case a lone `</think>` follows them
 
 
-class Model:
+class ChatModel:
     def __init__(self, route: Route) -> None:
         self.route = route
         self.queue: FairQueue | None = None  # where learners share the model
         self._client: Client | None = None
         self._gives_odds: bool | None = None  # once it has, one failure says nothing
+
+    @property
+    def name(self) -> str:
+        return self.route.name
+
+    @property
+    def local(self) -> bool:
+        return self.route.local
+
+    @property
+    def at_hand(self) -> bool:
+        return self.route.at_hand
+
+    def share(self, slots: int) -> None:
+        self.queue = FairQueue(1 if self.local else slots)
 
     async def _open(self, prompt: Prompt | None = None) -> "Client":
         if prompt and prompt.size > MAX_PROMPT_BYTES:

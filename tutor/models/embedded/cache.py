@@ -15,7 +15,7 @@ SPARE_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
-class Origin:
+class Repository:
     """Files on the hub and, unless the one file is the model, how to make it from them."""
 
     repository: str
@@ -28,7 +28,7 @@ class Origin:
 class Weights:
     title: str
     name: str  # in the cache
-    origins: tuple[Origin, ...]  # the first that the hub serves is used
+    origins: tuple[Repository, ...]  # the first that the hub serves is used
 
 
 def _to_gguf(checkpoint: Path, target: Path, tick: Ticker) -> None:
@@ -48,8 +48,8 @@ LANGUAGE_MODEL = Weights(
     "the embedded model, SmolLM3-3B (Apache 2.0)",
     "SmolLM3-3B.gguf",
     (
-        Origin("ggml-org/SmolLM3-3B-GGUF", ("SmolLM3-Q4_K_M.gguf",)),
-        Origin(
+        Repository("ggml-org/SmolLM3-3B-GGUF", ("SmolLM3-Q4_K_M.gguf",)),
+        Repository(
             "HuggingFaceTB/SmolLM3-3B",
             (
                 *_SMOLLM_FILES,
@@ -66,7 +66,7 @@ ENTAILMENT_MODEL = Weights(
     "the grader's second opinion, DeBERTa-v3-large for entailment (MIT)",
     "deberta-v3-large-nli-int8",
     (
-        Origin(
+        Repository(
             "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
             ("config.json", "tokenizer.json", "model.safetensors"),
             _pack_entailment,
@@ -154,7 +154,7 @@ class Cache:
     def _staging(self, weights: Weights) -> Path:
         return self.folder / "models" / f"{weights.name}.download"
 
-    async def _announce(self, sizes: Sequence[tuple[Weights, Origin, int]]) -> None:
+    async def _announce(self, sizes: Sequence[tuple[Weights, Repository, int]]) -> None:
         if not sizes:
             return
         lines = [
@@ -188,7 +188,7 @@ class Cache:
 
         return advance
 
-    async def _install(self, weights: Weights, origin: Origin) -> None:
+    async def _install(self, weights: Weights, origin: Repository) -> None:
         staging = self._staging(weights)
         result = staging / origin.names[0]
         if origin.build:

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import lxml.etree
 
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 from tutor.sources.readers import html
 from tutor.sources.readers.reading import (
     MAX_BOOK_BYTES,
@@ -24,7 +24,7 @@ from tutor.sources.readers.reading import (
 MAX_UNPACKED_BYTES = 60_000_000  # of its text
 
 
-def read(path: Path) -> Iterator[Line]:
+def read(path: Path) -> Iterator[Passage]:
     checked_size(path, MAX_BOOK_BYTES)
     try:
         with zipfile.ZipFile(path) as book:

@@ -8,7 +8,7 @@ from pathlib import Path
 import lxml.etree
 import lxml.html
 
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 from tutor.sources.readers.reading import (
     MAX_TEXT_BYTES,
     Trail,
@@ -27,12 +27,12 @@ _BLOCKS = re.compile(
 )
 
 
-def read(path: Path) -> Iterator[Line]:
+def read(path: Path) -> Iterator[Passage]:
     checked_size(path, MAX_TEXT_BYTES)
     return lines(path.read_bytes(), str(path))
 
 
-def lines(data: bytes, name: str, trail: Trail | None = None) -> Iterator[Line]:
+def lines(data: bytes, name: str, trail: Trail | None = None) -> Iterator[Passage]:
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -44,7 +44,7 @@ def lines(data: bytes, name: str, trail: Trail | None = None) -> Iterator[Line]:
         element.drop_tree()
     main = root.xpath("//main|//*[@role='main']") or root.xpath("//article")
     trail = trail or Trail()
-    at, text = Line("", trail=trail.enter(0, "")), ""
+    at, text = Passage("", trail=trail.enter(0, "")), ""
     walk = lxml.etree.iterwalk(main[0] if len(main) == 1 else root, events=("start", "end"))
     for event, element in walk:
         tag = str(element.tag)

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from tutor.core.links import is_web_address, second_in, seconds
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 from tutor.sources.readers.reading import Trail, code_block, spans, text_of, tidy
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.S)
@@ -38,8 +38,8 @@ def body(text: str) -> str:
     return _FRONT_MATTER.sub("", text)
 
 
-def read(path: Path) -> Iterator[Line]:
-    text, at = body(text_of(path)), Line("")
+def read(path: Path) -> Iterator[Passage]:
+    text, at = body(text_of(path)), Passage("")
     first, _, rest = text.lstrip().partition("\n")
     if is_web_address(address := first.strip("<> \t")) and " " not in address:
         at, text = replace(at, link=address, second=_second(address)), rest
@@ -48,7 +48,7 @@ def read(path: Path) -> Iterator[Line]:
     )
 
 
-def _plain_lines(text: str, at: Line) -> Iterator[Line]:
+def _plain_lines(text: str, at: Passage) -> Iterator[Passage]:
     trail = Trail()
     for block in re.split(r"\n\s*\n", text):
         marks: list[Mark] = []
@@ -60,7 +60,7 @@ def _plain_lines(text: str, at: Line) -> Iterator[Line]:
         at = _at(at, marks[-1]) if marks else at
 
 
-def _lines(text: str, at: Line) -> Iterator[Line]:
+def _lines(text: str, at: Passage) -> Iterator[Passage]:
     trail, quoted_from, listed = Trail(), 0, tokens(text)
     row: list[str] | None = None
     for n, token in enumerate(listed):
@@ -134,7 +134,7 @@ def _untimed(text: str, offset: int, marks: list[Mark]) -> str:
     return kept + text[position:]
 
 
-def _at(line: Line, mark: Mark) -> Line:
+def _at(line: Passage, mark: Mark) -> Passage:
     return replace(line, second=mark[1], link=mark[2] or line.link)
 
 
@@ -142,7 +142,7 @@ def _second(address: str) -> int | None:
     return second_in(address) if _PLAYS.search(address) else None
 
 
-def _timed(text: str, marks: list[Mark], at: Line) -> Iterator[Line]:
+def _timed(text: str, marks: list[Mark], at: Passage) -> Iterator[Passage]:
     """Times that open their rows, perhaps after a name, lead their words. Others follow them."""
     places = [mark[0] for mark in marks]
     if leading := bool(marks) and _opens_a_row(text, places[0]):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 from tutor.sources.readers.reading import (
     MAX_BOOK_BYTES,
     SourceError,
@@ -32,7 +32,7 @@ class Row(NamedTuple):
     size: float
 
 
-def read(path: Path) -> Iterator[Line]:
+def read(path: Path) -> Iterator[Passage]:
     checked_size(path, MAX_BOOK_BYTES)
     with _ONE_AT_A_TIME:
         pages = _pages(path)
@@ -46,7 +46,7 @@ def read(path: Path) -> Iterator[Line]:
     body = sizes.most_common(1)[0][0]
     running = Counter(_shape(row.text) for page in pages for row in {*page[:1], *page[-1:]})
     keeps_fi = sum("fi" in row.text for page in pages for row in page) > len(pages) / 2
-    trail, at = Trail(), Line("")
+    trail, at = Trail(), Passage("")
     for number, page in enumerate(pages, 1):
         at, text = replace(at, page=number), ""
         width = max((len(row.text) for row in page), default=0)

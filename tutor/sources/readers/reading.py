@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tutor.core.errors import TutorError
 from tutor.core.language.text import one_line
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 
 MAX_TEXT_BYTES = 20_000_000
 MAX_BOOK_BYTES = 300_000_000
@@ -84,14 +84,14 @@ def spans(text: str, pauses: Sequence[int] = ()) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def paragraph(text: str, at: Line) -> Iterator[Line]:
+def paragraph(text: str, at: Passage) -> Iterator[Passage]:
     """The sentences of a paragraph that lies where `at` does."""
     text = tidy(text)
     for start, end in spans(text):
         yield replace(at, text=text[start:end].strip(), opens=not start)
 
 
-def code_block(text: str, at: Line) -> Iterator[Line]:
+def code_block(text: str, at: Passage) -> Iterator[Passage]:
     if text.strip() and len(text) <= LONGEST_CODE and "{{#" not in text:  # mdBook's includes
         yield replace(at, text=text.strip("\n"), code=True, opens=True)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tutor.core.language.askable import length
 from tutor.core.links import seconds
-from tutor.core.material.sections import Line
+from tutor.core.passage import Passage
 from tutor.sources.readers.reading import SourceError, spans, text_of, tidy
 
 PAUSE = 2.5  # seconds of silence that end a paragraph
@@ -26,7 +26,7 @@ _EASTERN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 Cue = tuple[int, int, list[str]]
 
 
-def read(path: Path) -> Iterator[Line]:
+def read(path: Path) -> Iterator[Passage]:
     cues = [
         (seconds(cue[1]), seconds(cue[2]), _spoken(cue[3])) for cue in _CUE.finditer(text_of(path))
     ]
@@ -72,9 +72,9 @@ def _unrolled(cues: list[Cue]) -> list[Cue]:
     return kept
 
 
-def _sentences(cues: list[Cue]) -> Iterator[Line]:
+def _sentences(cues: list[Cue]) -> Iterator[Passage]:
     pieces = [" ".join(rows) + " " for _, _, rows in cues]
     text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
     for start, end in spans(text, ends):
         second = cues[bisect_right(ends, start)][0]
-        yield Line(tidy(text[start:end]), second=second, opens=not start)
+        yield Passage(tidy(text[start:end]), second=second, opens=not start)

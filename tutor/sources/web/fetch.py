@@ -9,7 +9,7 @@ import httpx
 
 from tutor.core.errors import GoneError, WebError
 from tutor.core.language.text import shorten
-from tutor.core.passage import Page
+from tutor.core.web_passage import Page
 from tutor.sources.web.guard import Guard
 
 MAX_BYTES = 2_000_000

@@ -11,7 +11,7 @@ from pathlib import Path
 import orjson
 
 from tutor.core.errors import GoneError, WebError
-from tutor.core.passage import Page
+from tutor.core.web_passage import Page
 from tutor.sources.threads import abandonable
 from tutor.sources.web import fetch
 from tutor.sources.web.guard import Guard

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log import memories
 from tutor.core.formats.log.document import Document, Problem, Splice
 from tutor.core.formats.log.fields import Keys, escape, live, read_rubric, unescape, write_question
-from tutor.core.grading import Question
 from tutor.core.schedule.fsrs import Memory
 
 DETAILS = Keys("pass", "ask", "rubric", "unit")
@@ -34,9 +34,9 @@ class Entry:
         return unescape(self.details.get("pass") or self.details.get("ask", ""))
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> Exercise | None:
         rubric = read_rubric(self.details.get("rubric", ""))
-        return Question(self.asked, rubric) if self.asked and rubric else None
+        return Exercise(self.asked, rubric) if self.asked and rubric else None
 
 
 def says_nothing(text: str) -> bool:
@@ -107,12 +107,12 @@ def _runs_on(rubric: str, line: str) -> bool:
     return rubric[-1:] in ("", ";") or (line[:1].islower() and not re.match(r"[\w ]{1,12}:", line))
 
 
-def detail_line(entry_bullet: str, key: str, question: Question, unit: str = "") -> str:
+def detail_line(entry_bullet: str, key: str, question: Exercise, unit: str = "") -> str:
     indent = re.sub(r"\S", " ", entry_bullet)
     return indent + write_question(key, question) + (f" · unit: {escape(unit)}" if unit else "")
 
 
-def add_question(entry: Entry, key: str, question: Question, unit: str = "") -> Splice:
+def add_question(entry: Entry, key: str, question: Exercise, unit: str = "") -> Splice:
     return Splice(entry.end, entry.end, [detail_line(entry.bullet, key, question, unit)])
 
 

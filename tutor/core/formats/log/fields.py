@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
-from tutor.core.grading import Question
+from tutor.core.exercise import Exercise
 from tutor.core.language.text import printable
 
 DATE = r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}"
@@ -87,5 +87,5 @@ def write_rubric(rubric: Iterable[str]) -> str:
     return "; ".join(escape(criterion).replace(";", r"\;") for criterion in rubric)
 
 
-def write_question(key: str, question: Question) -> str:
+def write_question(key: str, question: Exercise) -> str:
     return f"{key}: {escape(question.text)} · rubric: {write_rubric(question.rubric)}"

@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property
 
 from tutor.core.course.units import Mark, Profile, ReviewItem, Session, Sitting, Turn, Unit
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log import (
     entries,
     learner,
@@ -21,8 +22,7 @@ from tutor.core.formats.log.document import Document, Problem, Splice
 from tutor.core.formats.log.entries import Entry
 from tutor.core.formats.log.fields import escape, unescape
 from tutor.core.formats.log.sources import Cited
-from tutor.core.grading import Question
-from tutor.core.passage import Passage
+from tutor.core.web_passage import WebPassage
 
 _TITLE = re.compile(r"[*_]*(?:learn(?:ing)?|teach)[ -]log[*_]*\s*[:：—–-]\s*(.+)", re.I)
 
@@ -109,7 +109,7 @@ class Log:
 
     # Units
 
-    def unit(self, title: str, question: Question | None = None) -> Unit | None:
+    def unit(self, title: str, question: Exercise | None = None) -> Unit | None:
         """The unit with this title or, if the learner has reworded that, this pass question."""
         named = [unit for unit in self.units if unit.title == title]
         asked = [unit for unit in named or self.units if _same(unit.question, question)]
@@ -131,7 +131,7 @@ class Log:
             return self
         return self._with(syllabus.set_mark(self._document, self._unit_entry(unit), mark))
 
-    def with_question(self, owner: Unit | ReviewItem, question: Question | None) -> "Log":
+    def with_question(self, owner: Unit | ReviewItem, question: Exercise | None) -> "Log":
         """Give a unit or an item its question. One that it had is struck, not deleted."""
         if isinstance(owner, ReviewItem) and owner in self._implied:
             return self.with_item(None, replace(owner, question=question))
@@ -164,7 +164,7 @@ class Log:
 
     # Review items
 
-    def item(self, label: str, question: Question | None = None) -> ReviewItem | None:
+    def item(self, label: str, question: Exercise | None = None) -> ReviewItem | None:
         """The item with this question, whatever its wording; else the one with this label."""
         asked = [item for item in self.items if _same(item.question, question)]
         named = [item for item in self.items if item.label == label]
@@ -227,7 +227,7 @@ class Log:
 
     # Sources
 
-    def citing(self, passages: Sequence[Passage], covers: str, day: date) -> "Log":
+    def citing(self, passages: Sequence[WebPassage], covers: str, day: date) -> "Log":
         """With these passages on record as found in their pages on that day."""
         log = self
         for url, title in {passage.url: passage.title for passage in passages}.items():
@@ -286,5 +286,5 @@ class Log:
         return self
 
 
-def _same(first: Question | None, second: Question | None) -> bool:
+def _same(first: Exercise | None, second: Exercise | None) -> bool:
     return first is not None and second is not None and first.text == second.text

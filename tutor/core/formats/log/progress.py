@@ -4,11 +4,13 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 
-from tutor.core.course.units import Sitting, Source, Step, Turn
+from tutor.core.course.units import Origin, Sitting, Step, Turn
+from tutor.core.exercise import Exercise
 from tutor.core.formats.log.document import Document, Problem
 from tutor.core.formats.log.fields import escape, read_date, read_rubric, unescape, write_rubric
-from tutor.core.grading import Confidence, Question, Verdict
-from tutor.core.language.text import UNPRINTABLE, fence_for
+from tutor.core.grading import Confidence, Verdict
+from tutor.core.language.text import UNPRINTABLE
+from tutor.core.markup import fence_for
 
 SECTION = "In progress"
 _INDENT = "  "
@@ -96,10 +98,10 @@ def _read_turn(draft: _Draft) -> Turn:
         id=draft.head[4],
         sitting=int(draft.head[2]),
         step=Step(draft.head[1]),
-        source=Source(draft.head[3]),
+        source=Origin(draft.head[3]),
         unit=unescape(fields.get("unit", "")),
         item=unescape(fields.get("item", "")),
-        question=Question(text, rubric) if text and rubric else None,
+        question=Exercise(text, rubric) if text and rubric else None,
         wording=unescape(fields.get("asked as", "")),
         hinted=fields.get("hinted") == "yes",
         answer=answer,

@@ -8,7 +8,7 @@ from tutor.core.course.units import Unit
 from tutor.core.formats.log.document import Document, Splice
 from tutor.core.formats.log.entries import struck
 from tutor.core.formats.log.fields import DATE, SEPARATORS, escape, live, read_date, unescape
-from tutor.core.passage import Passage
+from tutor.core.web_passage import WebPassage
 
 SECTION = "Sources"
 _URL = re.compile(r"https?://(?:[^\s<>()]|\([^\s()]*\))+(?<![.,;])")
@@ -30,8 +30,8 @@ class Cited:
     quotes: tuple[str, ...] = ()
 
     @property
-    def passages(self) -> list[Passage]:
-        return [Passage(quote, self.title or self.url, self.url) for quote in self.quotes]
+    def passages(self) -> list[WebPassage]:
+        return [WebPassage(quote, self.title or self.url, self.url) for quote in self.quotes]
 
     def is_fresh(self, today: date, days: int) -> bool:
         return self.verified is not None and (today - self.verified).days < days

@@ -1,0 +1,50 @@
+"""An exercise: what is asked, its key, and the passages that the key rests on.
+
+A unit's pass question, a review item, a bank's question and a flash card all hold one. They differ
+only in where it is stored and when it comes back.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tutor.core.language.text import as_sentence, sentences
+from tutor.core.passage import Passage
+
+# The kinds. Each has a judge in `tutor.judges`.
+EXPLAIN = "explain"  # answered in the learner's own words
+CHOICE = "choice"  # answered with one of the options
+
+
+@dataclass(frozen=True)
+class Exercise:
+    text: str
+    # The key. Each criterion is a statement, and together they are the model answer.
+    rubric: tuple[str, ...]
+    kind: str = EXPLAIN
+    options: tuple[str, ...] = ()  # in the order in which they are shown
+    explanation: str = ""  # shown once it has been answered
+    # Not compared, so that finding a key's source doesn't make it another question.
+    passages: tuple[Passage, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def choice(
+        cls, text: str, options: Sequence[str], right: int, explanation: str = ""
+    ) -> "Exercise":
+        """Multiple choice. Its key is the right option's text, which no reordering changes."""
+        return cls(text, (options[right],), CHOICE, tuple(options), explanation)
+
+    @property
+    def right_option(self) -> int:
+        return self.options.index(self.rubric[0])
+
+    @property
+    def model_answer(self) -> str:
+        return " ".join(as_sentence(criterion) for criterion in self.rubric)
+
+    @property
+    def parts(self) -> list[str]:
+        """What is asked for each criterion, if the text has one question mark for each."""
+        asked = [part for part in sentences(self.text) if part.endswith(("?", "？"))]
+        if len(asked) != len(self.rubric):
+            return []
+        return asked
