@@ -26,6 +26,14 @@ class Flashcard:
     choices: tuple[str, ...] = ()
     written: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
+    @classmethod
+    def shown(
+        cls, id: str, course: str, deck: str, deck_name: str, exercise: Exercise
+    ) -> "Flashcard":
+        """A card that only displays an exercise: its text in front, its model answer behind."""
+        front, back = exercise.text, exercise.model_answer
+        return cls(id, course, deck, deck_name, "concept", front, back, exercise.explanation)
+
     @property
     def exercise(self) -> Exercise:
         if self.choices:
