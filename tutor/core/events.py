@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 from typing import Any, Literal
 
 from tutor.core.grading import Criterion, Grade, Verdict
@@ -10,12 +11,23 @@ from tutor.core.passage import Passage
 AskKind = Literal["interview", "syllabus", "answer", "confidence", "choice", "chat"]
 
 
+class Stage(StrEnum):
+    """Which open chat an ask is. The learner's files don't record these, so the ask says it."""
+
+    AFTER_LESSON = "after_lesson"
+    AFTER_SITTING = "after_sitting"
+    AFTER_QUIZ = "after_quiz"
+    LAST_CALL = "last_call"  # for a dispute, at the end of a quiz on a source
+
+
 @dataclass(frozen=True)
 class Ask:
     id: str
     kind: AskKind
     text: str
     choices: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()  # the plan, at a syllabus ask
+    stage: Stage | None = None
 
 
 @dataclass(frozen=True)
@@ -96,6 +108,6 @@ Event = Ask | Delta | Say | Graded | Saved | Error | Progress | Checklist | Done
 def as_json(event: Event, seq: int) -> dict[str, Any]:
     """As `--json`, HTTP and MCP carry it."""
     fields = {key: value for key, value in asdict(event).items() if value is not None}
-    if isinstance(event, Ask) and not event.choices:
-        del fields["choices"]
+    if isinstance(event, Ask):
+        fields = {key: value for key, value in fields.items() if value != ()}
     return {"event": type(event).__name__.lower(), "seq": seq, **fields}

@@ -14,7 +14,7 @@ from tutor.agents.ahead import Ahead, Job
 from tutor.agents.team import Team
 from tutor.core.clock import moment
 from tutor.core.errors import TutorError
-from tutor.core.events import Ask, AskKind, Delta, Error, Progress, Say
+from tutor.core.events import Ask, AskKind, Delta, Error, Progress, Say, Stage
 from tutor.core.formats.log.sources import Cited
 from tutor.core.markup import as_written, inert
 from tutor.core.reply import HELP, Command, Reply, read
@@ -79,14 +79,17 @@ class Desk:
         ask_id: str = "",
         *,
         key: str = "",
+        units: Sequence[str] = (),
+        stage: Stage | None = None,
     ) -> Reply:
         """The learner's reply. `/help`, `/later` and `/quit` work at every ask, and end here.
 
         `key` is the model answer of the question asked, which decides how some replies are read.
+        `units` is the plan that a syllabus ask is about, and `stage` says which open chat this is.
         """
-        return await self.put(
-            Ask(ask_id or self.new_id(), kind, as_written(text), tuple(choices)), key
-        )
+        ask_id = ask_id or self.new_id()
+        ask = Ask(ask_id, kind, as_written(text), tuple(choices), tuple(units), stage)
+        return await self.put(ask, key)
 
     async def put(self, ask: Ask, key: str = "") -> Reply:
         """As `ask`, for an ask that the caller has built."""
