@@ -1,19 +1,19 @@
-"""Plain-text rules shared by the log, the screen and the checks on a model's writing."""
+"""Text made fit to show: safe for a terminal, on one line, or cut to a length."""
 
 import re
-import unicodedata
+
+from tutor.core.language.sentences import as_sentence as as_sentence  # HANDOFF
+from tutor.core.language.sentences import sentences as sentences  # HANDOFF
+from tutor.core.language.sentences import unrepeated as unrepeated  # HANDOFF
+from tutor.core.language.words import FILLER as FILLER  # HANDOFF
+from tutor.core.language.words import likeness as likeness  # HANDOFF
+from tutor.core.language.words import stems as stems  # HANDOFF
+from tutor.core.language.words import words as words  # HANDOFF
 
 # Escape codes, other controls, direction overrides, and halves of a surrogate pair.
 UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+|(?<=[。！？])|\n+")
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-_FILLER_WORDS = """a an and are as at be because been but by can do does for from has have how if in
-into is it its of on or so than that the their them then there these they this to was were what
-when which while who why will with would you your"""
-FILLER = frozenset(_FILLER_WORDS.split())
-_OPENING = re.compile(r"\s*([^\n]{8,}?(?:[.!?](?=\s|\Z)|[。！？]))\s*")
 
 
 def printable(text: str) -> str:
@@ -22,48 +22,19 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """Printable text, with one space for each run of spaces and line breaks."""
     return printable(" ".join(text.split()))
 
 
 def shorten(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, cut between words and ending in "…" if cut."""
     line = one_line(text)
-    return line if len(line) <= limit else line[: limit - 1].rsplit(" ", 1)[0] + "…"
+    if len(line) <= limit:
+        return line
+    whole_words = line[: limit - 1].rsplit(" ", 1)[0]
+    return f"{whole_words}…"
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def sentences(text: str) -> list[str]:
-    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
-
-
-def unrepeated(text: str, earlier: str) -> str:
-    """Without opening sentences copied from `earlier`, and empty while it may be one."""
-    while (first := _OPENING.match(text)) and first[1] in earlier:
-        text = text[first.end() :]
-    return "" if text.strip() in earlier else text
-
-
-def as_sentence(text: str) -> str:
-    return text if text.endswith((".", "!", "?", "。", "！", "？")) else f"{text}."
-
-
-def words(text: str) -> list[str]:
-    """Lower-case words; in Chinese and Japanese, characters."""
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-
-
-def stems(text: str) -> set[str]:
-    """The words that carry meaning, cut so that "moves" and "moved" compare equal."""
-    return {
-        re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word)[:7]
-        for word in words(text)
-        if word not in FILLER
-    }
-
-
-def likeness(first: str, second: str) -> float:
-    """The share of their meaningful words that two texts have in common."""
-    one, other = stems(first), stems(second)
-    return len(one & other) / len(one | other) if one or other else 1.0
+    """A number with its noun: "1 card", "2 cards"."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,0 +1,87 @@
+"""Where a sentence ends. This is the only file that decides it."""
+
+import re
+
+# A code span, or a formula in TeX. A dollar sign opens a formula only as Pandoc has it: with no
+# space inside either sign and no digit after the second, so that "$5 or $6" is two prices.
+CODE = re.compile(r"(?<!`)(`+)(?!`)[^\n]+?(?<!`)\1(?!`)")
+FORMULA = re.compile(r"\$\$[^$]+\$\$|\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)|\\\([^\n]+?\\\)")
+
+_WIDE_STOPS = ("。", "！", "？")
+_STOPS = (".", "!", "?", *_WIDE_STOPS)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_LINE = re.compile(r"[^\n]+")
+_SHORTEST_COPY = 8  # characters; a list's "1." is in every list, and copies nothing
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence, without the space around it.
+
+    The text may be wrapped: a line break ends no sentence, though a blank line does.
+    """
+    from sentencex import get_sentence_boundaries  # late, since most commands split nothing
+
+    masked = _masked(text)
+    ends = [boundary["end_index"] for boundary in get_sentence_boundaries("en", masked)]
+    found = []
+    start = 0
+    for end in [*ends, len(text)]:
+        if _is_inside_a_name(masked, end):
+            continue
+        piece = text[start:end]
+        if piece.strip():
+            found.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+        start = end
+    return found
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of a text in which a line break also ends one, as in a list or a chat."""
+    return [sentence for line in _LINE.findall(text) for sentence in wrapped_sentences(line)]
+
+
+def wrapped_sentences(text: str) -> list[str]:
+    """The sentences of prose that was wrapped to a width. They keep their line breaks."""
+    return [text[start:end] for start, end in spans(text)]
+
+
+def as_sentence(text: str) -> str:
+    """The text with a full stop, unless it already ends like a sentence."""
+    return text if text.endswith(_STOPS) else f"{text}."
+
+
+def unrepeated(text: str, earlier: str) -> str:
+    """The text without the opening sentences that it copies from `earlier`.
+
+    It is empty while all of it may yet prove a copy, so that a stream never takes anything back.
+    """
+    while (opening := _opening(text)) and opening in earlier:
+        text = text.lstrip().removeprefix(opening).lstrip()
+    return "" if text.strip() in earlier else text
+
+
+def _opening(text: str) -> str:
+    """The first finished sentence of the first line, or "" if there is none yet."""
+    line = text.lstrip().partition("\n")[0]
+    for _, end in spans(line):
+        if end > _SHORTEST_COPY and line[:end].endswith(_STOPS):
+            return line[:end]
+    return ""
+
+
+def _masked(text: str) -> str:
+    """The text at the same length, with a plain word in place of each code span and formula.
+
+    The library would end a sentence at the `?` of "the `?` operator".
+    """
+    for pattern in (CODE, FORMULA, _SURROGATE):
+        text = pattern.sub(lambda found: "X".ljust(len(found[0]), "x"), text)
+    return text
+
+
+def _is_inside_a_name(text: str, position: int) -> bool:
+    """Whether a cut here would split something like `java.util.List` or a URL with a query."""
+    if not 0 < position < len(text):
+        return False
+    before, after = text[position - 1], text[position]
+    return before.isascii() and not before.isspace() and not after.isspace()
