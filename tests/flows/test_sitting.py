@@ -16,7 +16,7 @@ FRESH = "gamma delta (half)"
 
 def test_a_whole_sitting(room):
     room.write()
-    pupil = room.run(*WARMED_UP, "", PASS, FRESH, "")
+    pupil = room.run(answer=[*WARMED_UP, PASS, FRESH], to_the_end=True)
     assert [question[:16] for question in pupil.questions[:3]] == [
         "What does a bowl",
         "How does a cleat",
@@ -35,7 +35,7 @@ def test_a_whole_sitting(room):
 def test_the_lesson_streams_has_three_parts_and_is_kept(room):
     room.write()
     room.local = True
-    pupil = room.run(*WARMED_UP)
+    pupil = room.run(answer=WARMED_UP)
     lesson = next(say.text for say in pupil.all(Say) if "## Unit 3" in say.text)
     assert [part in lesson for part in ("concept", "example", "misconception")] == [True] * 3
     assert lesson.startswith("".join(delta.text for delta in pupil.all(Delta))) and pupil.all(Delta)
@@ -45,7 +45,7 @@ def test_the_lesson_streams_has_three_parts_and_is_kept(room):
 
 def test_a_partial_is_not_rounded_up_and_the_next_sitting_takes_another_angle(room):
     room.write()
-    first = room.run(*WARMED_UP, "", "diagonally (sure)", FRESH, "")
+    first = room.run(answer=[*WARMED_UP, "diagonally (sure)", FRESH], to_the_end=True)
     assert [(c.text, c.met) for c in first.all(Graded)[2].criteria] == [
         ("they run diagonally", True),
         ("they stop surging", False),
@@ -56,7 +56,9 @@ def test_a_partial_is_not_rounded_up_and_the_next_sitting_takes_another_angle(ro
     assert room.log.units[2].mark is Mark.TAUGHT
 
     room.brain.requests.clear()
-    second = room.run(PASS, "turn lock (sure)", "", PASS, FRESH, "", today=TODAY + timedelta(1))
+    second = room.run(
+        answer=[PASS, "turn lock (sure)", PASS, FRESH], to_the_end=True, today=TODAY + timedelta(1)
+    )
     assert "new angle" in room.brain.sent("lesson")[0]
     assert "missed: they stop surging" in room.brain.sent("lesson")[0]
     assert "got wrong: missed: they stop surging" in room.brain.sent("question")[0]
@@ -68,9 +70,9 @@ def test_a_partial_is_not_rounded_up_and_the_next_sitting_takes_another_angle(ro
 def test_nothing_of_the_grade_shows_before_the_tag(room):
     room.write()
     room.local = True
-    pupil = room.run("I'm not sure, a loop?")
+    pupil = room.run(answer=["I'm not sure, a loop?"])
     assert pupil.kinds == ["answer", "confidence"] and not pupil.all(Graded)
-    pupil = room.run("")
+    pupil = room.run(confidence=[""])
     assert pupil.kinds[0] == "confidence" and pupil.verdicts == ["partial"]
     assert "(conf: untagged)" in room.text
 
@@ -78,7 +80,7 @@ def test_nothing_of_the_grade_shows_before_the_tag(room):
 def test_i_dont_know_is_a_miss_that_needs_no_model(room):
     room.write()
     room.brain.down = {"*"}
-    assert room.run("", "I don't know.").verdicts == ["wrong"]
+    assert room.run(answer=["", "I don't know."]).verdicts == ["wrong"]
     assert not room.brain.requests
 
 
@@ -86,7 +88,7 @@ def test_an_item_climbs_the_ladder_and_retires(room):
     room.write(with_queue(item("chafe")))
     day, seen = TODAY, []
     while room.log.items:
-        room.run("alpha beta (sure)", *["/skip"] * 2, mode=Mode.QUIZ, today=day)
+        room.run(answer=["alpha beta (sure)", "/skip", "/skip"], mode=Mode.QUIZ, today=day)
         if room.log.items:
             seen.append((room.log.items[0].due - day).days)
             day = room.log.items[0].due
@@ -100,7 +102,7 @@ def test_an_item_climbs_the_ladder_and_retires(room):
 
 def test_a_sure_miss_goes_to_the_front_and_a_second_miss_updates_its_row(room):
     room.write(with_queue(item("chafe", "2026-04-01"), item("fenders", passes=2)))
-    room.run("no clue about this one (sure)", mode=Mode.QUIZ)
+    room.run(answer=["no clue about this one (sure)"], mode=Mode.QUIZ)
     assert [(i.label, i.passes, i.due) for i in room.log.items] == [
         ("fenders", 0, date(2026, 3, 11)),
         ("chafe", 0, date(2026, 4, 1)),
@@ -110,7 +112,7 @@ def test_a_sure_miss_goes_to_the_front_and_a_second_miss_updates_its_row(room):
 def test_with_more_due_the_warm_up_offers_to_go_on(room):
     room.write(with_queue(*map(item, "abcd")))
     right = "alpha beta (sure)"
-    pupil = room.run(WARMED_UP[0], right, right, "yes", right, right)
+    pupil = room.run(answer=[WARMED_UP[0], *[right] * 4], picks=["Yes, review"])
     assert pupil.kinds == [*["answer"] * 3, "choice", "answer", "answer", "chat"]
     assert room.log.sessions[-1].warm_up == "5/5"
 
@@ -118,7 +120,7 @@ def test_with_more_due_the_warm_up_offers_to_go_on(room):
 def test_a_long_absence_brings_the_amnesty(room):
     rows = [item(f"idea {n}", "2026-01-05", n % 2, "sure" if n == 7 else "half") for n in range(11)]
     room.write(with_queue(*rows))
-    pupil = room.run(*["/skip"] * 3)
+    pupil = room.run(answer=["/skip"] * 3)
     assert "Welcome back" in pupil.said
     assert len(pupil.questions) == 3 and pupil.questions[0] == "What about idea 7?"
     moved = Counter(i.due for i in room.log.items if i.due > TODAY)
@@ -128,8 +130,8 @@ def test_a_long_absence_brings_the_amnesty(room):
 
 def test_a_hinted_answer_earns_no_pass_even_after_a_restart(room):
     room.write()
-    assert "Greek letters" in room.run(*WARMED_UP, "", "/hint").said
-    assert room.run(PASS, FRESH).verdicts == ["right", "right"]
+    assert "Greek letters" in room.run(answer=[*WARMED_UP, "/hint"]).said
+    assert room.run(answer=[PASS, FRESH]).verdicts == ["right", "right"]
     assert room.log.units[2].mark is Mark.TAUGHT
 
 
@@ -139,7 +141,7 @@ def test_neither_chat_nor_a_hint_gives_away_an_open_question(room, request_, job
     room.write()
     room.local = True
     room.brain.script[job].append(leak)
-    pupil = room.run(request_)
+    pupil = room.run(answer=[request_])
     assert leak not in repr(pupil.events) and not pupil.all(Delta)
     assert "fixed loop" not in room.brain.sent(job)[0]
     assert pupil.kinds == ["answer", "answer"] and not pupil.verdicts
@@ -147,7 +149,9 @@ def test_neither_chat_nor_a_hint_gives_away_an_open_question(room, request_, job
 
 def test_chat_answers_and_the_question_stays_open(room):
     room.write()
-    pupil = room.run("/ask is rope line?", "why are you asking me this again?", "/help", "/hnit")
+    pupil = room.run(
+        answer=["/ask is rope line?", "why are you asking me this again?", "/help", "/hnit"]
+    )
     assert "It depends on the case" in pupil.said and "shows fluency" in pupil.said
     assert "`/quit`" in pupil.said and "That is no command" in pupil.said
     assert len({ask.id for ask in pupil.all(Ask)}) == 1
@@ -155,7 +159,7 @@ def test_chat_answers_and_the_question_stays_open(room):
 
 def test_skipping_the_quiz_teaches_leaves_the_unit_open_and_says_why(room):
     room.write()
-    pupil = room.run("Just tell me, skip the quiz", "")
+    pupil = room.run(answer=["Just tell me, skip the quiz"], to_the_end=True)
     assert "## Unit 3" in pupil.said and "hearing an idea is not recalling it" in pupil.said
     assert room.log.units[2].mark is Mark.TAUGHT and not room.log.items
     assert pupil.all(Checklist)[-1].steps[2].why == "at your request"
@@ -173,13 +177,13 @@ def test_in_strict_mode_the_grader_sees_only_question_rubric_and_answer(room, lo
         assert requests
         return requests
 
-    room.run(*WARMED_UP, "", "diagonally (guessing)")
+    room.run(answer=[*WARMED_UP, "diagonally (guessing)"])
     assert all("lesson's concept" in sent for sent in judged())
 
     room.write()
-    room.run(*WARMED_UP, "please use strict mode")
+    room.run(answer=WARMED_UP, chat=["please use strict mode"])
     room.brain.requests.clear()
-    room.run("diagonally,  I  think (guessing)")
+    room.run(answer=["diagonally,  I  think (guessing)"])
     for sent in judged():
         assert "Which way do springs" in sent and "they stop surging" in sent
         assert "diagonally,  I  think" in sent
@@ -190,15 +194,16 @@ def test_in_strict_mode_the_grader_sees_only_question_rubric_and_answer(room, lo
 
 def test_a_finished_syllabus_offers_review_or_an_extension(room):
     room.write(KNOTS.replace("☐", "[x]"))
-    pupil = room.run("/skip", "/skip", "3", "cut 3-5", "")
-    assert pupil.all(Ask)[2].choices == ("Stop here", "Review with a quiz", "Extend the syllabus")
+    pupil = room.run(answer=["/skip"] * 2, picks=["Extend"], syllabus=["cut 3-5", ""])
+    menu = next(ask for ask in pupil.all(Ask) if ask.kind == "choice")
+    assert menu.choices == ("Stop here", "Review with a quiz", "Extend the syllabus")
     assert [str(unit) for unit in room.log.units[4:]] == ["5. Deeper quince", "6. Deeper damson"]
     assert all(unit.question for unit in room.log.units) and not room.brain.sent("lesson")
 
 
 def test_a_revised_plan_supersedes(room):
     room.write()
-    room.run(*WARMED_UP, "/plan", "add Anchors before 1", "")
+    room.run(answer=WARMED_UP, chat=["/plan"], syllabus=["add Anchors before 1", ""])
     assert "4. ~~☐ Tides~~\n   ~~pass: What do lines need" in room.text
     assert [str(unit) for unit in room.log.units[3:]] == ["4. Anchors", "5. Tides"]
     assert room.log.units[4].question.rubric == ("they need slack", "the water falls")
@@ -206,7 +211,9 @@ def test_a_revised_plan_supersedes(room):
 
 def test_a_quiz_recalls_and_teaches_nothing(room):
     room.write(with_queue(item("chafe")))
-    pupil = room.run("alpha beta (sure)", "turn (half)", "loop back (sure)", mode=Mode.QUIZ)
+    pupil = room.run(
+        answer=["alpha beta (sure)", "turn (half)", "loop back (sure)"], mode=Mode.QUIZ
+    )
     assert pupil.verdicts == ["right", "partial", "right"]
     assert {job for job, _ in room.brain.requests} == {"grade_criterion", "reword"}
     assert (room.log.sessions[-1].unit, room.log.sessions[-1].check) == ("quiz", "2/3")
@@ -216,9 +223,10 @@ def test_a_quiz_recalls_and_teaches_nothing(room):
 
 def test_a_quiz_never_asks_a_question_that_is_open_in_a_sitting(room):
     room.write()
-    room.run(*WARMED_UP, "")
-    assert not any("springs" in q for q in room.run(*["/skip"] * 3, mode=Mode.QUIZ).questions)
-    assert "springs" in room.run().questions[0]
+    room.run(answer=WARMED_UP, to_the_end=True)
+    quiz = room.run(answer=["/skip"] * 3, mode=Mode.QUIZ)
+    assert not any("springs" in question for question in quiz.questions)
+    assert "springs" in room.run(answer=[]).questions[0]
 
 
 class TestEditsDuringASitting:
@@ -226,22 +234,22 @@ class TestEditsDuringASitting:
         room.write()
         fix = room.edit("a fixed loop; by", "a fixed eye; by", "an eye; its back")
         note = room.edit("## Sources", "## Mine\nbuy rope\n\n## Sources", "sure")
-        assert room.run(fix, note).verdicts == ["right"]
+        assert room.run(answer=[fix], confidence=[note]).verdicts == ["right"]
         assert "## Mine\nbuy rope\n" in room.text
 
     def test_a_unit_marked_done_is_done_with_no_question(self, room):
         room.write()
-        pupil = room.run(*WARMED_UP, room.edit("◐ Spring", "✅ Spring", ""))
+        pupil = room.run(answer=WARMED_UP, chat=[room.edit("◐ Spring", "✅ Spring", "")])
         assert pupil.kinds[-2:] == ["chat", "chat"] and "✅ Spring" in room.text
 
     def test_a_reworded_item_keeps_its_history(self, room):
         room.write(with_queue(item("chafe", passes=1)))
-        room.run(room.edit("- chafe", "- rubbing", "alpha beta (sure)"), mode=Mode.QUIZ)
+        room.run(answer=[room.edit("- chafe", "- rubbing", "alpha beta (sure)")], mode=Mode.QUIZ)
         assert [(i.label, i.passes) for i in room.log.items] == [("rubbing", 2)]
 
     def test_the_learners_own_question_gets_a_rubric(self, room):
         room.write(KNOTS.replace(" · rubric: they run diagonally; they stop surging", ""))
-        pupil = room.run(*WARMED_UP, "")
+        pupil = room.run(answer=WARMED_UP, to_the_end=True)
         assert pupil.questions[-1] == "Which way do springs run, and what for?"
         assert room.log.units[2].question.rubric == ("It starts with alpha", "It ends on beta")
 
@@ -254,10 +262,8 @@ def test_a_sitting_on_each_real_log(room, shared, name):
     shutil.copyfile(shared / "logs" / f"{name}.md", room.path)
     before = room.log
 
-    def reply(ask):
-        return "alpha beta gamma delta (sure)" if ask.kind == "answer" else ""
-
-    room.run(*[reply] * 12, topic=before.title, today=date(2026, 12, 25))
+    answers = ["alpha beta gamma delta (sure)"] * 12
+    room.run(answer=answers, to_the_end=True, topic=before.title, today=date(2026, 12, 25))
     after = room.log
     assert len(after.sessions) == len(before.sessions) + 1 and not after.problems
     assert after.profile.freshness and "## Sources" in room.text and "due session" not in room.text
@@ -270,5 +276,5 @@ def test_a_sitting_on_each_real_log(room, shared, name):
 def test_an_example_does_not_say_the_idea_again(room):
     room.write()
     room.brain.script["lesson"].extend(["Lines run aft.", "Lines run aft. Picture a ferry."])
-    said = room.run(*WARMED_UP).said
+    said = room.run(answer=WARMED_UP).said
     assert said.count("Lines run aft.") == 1 and "An example\n\nPicture a ferry." in said

@@ -100,7 +100,7 @@ def test_the_lesson_is_written_during_the_warm_up_only_where_that_is_free(room, 
         assert "lesson's concept" not in repr(room.pupil.events)
         return WARMED_UP[0]
 
-    pupil = room.run(slow, WARMED_UP[1])
+    pupil = room.run(answer=[slow, WARMED_UP[1]])
     assert written == [ahead] and len(room.brain.sent("lesson")) == 3
     assert pupil.said.count("lesson's concept") == 1
 
@@ -123,13 +123,13 @@ def test_independent_calls_run_side_by_side_at_a_provider(local, most):
 
 def test_a_sitting_ends_with_its_tokens_only_at_a_provider(room):
     room.write()
-    last = room.run(WARMED_UP[0]).all(Say)[-1].text
+    last = room.run(answer=[WARMED_UP[0]]).all(Say)[-1].text
     calls = len(room.brain.requests)
     assert (
         last == f"*{calls} model calls: {calls} tokens read, {calls} written; no price is known.*"
     )
     room.local = True
-    assert "tokens" not in room.run(WARMED_UP[1]).said
+    assert "tokens" not in room.run(answer=[WARMED_UP[1]]).said
 
 
 def test_the_cost_comes_from_the_price_list():

@@ -31,7 +31,7 @@ def test_the_log_and_its_folder(first):
     assert [(row.warm_up, row.check) for row in log.sessions][:2] == [("—", "1/2"), ("2/2", "1/1")]
     assert [r.outcome for r in topic.records()] == ["partial", *["right"] * 4, "wrong"]
     assert "misconception" in topic.note("Owners") and len(topic.scratch("drafts")) == 5
-    pupil = first.run("half")
+    pupil = first.run(confidence=["half"])
     assert "alpha beta, kept ungraded" in pupil.said and pupil.verdicts == ["wrong"]
 
 
@@ -41,11 +41,12 @@ def test_a_logs_sources(first):
 
 
 def test_an_unfinished_interview_goes_on(first):
-    assert first.run(topic="sauces").events[0].text.startswith("What do you know well")
+    pupil = first.run(answer=[], topic="sauces")
+    assert pupil.events[0].text.startswith("What do you know well")
 
 
 def test_a_quiz_on_a_source_goes_on(first):
-    pupil = first.run(materials.knows, mode=Mode.STUDY, topic="boats")
+    pupil = first.run(answer=[materials.knows], mode=Mode.STUDY, topic="boats")
     assert not pupil.all(Error) and pupil.all(Done)[0].text.startswith("Score: 2/3")
     progress = json.loads((first.workspace.root / "boats/.study/progress.json").read_text())
     assert [card["box"] for card in progress["cards"]] == [2, 1, 2]
@@ -54,7 +55,7 @@ def test_a_quiz_on_a_source_goes_on(first):
 def test_a_level_run_goes_on_and_compares(first):
     topic = level_topic(first.workspace, "knots")
     assert topic.latest() == (date(2026, 3, 9), {"hitches": 3, "bends": 0})
-    pupil = first.run(*learner(hitches=5, bends=1), mode=Mode.LEVEL)
+    pupil = first.run(answer=learner(hitches=5, bends=1), mode=Mode.LEVEL)
     assert pupil.questions[0] == "hitches at 5?"
     assert topic.latest() == (TODAY, {"hitches": 5, "bends": 1})
 
