@@ -25,6 +25,8 @@ class Exercise:
     explanation: str = ""  # shown once it has been answered
     # Not compared, so that finding a key's source doesn't make it another question.
     passages: tuple[Passage, ...] = field(default=(), compare=False, repr=False)
+    # Whether a model wrote the key from memory, and no source has borne it out yet.
+    unchecked: bool = field(default=False, compare=False, repr=False)
 
     @classmethod
     def choice(

@@ -1,7 +1,8 @@
 """A passage: some text, and where it lies. Every citation is written from that."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
@@ -11,17 +12,19 @@ from tutor.core.markup import literal
 
 @dataclass(frozen=True)
 class Passage:
-    """A sentence, a row of a table or a block of code."""
+    """A sentence, a row of a table or a listing, from the learner's material or a fetched page."""
 
     text: str
-    file: str = ""
+    file: str = ""  # its name within the source; of a page that was found, its title
     trail: tuple[str, ...] = ()  # the headings above it, outermost first
     page: int | None = None
     second: int | None = None
     link: str = ""
     code: bool = False
-    opens: bool = False  # a paragraph
+    opens: bool = False  # whether a paragraph starts with it
     number: int = 0  # its place in the whole source
+    language: str = ""  # of a listing, where the source states it
+    read: date | None = field(default=None, compare=False)  # when its page was fetched
 
     @property
     def heading(self) -> str:
@@ -34,21 +37,31 @@ class Passage:
         return self.link
 
     @property
+    def page_url(self) -> str:
+        """The address of its page, without the part that points within it."""
+        return self.link.partition("#")[0]
+
+    @property
     def place(self) -> str:
+        """Where it lies, in words."""
         if self.second is not None and self.link:
             return f"{PurePosixPath(self.file).stem} {clock(self.second)}"
         if self.second is not None:
             return f"{self.file} [{clock(self.second, hours=True)}]"
         if self.page is not None:
             return f"{self.file}, page {self.page}"
-        return f"{self.file} › {self.heading}" if self.heading else self.file
+        if self.heading in ("", self.file):
+            return self.file
+        return f"{self.file} › {self.heading}"
 
     @property
     def citation(self) -> str:
-        """In Markdown."""
+        """Its place in Markdown, as a link if it has an address."""
+        place = literal(self.place)
         if self.url:
-            return f"[{literal(self.place)}]({quote(self.url, safe=':/?#&=%+@,;~')})"
-        return re.sub(r"\\\[(\d\d:\d\d:\d\d)\\\]$", r"[\1]", literal(self.place))
+            return f"[{place}]({quote(self.url, safe=':/?#&=%+@,;~')})"
+        # A time in brackets can make no link, so it needs no escapes.
+        return re.sub(r"\\\[(\d\d:\d\d:\d\d)\\\]$", r"[\1]", place)
 
     @property
     def quoted(self) -> str:

@@ -44,6 +44,7 @@ class Request:
     language: str = ""
     skip_check: bool = False
     source: str = ""  # the material that a course is to be drawn from
+    from_memory: bool = False  # whether to teach without looking for sources
     link: str = ""
     activity: Activity = Activity.QUIZ
     count: int | None = None
