@@ -1,29 +1,15 @@
-"""A scripted model that speaks OpenAI's chat API, and a scripted learner."""
+"""What the scripted model says: a sound reply to each job, under the name of its prompt."""
 
 import json
-import math
 import re
-from collections import defaultdict, deque
-from dataclasses import dataclass
 
-import httpx2
-
+from tests.scripted_api import ScriptedApi, ScriptedRoute, Status, pieces
 from tutor.core.language.text import sentences
-from tutor.models.chat_api.route import Endpoint
-from tutor.models.prompt import folder
+
+__all__ = ["TITLES", "Brain", "ScriptedRoute", "Status", "pieces"]
 
 TITLES = ["Owners", "Moves", "Borrows", "Slices", "Lifetimes"]
 FRUITS = ["quince", "damson", "medlar", "lychee", "papaya", "loquat", "sapote", "feijoa"]
-
-
-def job_of(body):
-    """The prompt file that a request came from."""
-    system = body["messages"][0]["content"]
-    for path in folder().glob("*.md"):
-        opening = path.read_text(encoding="utf-8").split("\n")
-        if opening[0] == "[system]" and opening[1].partition("{{")[0] in system:
-            return path.stem
-    raise AssertionError(f"unknown prompt: {system}")
 
 
 def meets(criterion, answer):
@@ -31,39 +17,8 @@ def meets(criterion, answer):
     return re.findall(r"\w+", criterion)[-1].casefold() in answer.casefold()
 
 
-@dataclass
-class Status:
-    code: int
-    headers: dict | None = None
-
-
-class Brain:
-    """Gives a sound reply to each job, unless another is queued in `script`."""
-
-    def __init__(self, logprobs=True):
-        self.logprobs = logprobs
-        self.script = defaultdict(deque)
-        self.down = set()  # jobs that fail, or "*"
-        self.requests = []
-        self.fresh = 0
-
-    def sent(self, job):
-        """Everything that was sent for each request of a job."""
-        bodies = (body for name, body in self.requests if name == job)
-        return ["\n".join(message["content"] for message in body["messages"]) for body in bodies]
-
-    def reply(self, body):
-        job = job_of(body)
-        self.requests.append((job, body))
-        if self.down & {job, "*"}:
-            return Status(503, {"retry-after": "0"})
-        if self.script[job]:
-            reply = self.script[job].popleft()
-        else:
-            users = [m["content"] for m in body["messages"] if m["role"] == "user"]
-            asked = next(text for text in reversed(users) if "try again" not in text)
-            reply = getattr(self, job)(asked)
-        return json.dumps(reply) if isinstance(reply, dict) else reply
+class Brain(ScriptedApi):
+    fresh = 0  # how many new questions it has made up
 
     def language(self, text):
         return {"language": "Spanish" if "escribir" in text else "English"}
@@ -183,63 +138,3 @@ class Brain:
             {"quote": answer if meets(c, answer) else "", "met": meets(c, answer)} for c in rubric
         ]
         return {"criteria": judged, "false_claim": False}
-
-    def openai(self, body):
-        """A status, headers and body, as OpenAI's API would answer."""
-        text = self.reply(body)
-        if isinstance(text, Status):
-            error = {"error": {"message": "scripted failure", "type": "server_error"}}
-            return text.code, text.headers or {}, json.dumps(error).encode()
-        head = {"id": "chatcmpl-1", "created": 1, "model": "scripted"}
-        if body.get("stream"):
-            deltas = [({"role": "assistant", "content": piece}, None) for piece in pieces(text)]
-            chunks = (
-                head
-                | {
-                    "object": "chat.completion.chunk",
-                    "choices": [{"index": 0, "delta": d, "finish_reason": end}],
-                }
-                for d, end in [*deltas, ({}, "stop")]
-            )
-            stream = (
-                "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
-            )
-            return 200, {"content-type": "text/event-stream"}, stream.encode()
-        choice = {
-            "index": 0,
-            "message": {"role": "assistant", "content": text},
-            "finish_reason": "stop",
-        }
-        if body.get("logprobs") and self.logprobs:
-            top = {"token": text, "logprob": math.log(0.9999), "bytes": None}
-            choice["logprobs"] = {"content": [top | {"top_logprobs": [top]}]}
-        usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
-        reply = head | {"object": "chat.completion", "choices": [choice], "usage": usage}
-        return 200, {"content-type": "application/json"}, json.dumps(reply).encode()
-
-
-def pieces(text):
-    return [text[at : at + 11] for at in range(0, len(text), 11)]
-
-
-class ScriptedRoute:
-    """The real client, with the network replaced by a `Brain`."""
-
-    name, timeout, at_hand = "scripted", 5, True
-
-    def __init__(self, brain, local=False):
-        self.local = local
-
-        def handle(request):
-            status, headers, content = brain.openai(json.loads(request.content))
-            return httpx2.Response(status, headers=headers, content=content)
-
-        self.endpoint = Endpoint(
-            "http://scripted.invalid/v1", transport=httpx2.MockTransport(handle)
-        )
-
-    async def open(self):
-        return self.endpoint
-
-    async def close(self):
-        pass

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.scripted import pieces
+from tests.scripted_api import pieces, with_job
 
 JSON = {"content-type": "application/json"}
 
@@ -42,7 +42,7 @@ def serving(respond):
 
 def provider(brain, seen=None):
     def respond(request):
-        body = json.loads(request.body)
+        body = with_job(json.loads(request.body), request.headers)
         if seen is not None:
             seen.append((request.path, dict(request.headers), body))
         if request.path == "/v1/chat/completions":
@@ -59,7 +59,8 @@ def _text(content):
 
 def _anthropic(brain, body):
     turns = [{"role": "system", "content": body["system"]}, *body["messages"]]
-    text = brain.reply({"messages": [t | {"content": _text(t["content"])} for t in turns]})
+    messages = [turn | {"content": _text(turn["content"])} for turn in turns]
+    text = brain.reply(body | {"messages": messages})
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"]}
     if tools := body.get("tools"):

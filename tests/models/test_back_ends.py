@@ -7,7 +7,7 @@ from tests.conftest import team_at
 from tests.scripted import Brain, pieces
 from tests.servers import provider, serving
 from tutor.agents.team import Team
-from tutor.models.prompt import Message, Prompt, folder
+from tutor.models.prompt import Message, Prompt
 
 
 def freshness(addresses, fallback=("", ""), times=1):
@@ -34,7 +34,7 @@ def test_one_server_is_called_directly_by_its_models_name():
 def test_a_stream_is_joined_and_loses_nothing():
     brain, shown = Brain(), []
     brain.script["chat"].append(text := " ".join(f"wörd{number}" for number in range(300)))
-    prompt = Prompt((Message("system", (folder() / "chat.md").read_text()), Message("user", "Hi")))
+    prompt = Prompt((Message("system", "Talk."), Message("user", "Hi")), name="chat")
     with serving(provider(brain)) as address:
         model = team_at("hosted_vllm/big", f"{address}/v1").model
         assert asyncio.run(model.write(prompt, tokens=10, on_text=shown.append)) == text

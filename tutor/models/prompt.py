@@ -19,6 +19,7 @@ class Prompt:
     """A system message, any example turns, and last what the model is to answer."""
 
     messages: tuple[Message, ...]
+    name: str = field(default="", repr=False, compare=False)  # its job: the file it came from
     # For the engine's cache alone: how many turns hold no value, and what the rest is about.
     fixed: int = field(default=0, repr=False, compare=False)
     subject: str = field(default="", repr=False, compare=False)
@@ -55,7 +56,8 @@ def _turns(name: str) -> tuple[list[tuple[str, Any]], int]:
 def render(name: str, /, **values: object) -> Prompt:
     templates, fixed = _turns(name)
     turns = ((role, template.render(values).strip()) for role, template in templates)
-    return Prompt(tuple(Message(role, _defused(text)) for role, text in turns), fixed)
+    messages = tuple(Message(role, _defused(text)) for role, text in turns)
+    return Prompt(messages, name=name, fixed=fixed)
 
 
 def _defused(text: str) -> str:

@@ -32,7 +32,7 @@ from pydantic_ai.settings import ModelSettings
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.language.text import shorten
 from tutor.models import repair
-from tutor.models.chat_api.route import Endpoint, Route
+from tutor.models.chat_api.route import JOB_HEADER, Endpoint, Route
 from tutor.models.prompt import Prompt, render
 from tutor.models.usage import tally
 
@@ -81,8 +81,8 @@ class Client:
             return (await self._post(address, {"filename": file})).is_success
         return False
 
-    async def _post(self, address: str, body: dict[str, Any]) -> httpx2.Response:
-        headers = {"authorization": f"Bearer {self.endpoint.key}"}
+    async def _post(self, address: str, body: dict[str, Any], job: str = "") -> httpx2.Response:
+        headers = {"authorization": f"Bearer {self.endpoint.key}", JOB_HEADER: job}
         async with asyncio.timeout(self._route.timeout * 5):
             return await self._http.post(
                 address, json=body, headers=headers, timeout=self._route.timeout
@@ -110,7 +110,7 @@ class Client:
         agent = Agent(model, output_type=native, retries=0)
         asking = prompt
         for attempt in range(ATTEMPTS):
-            settings = self._settings(tokens, temperature + 0.2 * attempt)
+            settings = self._settings(prompt, tokens, temperature + 0.2 * attempt)
             try:
                 value: T = (await self._run(agent, asking, settings)).output
             except AgentRunError:
@@ -128,7 +128,7 @@ class Client:
         """The text, and whether the token limit cut it off."""
         agent = Agent(_Guarded(self._model, self._route, self._count, on_text), retries=1)
         try:
-            result = await self._run(agent, prompt, self._settings(tokens, temperature))
+            result = await self._run(agent, prompt, self._settings(prompt, tokens, temperature))
         except AgentRunError as error:
             raise _nonsense(self._route) from error
         return result.output, result.response.finish_reason == "length"
@@ -153,6 +153,7 @@ class Client:
         response = await self._post(
             f"{endpoint.base_url.rstrip('/')}/chat/completions",
             body | {"logprobs": True, "top_logprobs": 12} | endpoint.extra_body,
+            prompt.name,
         )
         if not response.is_success:
             raise _failure(response)
@@ -166,11 +167,12 @@ class Client:
         except (AttributeError, TypeError) as error:
             raise ValueError(error) from error
 
-    def _settings(self, tokens: int, temperature: float) -> OpenAIChatModelSettings:
+    def _settings(self, prompt: Prompt, tokens: int, temperature: float) -> OpenAIChatModelSettings:
         return OpenAIChatModelSettings(
             max_tokens=tokens,
             temperature=temperature,
             extra_body=self.endpoint.extra_body,
+            extra_headers={JOB_HEADER: prompt.name},
             framing_announcement="never",  # it would go before the cached prefix
         )
 

@@ -11,7 +11,7 @@ import httpx2
 import orjson
 
 from tutor.core.errors import ModelDownError
-from tutor.models.chat_api.route import BackEnd, Endpoint
+from tutor.models.chat_api.route import JOB_HEADER, BackEnd, Endpoint
 
 OLLAMA_CONTEXT = 8192  # Ollama's default is smaller, and it cuts a long prompt silently
 NOWHERE = "http://litellm.invalid/v1"  # the transport answers in this process
@@ -112,6 +112,7 @@ class _Transport(httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         body = orjson.loads(await request.aread())
+        body["extra_headers"] = {JOB_HEADER: request.headers[JOB_HEADER]}
         try:
             result = await self._complete(body)
             if not body.get("stream"):

@@ -9,6 +9,9 @@ if TYPE_CHECKING:
 
     from tutor.models.embedded.prefixes import Prefixes
 
+# Every request names its job. A header, because strict providers refuse unknown fields in a body.
+JOB_HEADER = "x-tutor-job"
+
 
 class BackEnd(NamedTuple):
     name: str
