@@ -44,7 +44,7 @@ def command_line():
                 yield f"command {name} {spelt}{' required' * parameter.required}"
                 choices = choices_of(parameter.type_descriptor.annotation)
                 yield from (f"command {name} {spelt} = {choice}" for choice in choices)
-    yield from (f"setting {key}" for key in settings._READERS)
+    yield from (f"setting {key}" for key in settings.DECLARED)
 
 
 def event_fields():

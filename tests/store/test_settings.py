@@ -1,4 +1,6 @@
+import os
 from datetime import date, datetime
+from pathlib import Path
 
 import pytest
 
@@ -48,12 +50,48 @@ def test_the_workspace_is_the_nearest_above(tmp_path, monkeypatch):
     [
         ("", {"today": "10/03/2026"}, "--today should be a date"),
         ("strict = 'perhaps'", {}, "`strict` in .* true or false"),
+        ("daily_goal = 0", {}, "`daily_goal` in .* 1 to 10000 cards, not “0”"),
+        ("", {"api_base": "http://a.test, b.test"}, "--api-base should be an http"),
+        ("wikipedia_url = 'wiki.test'", {}, "`wikipedia_url` in .* an http"),
+        ("wikibooks_url = 'books.test'", {}, "`wikibooks_url` in .* an http"),
+        ('contact = "me@a.test\\nX: y"', {}, "`contact` in .* an email or a page"),
+        (f"docs_dirs = ['{__file__}']", {}, "`docs_dirs` in .* a list of folders"),
         ("model = ", {}, "not valid TOML"),
     ],
 )
 def test_a_bad_setting_is_named(config, flags, cause):
     with pytest.raises(TutorError, match=cause):
         load(config, **flags)
+
+
+def test_a_bad_variable_is_named():
+    with pytest.raises(TutorError, match="TUTOR_TIMEOUT should be 1 to 3600 seconds, not “soon”"):
+        load(environment={"TUTOR_TIMEOUT": "soon"})
+
+
+@pytest.mark.parametrize(
+    ("key", "default", "written", "value"),
+    [
+        ("contact", "", "'me@example.org'", "me@example.org"),
+        ("wikipedia_url", "", "'http://wiki.test'", "http://wiki.test"),
+        ("wikibooks_url", "", "'https://books.test/'", "https://books.test/"),
+        ("docs_dirs", (), "['/a:b', '/c d']", (Path("/a:b"), Path("/c d"))),
+        ("local_docs", True, "false", False),
+        ("strict", False, "'Yes'", True),
+        ("rollover_hour", 4, "'05'", 5),
+        ("allow_hosts", (), "'http://a.test/, b.test'", ("a.test", "b.test")),
+        ("api_base", "", "'http://a.test , http://b.test'", "http://a.test,http://b.test"),
+    ],
+)
+def test_a_setting_has_its_default_until_the_file_gives_a_value(key, default, written, value):
+    assert getattr(load(), key) == default
+    assert getattr(load(f"{key} = {written}"), key) == value
+
+
+def test_a_variable_lists_folders_as_path_does(tmp_path):
+    folders = (tmp_path / "one", tmp_path / "two, three")
+    listed = os.pathsep.join(map(str, folders))
+    assert load(environment={"TUTOR_DOCS_DIRS": listed}).docs_dirs == folders
 
 
 def test_saving_keeps_comments():
