@@ -94,7 +94,7 @@ def _completion(text, with_odds):
 class ScriptedRoute:
     """The real client, with the network replaced by a `Brain`."""
 
-    name, timeout, at_hand = "scripted", 5, True
+    name, timeout, at_hand, file = "scripted", 5, True, None
 
     def __init__(self, brain, local=False):
         self.local = local
@@ -107,6 +107,9 @@ class ScriptedRoute:
         self.endpoint = Endpoint(
             "http://scripted.invalid/v1", transport=httpx2.MockTransport(handle)
         )
+
+    async def fetch(self):
+        pass
 
     async def open(self):
         return self.endpoint

@@ -8,7 +8,7 @@ from evals.quality.cases import Case
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.grading import Submission, Verdict
 from tutor.core.language.text import likeness, words
-from tutor.models.chat_api.chat_model import ChatModel
+from tutor.models.model import Model
 from tutor.models.prompt import render
 
 
@@ -32,7 +32,7 @@ def similarity(train: Sequence[Case]) -> Callable[[Submission], Verdict]:
     return verdict
 
 
-async def asked_plainly(model: ChatModel, work: Submission) -> Verdict:
+async def asked_plainly(model: Model, work: Submission) -> Verdict:
     prompt = render(
         "grade_plainly",
         question=work.question.text,

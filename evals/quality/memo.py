@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,9 +11,8 @@ import orjson
 from pydantic import TypeAdapter
 
 from tutor.agents.team import Team
-from tutor.models.chat_api.chat_model import ChatModel
 from tutor.models.entailment import Entailment, Inference
-from tutor.models.model import OnText
+from tutor.models.model import Fault, Model, OnText, no_fault
 from tutor.models.prompt import Prompt
 from tutor.store.files import append_line
 
@@ -32,6 +31,7 @@ class Memo:
                 self._kept[key] = value
 
     async def recall(self, request: object, work: Callable[[], Awaitable[Any]]) -> Any:
+        """What was kept under this request's `repr`, or else the result of the work."""
         key = hashlib.sha256(repr(request).encode()).hexdigest()[:32]
         if key not in self._kept:
             self._kept[key] = await work()
@@ -39,11 +39,23 @@ class Memo:
         return self._kept[key]
 
 
-class _Remembering(ChatModel):
-    def __init__(self, model: ChatModel, memo: Memo, address: str) -> None:
-        super().__init__(model.route)
-        self._model, self._memo, self._name = model, memo, (model.route.name, address)
+class _Remembering:
+    """A `Model` that asks another only for what the memo lacks."""
+
+    def __init__(self, model: Model, memo: Memo, address: str) -> None:
+        self._model = model
+        self._memo = memo
+        self._whose = (model.name, address)
         self._asked: Counter[Prompt] = Counter()
+        self.name, self.local, self.file = model.name, model.local, model.file
+
+    @property
+    def at_hand(self) -> bool:
+        return self._model.at_hand
+
+    @property
+    def loaded(self) -> bool:
+        return self._model.loaded
 
     async def typed(
         self,
@@ -52,19 +64,26 @@ class _Remembering(ChatModel):
         *,
         tokens: int,
         temperature: float = 0,
-        fault: Callable[[T], str | None] = lambda _: None,
+        fault: Fault[T] = no_fault,
+        attempts: int = 3,
         on_text: OnText | None = None,
     ) -> T:
         adapter = TypeAdapter(output)
 
         async def work() -> Any:
             value = await self._model.typed(
-                prompt, output, tokens=tokens, temperature=temperature, fault=fault
+                prompt,
+                output,
+                tokens=tokens,
+                temperature=temperature,
+                fault=fault,
+                attempts=attempts,
             )
             return adapter.dump_python(value, mode="json")
 
-        self._asked[prompt] += bool(temperature)  # asked again, it is a new sample
-        request = (self._name, prompt, adapter.json_schema(), self._asked[prompt])
+        if temperature:  # asked again, it is a new sample
+            self._asked[prompt] += 1
+        request = (self._whose, prompt, adapter.json_schema(), self._asked[prompt])
         return adapter.validate_python(await self._memo.recall(request, work))
 
     async def write(
@@ -76,16 +95,38 @@ class _Remembering(ChatModel):
         on_text: OnText | None = None,
     ) -> str:
         text: str = await self._memo.recall(
-            (self._name, prompt, tokens),
+            (self._whose, prompt, tokens),
             lambda: self._model.write(prompt, tokens=tokens, temperature=temperature),
         )
         return text
 
     async def odds(self, prompt: Prompt) -> dict[str, float] | None:
         chances: dict[str, float] | None = await self._memo.recall(
-            (self._name, prompt), lambda: self._model.odds(prompt)
+            (self._whose, prompt), lambda: self._model.odds(prompt)
         )
         return chances
+
+    async def prime(self, prompt: Prompt) -> None:
+        if self.local:
+            await self.odds(prompt)  # remembered, so a run that resumes needn't start the engine
+
+    async def each(self, calls: Iterable[Callable[[], Awaitable[T]]]) -> list[T]:
+        return await self._model.each(calls)
+
+    def share(self, slots: int) -> None:
+        self._model.share(slots)
+
+    def check_room(self) -> None:
+        self._model.check_room()
+
+    async def fetch(self) -> None:
+        await self._model.fetch()
+
+    async def load(self) -> None:
+        await self._model.load()
+
+    async def close(self) -> None:
+        await self._model.close()
 
 
 class _RememberingEntailment:

@@ -1,43 +1,38 @@
-"""From a `--model` value to the route that reaches it."""
+"""From a `--model` value to the `Model` that serves it.
 
-from pathlib import Path
+A back end is a module with a function `model_for(choice: ModelChoice) -> Model | None`, which
+returns None for a choice that isn't its own. To add one, write that module and list it here.
+"""
 
-from tutor.models.chat_api.chat_model import ChatModel
-from tutor.models.chat_api.direct import DIRECT, DirectRoute
-from tutor.models.chat_api.route import BackEnd, Route
-from tutor.models.embedded.cache import ENTAILMENT_MODEL, LANGUAGE_MODEL, Cache
-from tutor.models.embedded.route import EmbeddedRoute
+from importlib import import_module
+
+from tutor.core.errors import ModelDownError
+from tutor.models.choice import Deployment, ModelChoice
+from tutor.models.embedded.cache import Cache
 from tutor.models.model import Model
 
-
-def gguf_path(name: str) -> Path | None:
-    """Local servers often name their model after its file, as in `openai/model.gguf`."""
-    path = Path(name).expanduser()
-    served = name.split("/")[0] in ("openai", "ollama", "ollama_chat", "hosted_vllm", "lm_studio")
-    return path if path.is_file() or (path.suffix.lower() == ".gguf" and not served) else None
-
-
-def is_embedded(name: str) -> bool:
-    """Whether the tutor runs the engine for it."""
-    return name == "embedded" or gguf_path(name) is not None
-
-
-def route_to(
-    name: str, cache: Cache, api_base: str, timeout: float, fallback: BackEnd | None = None
-) -> Route:
-    if name == "embedded":
-        needs = (LANGUAGE_MODEL, ENTAILMENT_MODEL)
-        return EmbeddedRoute(name, cache.path(LANGUAGE_MODEL), cache, needs)
-    if path := gguf_path(name):
-        return EmbeddedRoute(name, path, cache, ())
-    if name.startswith(DIRECT) and api_base and "," not in api_base and not fallback:
-        return DirectRoute(name, api_base, timeout)
-    from tutor.models.chat_api.provider import ProviderRoute
-
-    return ProviderRoute(name, api_base, timeout, fallback)
+# Asked in this order, and imported only when asked. The last takes any name.
+BACK_ENDS = (
+    "tutor.models.embedded.route",
+    "tutor.models.chat_api.direct",
+    "tutor.models.chat_api.provider",
+)
 
 
 def model_named(
-    name: str, cache: Cache, api_base: str, timeout: float, fallback: BackEnd | None = None
+    name: str, cache: Cache, api_base: str, timeout: float, fallback: Deployment | None = None
 ) -> Model:
-    return ChatModel(route_to(name, cache, api_base, timeout, fallback))
+    """Nothing is loaded, fetched or checked until the model is used."""
+    choice = ModelChoice(name, cache, api_base, timeout, fallback)
+    for back_end in BACK_ENDS:
+        model: Model | None = import_module(back_end).model_for(choice)
+        if model is not None:
+            return model
+    raise ModelDownError(f"No back end serves “{name}”. Check --model.")
+
+
+def is_embedded(name: str) -> bool:
+    """Whether the tutor runs its own engine for this `--model` value."""
+    from tutor.models.embedded.route import EMBEDDED, gguf_path
+
+    return name == EMBEDDED or gguf_path(name) is not None

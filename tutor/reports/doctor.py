@@ -21,7 +21,6 @@ from tutor.core.grading import Submission, Verdict
 from tutor.models.embedded import native
 from tutor.models.embedded.cache import gigabytes
 from tutor.models.embedded.engine import cores
-from tutor.models.embedded.route import EmbeddedRoute
 
 MEMORY_NEEDED = 3_300_000_000
 DISK_NEEDED = 3_500_000_000
@@ -36,14 +35,13 @@ class Finding:
 
 
 def describe(team: Team, cache_dir: Path) -> dict[str, object]:
-    route = team.model.route
-    embedded = route.local or team.grading_model.route.local
+    model, grading = team.model, team.grading_model
     return {
-        "model": route.name,
-        "grader_model": team.grading_model.route.name,
-        "path": str(route.path) if isinstance(route, EmbeddedRoute) else None,
-        "fetched": route.at_hand and team.grading_model.route.at_hand,
-        "engine": _build(cache_dir) if embedded else None,
+        "model": model.name,
+        "grader_model": grading.name,
+        "path": str(model.file) if model.file else None,
+        "fetched": model.at_hand and grading.at_hand,
+        "engine": _build(cache_dir) if model.file or grading.file else None,
     }
 
 
@@ -58,13 +56,12 @@ def build_engine(cache_dir: Path, tell: Callable[[Event], None]) -> None:
 async def fetch(team: Team) -> None:
     """Download what is missing, and refuse a name that means no model. No request is sent."""
     for model in (team.model, team.grading_model):
-        route = model.route
-        await (route.fetch() if isinstance(route, EmbeddedRoute) else route.open())
+        await model.fetch()
 
 
 async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Finding]:
-    routes = {team.model.route, team.grading_model.route}
-    if any(route.local for route in routes):
+    models = (team.model, team.grading_model)
+    if any(model.file for model in models):
         yield _engine(cache_dir)
         if unused := native.would_help(cache_dir):
             yield Finding(
@@ -79,7 +76,7 @@ async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Finding]:
         yield Finding(
             not advice, f"memory: {gigabytes(free)} free, {gigabytes(MEMORY_NEEDED)} needed{advice}"
         )
-    if not all(route.at_hand for route in routes):
+    if not all(model.at_hand for model in models):
         yield Finding(False, "the embedded model is not downloaded yet. Run `tutor model fetch`")
         yield _room(cache_dir)
         return
@@ -89,9 +86,7 @@ async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Finding]:
     except TutorError as error:
         yield Finding(False, str(error))
         return
-    yield Finding(
-        True, f"model: {team.model.route.name} replied in {time.monotonic() - started:.0f} s"
-    )
+    yield Finding(True, f"model: {team.model.name} replied in {time.monotonic() - started:.0f} s")
     grades = [
         await team.grader.grade(Submission(_QUESTION, city)) for city in ("It's Paris", "Rome")
     ]

@@ -11,12 +11,19 @@ import httpx2
 import orjson
 
 from tutor.core.errors import ModelDownError
-from tutor.models.chat_api.route import JOB_HEADER, BackEnd, Endpoint
+from tutor.models.chat_api.chat_model import ChatModel
+from tutor.models.chat_api.route import JOB_HEADER, Endpoint
+from tutor.models.choice import Deployment, ModelChoice
+from tutor.models.model import Model
 
 OLLAMA_CONTEXT = 8192  # Ollama's default is smaller, and it cuts a long prompt silently
 NOWHERE = "http://litellm.invalid/v1"  # the transport answers in this process
-COOLDOWN_SECONDS = 15  # for which a failing back end gets no share
+COOLDOWN_SECONDS = 15  # for which a failing address gets no share
 Completion = Callable[[dict[str, Any]], Awaitable[Any]]
+
+
+def model_for(choice: ModelChoice) -> Model:
+    return ChatModel(ProviderRoute(choice.name, choice.api_base, choice.timeout, choice.fallback))
 
 
 def _import_litellm() -> ModuleType:
@@ -33,17 +40,21 @@ def _import_litellm() -> ModuleType:
 
 class ProviderRoute:
     local = False
+    file = None
     at_hand = True
 
     def __init__(
-        self, name: str, api_base: str, timeout: float, fallback: BackEnd | None = None
+        self, name: str, api_base: str, timeout: float, fallback: Deployment | None = None
     ) -> None:
         """`api_base` may be several addresses, with commas between them."""
         self.name, self.timeout = name, timeout
-        self._back_ends = [BackEnd(name, address) for address in api_base.split(",")]
+        self._deployments = [Deployment(name, address) for address in api_base.split(",")]
         self._fallback = fallback
         self._endpoint: Endpoint | None = None
         self._litellm: ModuleType | None = None
+
+    async def fetch(self) -> None:
+        await self.open()  # which is where litellm refuses a name that it doesn't know
 
     async def open(self) -> Endpoint:
         if self._endpoint is None:
@@ -57,31 +68,38 @@ class ProviderRoute:
         """By the list that litellm ships. Asking litellm itself may ask the provider."""
         prices = self._litellm.model_cost if self._litellm else {}
         listed = prices.get(self.name) or prices.get(self.name.partition("/")[2]) or {}
-        rates = [listed.get(f"{way}_cost_per_token") for way in ("input", "output")]
-        if rates[0] is None or rates[1] is None:
+        reading, writing = listed.get("input_cost_per_token"), listed.get("output_cost_per_token")
+        if reading is None or writing is None:
             return None
-        return float(read * rates[0] + written * rates[1])
+        return float(read * reading + written * writing)
 
     def _completion(self, litellm: ModuleType) -> Completion:
-        """Several back ends share the calls, and a call that fails tries each, then the spare."""
-        own = [self._options(litellm, back_end) for back_end in self._back_ends]
-        every = own + ([self._options(litellm, self._fallback)] if self._fallback else [])
-        if len(every) == 1:
-            return lambda body: litellm.acompletion(**(body | own[0]))
-        alone = {f"spare-{number}": options for number, options in enumerate(every)}
-        groups = [*(("shared", options) for options in own), *alone.items()]
+        """Several addresses share the calls. A call that fails tries each, then the fallback."""
+        shared = [self._options(litellm, deployment) for deployment in self._deployments]
+        if len(shared) == 1 and not self._fallback:
+            return lambda body: litellm.acompletion(**(body | shared[0]))
+
+        # The router falls back from group to group, so each spare is a group of its own.
+        spares = list(shared) if len(shared) > 1 else []
+        if self._fallback:
+            spares.append(self._options(litellm, self._fallback))
+        spare_names = [f"spare-{number}" for number in range(len(spares))]
+        groups = [("shared", options) for options in shared]
+        groups += zip(spare_names, spares, strict=True)
         router = litellm.Router(
-            model_list=[{"model_name": n, "litellm_params": dict(o)} for n, o in groups],
-            fallbacks=[{"shared": list(alone)[len(own) == 1 :]}],
-            max_fallbacks=len(alone),
+            model_list=[
+                {"model_name": name, "litellm_params": dict(options)} for name, options in groups
+            ],
+            fallbacks=[{"shared": spare_names}],
+            max_fallbacks=len(spares) + 1,
             num_retries=0,
             allowed_fails=1,
             cooldown_time=COOLDOWN_SECONDS,
         )
         return lambda body: router.acompletion(**(body | {"model": "shared"}))
 
-    def _options(self, litellm: ModuleType, back_end: BackEnd) -> dict[str, Any]:
-        name, api_base = back_end
+    def _options(self, litellm: ModuleType, deployment: Deployment) -> dict[str, Any]:
+        name, api_base = deployment
         try:
             provider = litellm.get_llm_provider(name)[1]
         except litellm.BadRequestError:
@@ -125,13 +143,17 @@ class _Transport(httpx2.AsyncBaseTransport):
 
 
 def _failure(error: Exception) -> httpx2.Response:
+    """litellm's error as the response that the provider gave."""
     headers = getattr(error, "litellm_response_headers", None) or {}
-    retry_after = {"retry-after": wait} if (wait := headers.get("retry-after")) else {}
+    wait = headers.get("retry-after")
+    retry_after = {"retry-after": wait} if wait else {}
     status = getattr(error, "status_code", None) or 500
     return httpx2.Response(status, headers=retry_after, json={"error": {"message": str(error)}})
 
 
 async def _events(first: Any, stream: Any) -> AsyncIterator[bytes]:
+    """litellm's chunks as server-sent events."""
+
     def event(chunk: Any) -> bytes:
         return b"data: " + orjson.dumps(chunk.model_dump(mode="json", warnings=False)) + b"\n\n"
 

@@ -2,7 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from tutor.models.choice import Deployment
+from tutor.models.prompt import Message, Prompt
 
 if TYPE_CHECKING:
     import httpx2
@@ -12,14 +16,13 @@ if TYPE_CHECKING:
 # Every request names its job. A header, because strict providers refuse unknown fields in a body.
 JOB_HEADER = "x-tutor-job"
 
-
-class BackEnd(NamedTuple):
-    name: str
-    api_base: str
+BackEnd = Deployment  # HANDOFF
 
 
 @dataclass(frozen=True)
 class Endpoint:
+    """Where an open route leads, and what a request to it has to carry."""
+
     base_url: str
     key: str = "none"
     transport: "httpx2.AsyncBaseTransport | None" = None
@@ -28,16 +31,30 @@ class Endpoint:
     prefixes: "Prefixes | None" = None
     price: Callable[[int, int], float | None] | None = None  # dollars, for tokens read and written
 
+    def messages_for(self, prompt: Prompt) -> list[Message]:
+        """The prompt's messages as they are sent here."""
+        return [
+            Message(role, self.system_prefix + text if role == "system" else text)
+            for role, text in prompt.messages
+        ]
+
 
 class Route(Protocol):
+    """What `ChatModel` needs of a back end. `Model` explains the names that they share."""
+
     name: str
-    local: bool  # one request at a time and slow to read, but free of charge
+    local: bool
     timeout: float  # seconds of silence
 
     @property
-    def at_hand(self) -> bool:
-        """Whether it can be opened without a download."""
+    def file(self) -> Path | None: ...
 
-    async def open(self) -> Endpoint: ...
+    @property
+    def at_hand(self) -> bool: ...
+
+    async def fetch(self) -> None: ...
+
+    async def open(self) -> Endpoint:
+        """The same endpoint each time, for as long as it works."""
 
     async def close(self) -> None: ...

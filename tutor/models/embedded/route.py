@@ -13,20 +13,48 @@ from pathlib import Path
 import orjson
 
 from tutor.core.errors import ModelDownError
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.models.chat_api.route import Endpoint
+from tutor.models.choice import ModelChoice
 from tutor.models.embedded import native, prefixes
-from tutor.models.embedded.cache import Cache, Weights
+from tutor.models.embedded.cache import ENTAILMENT_MODEL, LANGUAGE_MODEL, Cache, Weights
+from tutor.models.model import Model
 
+EMBEDDED = "embedded"
+LOCAL_SERVERS = ("openai", "ollama", "ollama_chat", "hosted_vllm", "lm_studio")
 HEADER_BYTES = 16_000_000  # the chat template lies in here, after the vocabulary
+
+
+def model_for(choice: ModelChoice) -> Model | None:
+    name, cache = choice.name, choice.cache
+    if name == EMBEDDED:
+        needs = (LANGUAGE_MODEL, ENTAILMENT_MODEL)
+        return ChatModel(EmbeddedRoute(name, cache.path(LANGUAGE_MODEL), cache, needs))
+    if file := gguf_path(name):
+        return ChatModel(EmbeddedRoute(name, file, cache, needs=()))
+    return None
+
+
+def gguf_path(name: str) -> Path | None:
+    """The file that a `--model` value means, whether or not it exists; None if it means none."""
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path
+    # Local servers often name their model after its file, as in `openai/model.gguf`.
+    if path.suffix.lower() == ".gguf" and name.split("/")[0] not in LOCAL_SERVERS:
+        return path
+    return None
 
 
 class EmbeddedRoute:
     local = True
     timeout = 900.0  # a slow laptop may read one long prompt for minutes
 
-    def __init__(self, name: str, path: Path, cache: Cache, needs: Sequence[Weights]) -> None:
+    def __init__(self, name: str, file: Path, cache: Cache, needs: Sequence[Weights]) -> None:
         self.name = name
-        self.path, self._cache, self._needs = path, cache, needs
+        self.file = file
+        self._cache = cache
+        self._needs = needs
         self._process: subprocess.Popen[bytes] | None = None
         self._kept: Path | None = None  # the folder of prefixes
         self._starting: asyncio.Future[Endpoint] | None = None
@@ -37,7 +65,7 @@ class EmbeddedRoute:
 
     async def fetch(self) -> None:
         await self._cache.ensure(self._needs)
-        check_gguf(self.path)
+        check_gguf(self.file)
 
     async def open(self) -> Endpoint:
         if not self._running:
@@ -66,7 +94,7 @@ class EmbeddedRoute:
         key = secrets.token_urlsafe()
         kept = self._kept = prefixes.folder_for(self._cache.folder)
         request: dict[str, object] = {
-            "path": str(self.path.absolute()),
+            "path": str(self.file.absolute()),
             "key": key,
             "prefixes": str(kept or ""),
         }
@@ -80,7 +108,7 @@ class EmbeddedRoute:
             if line.startswith("listening http://127.0.0.1:"):
                 # Keep reading the engine's log, or a full pipe would stall it.
                 threading.Thread(target=deque, args=(process.stdout, 0), daemon=True).start()
-                with self.path.open("rb") as file:
+                with self.file.open("rb") as file:
                     # SmolLM3 otherwise puts the date first, which spoils the prefix cache.
                     overrides = b"/system_override" in file.read(HEADER_BYTES)
                 return Endpoint(
@@ -88,14 +116,14 @@ class EmbeddedRoute:
                     key,
                     extra_body={"chat_template_kwargs": {"enable_thinking": False}},
                     system_prefix="/system_override " if overrides else "",
-                    prefixes=prefixes.Prefixes(kept, self.path, process.pid) if kept else None,
+                    prefixes=prefixes.Prefixes(kept, self.file, process.pid) if kept else None,
                 )
             output.append(line)
         cause = next(
             (line for line in output if "error" in line.casefold()), f"exit {process.wait()}"
         )
         raise ModelDownError(
-            f"The engine could not load {self.path} ({cause}). The file may be damaged, or "
+            f"The engine could not load {self.file} ({cause}). The file may be damaged, or "
             "memory short: run `tutor doctor`."
         )
 

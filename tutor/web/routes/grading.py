@@ -37,8 +37,7 @@ async def grade(body: Work, person: Asker, server: Server) -> Result:
         raise Refusal(413, f"An answer can have {MAX_ANSWER_BYTES:,} bytes.")
     work = submission(body.model_dump())
     asker.set(person.name)
-    if queue := server.team.grading_model.queue:
-        queue.check_room()
+    server.team.grading_model.check_room()
     given = await server.team.grader.grade(work)
     error = relative(given.remark, person.settings) if given.verdict is Verdict.UNGRADED else None
     return Result(given.verdict, given.criteria, given.unsure, error)
