@@ -1,1 +1,19 @@
-"""What decides whether an answer is right. An exercise's kind picks its judge."""
+"""What decides whether an answer is right. An exercise's kind picks its judge.
+
+A new kind of exercise is one new file here that implements `judge.Judge`, and one line in `JUDGES`.
+Importing this package loads no model library, so a kind that code can mark starts at once.
+"""
+
+from tutor.core.exercise import CHOICE, EXPLAIN, Exercise
+from tutor.judges.choice import ChoiceJudge
+from tutor.judges.judge import Judge
+from tutor.judges.rubric.judge import RubricJudge
+
+JUDGES: dict[str, Judge] = {
+    EXPLAIN: RubricJudge(),
+    CHOICE: ChoiceJudge(),
+}
+
+
+def judge_of(exercise: Exercise) -> Judge:
+    return JUDGES[exercise.kind]
