@@ -76,6 +76,13 @@ class Reply:
     def is_empty(self) -> bool:
         return not self.text.strip()
 
+    @property
+    def skips_check(self) -> bool:
+        """Whether it asks to skip a lesson's whole check, in plain words or as `/skip the quiz`."""
+        if self.command is Command.SKIP:
+            return Wish.SKIP_CHECK.said(self.text)
+        return self.command is Command.SKIP_CHECK
+
     def pick(self, choices: Sequence[str]) -> int | None:
         """The choice that it names, by its number or its opening words."""
         return answers.pick(self.text, choices)
@@ -96,13 +103,16 @@ class Reply:
 
 
 def read(text: str, kind: AskKind, key: str = "") -> Reply:
-    """`key` is the open question's model answer: "no sé" gives up, unless it is that answer."""
-    command, argument, unknown = None, "", False
+    """What the typed text means at this kind of ask.
+
+    `key` is the open question's model answer: "no sé" gives up, unless it is that answer.
+    """
+    unknown = False
     if slashed := _SLASHED.fullmatch(text.strip()):
-        command = _named(slashed["name"].casefold())
-        unknown = command is None and not slashed["argument"]
-    if slashed and command:
-        return Reply(text, command, slashed["argument"] or "", slashed=True, answer=text)
+        argument = slashed["argument"] or ""
+        if command := _named(slashed["name"].casefold()):
+            return Reply(text, command, argument, slashed=True, answer=text)
+        unknown = not argument
 
     command, argument = _in_plain_words(text, kind)
     if kind != "answer":

@@ -1,6 +1,6 @@
 """The questions of one step of a sitting or a quiz, each written when its turn comes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -21,32 +21,47 @@ async def ask_step(
     course: Course, sitting: int, step: Step, later: Sequence[Job[Any]] = ()
 ) -> None:
     """Go through a step's open questions; `later` is work to do ahead once they are written."""
-    while not (course.skip_check and step is not Step.QUIZ):
-        turns = [t for t in course.log.turns if (t.sitting, t.step) == (sitting, step)]
-        if not (waiting := [turn for turn in turns if turn.answer is None]):
+    while step is Step.QUIZ or not course.skip_check:
+        # Read afresh each time round: a dispute or another window may have changed the step.
+        turns = [turn for turn in course.log.turns if (turn.sitting, turn.step) == (sitting, step)]
+        waiting = [turn for turn in turns if turn.answer is None]
+        if not waiting:
             return
-        waiting.sort(key=lambda turn: not recording.proves(turn))
-        coming = filter(None, (preparation(course, t) for t in waiting[1:]))
-        heading = f"**{step.capitalize()} {len(turns) - len(waiting) + 1} of {len(turns)}**"
-        await ask(course, waiting[0], heading, chain(coming, later))
+        # The question that can pass the unit comes first.
+        first, *rest = sorted(waiting, key=recording.proves, reverse=True)
+        number = len(turns) - len(waiting) + 1
+        heading = f"**{step.capitalize()} {number} of {len(turns)}**"
+        await ask(course, first, heading, chain(_preparations(course, rest), later))
 
 
 async def ask(course: Course, planned: Turn, heading: str, later: Iterable[Job[Any]] = ()) -> None:
-    if turn := await _ready(course, planned):
-        course.desk.meanwhile(answering.priming(course.desk, turn), *later)
-        course.desk.say(heading)
-        await answering.put(LogSheet(course), turn)
+    """Write a planned turn's question if it has none, and put it. `later` is done meanwhile."""
+    turn = await _ready(course, planned)
+    if turn is None:
+        return
+    course.desk.meanwhile(answering.priming(course.desk, turn), *later)
+    course.desk.say(heading)
+    await answering.put(LogSheet(course), turn)
 
 
 def preparation(course: Course, turn: Turn) -> Job[Any] | None:
-    job = exercises.turn_job(course, turn)
-    if not job and turn.question and rewording.is_review(course.log, turn):
+    """The model's work that must come before a turn is asked: writing or rewording its question."""
+    if job := exercises.turn_job(course, turn):
+        return job
+    if turn.question and rewording.is_review(course.log, turn):
         return rewording.job(course, turn.question)
-    return job
+    return None
+
+
+def _preparations(course: Course, turns: Sequence[Turn]) -> Iterator[Job[Any]]:
+    """Lazy, so that each job is made after the question before it has been written."""
+    for turn in turns:
+        if job := preparation(course, turn):
+            yield job
 
 
 async def catch_up(course: Course) -> None:
-    """Before anything is asked: answers left ungraded, and sources gone stale."""
+    """Before anything is asked, grade the answers left ungraded and check stale sources."""
     await answering.grade_leftovers(LogSheet(course), course.log.turns)
     course.save(recording.without_strays)
     await stale_sources.recheck(course)
@@ -54,6 +69,36 @@ async def catch_up(course: Course) -> None:
 
 async def _ready(course: Course, turn: Turn) -> Turn | None:
     """The turn with its question, as the log now has it; None if it can't be asked."""
+    if not await _write_question(course, turn):
+        return None
+
+    turn = course.log.turn(turn.id) or turn
+    known = picking.refreshed(course.log, turn)
+    wording = ""
+    if known and known.question and rewording.is_review(course.log, known):
+        wording = await rewording.wording_for(course, known.question)
+
+    def refresh(log: Log) -> Log:
+        stored = log.turn(turn.id)
+        if stored is None or stored.answer is not None:
+            return log
+        current = picking.refreshed(log, stored)
+        if not current or not current.question:
+            return log.without_turns([stored])
+        # The learner may have edited the question while the model reworded it.
+        if known and known.question == current.question:
+            current = replace(current, wording=current.wording or wording)
+        return log.with_turn(current)
+
+    course.save(refresh)
+    stored = course.log.turn(turn.id)
+    if stored is None or stored.answer is not None:
+        return None
+    return stored
+
+
+async def _write_question(course: Course, turn: Turn) -> bool:
+    """Have the turn's question written. If none can be, the turn is dropped, and this is False."""
     try:
         if picking.refreshed(course.log, turn):
             await exercises.write_turn_question(course, turn)
@@ -64,24 +109,5 @@ async def _ready(course: Course, turn: Turn) -> Turn | None:
             Error(f"One question is skipped: it could not be written. {error}")
         )
         course.save(lambda log: log.without_turns([turn]))
-        return None
-
-    turn = course.log.turn(turn.id) or turn
-    known = picking.refreshed(course.log, turn)
-    wording = ""
-    if known and known.question and rewording.is_review(course.log, known):
-        wording = await rewording.wording_for(course, known.question)
-
-    def refresh(log: Log) -> Log:
-        if (stored := log.turn(turn.id)) is None or stored.answer is not None:
-            return log
-        current = picking.refreshed(log, stored)
-        if not current or not current.question:
-            return log.without_turns([stored])
-        if known and known.question == current.question:
-            current = replace(current, wording=current.wording or wording)
-        return log.with_turn(current)
-
-    course.save(refresh)
-    stored = course.log.turn(turn.id)
-    return stored if stored and stored.answer is None else None
+        return False
+    return True

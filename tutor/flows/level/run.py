@@ -6,18 +6,18 @@ from typing import Any
 
 from tutor.agents.ahead import Job
 from tutor.core import staircase
-from tutor.core.commands import command
 from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.events import Graded
 from tutor.core.formats.attempts import Answer
 from tutor.core.formats.exams import CHOICE, BankEntry, Exam
 from tutor.core.formats.pending import Pending
 from tutor.core.grading import Confidence, Grade, Submission
+from tutor.core.reply import Command, Reply
 from tutor.flows.session.desk import Desk
-from tutor.flows.turn import ask
-from tutor.flows.turn.ask import Then
+from tutor.flows.turn import ask, dispute
 from tutor.flows.turn.choosing import Choice, choice
 from tutor.flows.turn.pending_sheet import PendingSheet
+from tutor.flows.turn.sheet import Then
 from tutor.store.exams import LevelTopic
 
 UNKNOWN = "I don't know"
@@ -83,15 +83,15 @@ class Run(PendingSheet):
     async def _write(self, item: BankEntry, ask_id: str) -> None:
         turn = Turn(ask_id, 0, Step.QUIZ, Origin.ITEM, item.thread, str(item.index), item.question)
         self.save(lambda pending: pending if pending.turn(ask_id) else pending.with_turn(turn))
-        await ask.take_answer(self, turn)
-        await ask.tag_and_grade(self, ask_id)
+        if not await ask.put(self, turn):
+            await ask.tag_and_grade(self, ask_id)
 
-    async def aside(self, reply: str, turn: Turn) -> Then | None:
-        if (name := command(reply)[0]) == "skip":
+    async def aside(self, reply: Reply, turn: Turn) -> Then | None:
+        if reply.command is Command.SKIP:
             given = replace(turn, answer=UNKNOWN, answered=self.desk.today)
             self.keep_answer(replace(given, confidence=Confidence.UNTAGGED))
             return Then.MOVE_ON
-        if name in ("hint", "dispute", "overrule", "withdraw"):
+        if reply.slashed and reply.command in (Command.HINT, *dispute.OBJECTIONS):
             self.desk.say("A level is measured unaided, and its grades aren't changed.")
             return Then.ASK_AGAIN
         return None

@@ -7,7 +7,6 @@ from that, so doing it again after a crash, or after a dispute, counts nothing t
 from dataclasses import replace
 from datetime import date
 
-from tutor.core.commands import command
 from tutor.core.course.units import Origin, Profile, Step, Turn
 from tutor.core.events import Graded, Saved
 from tutor.core.formats.history import Record
@@ -16,6 +15,7 @@ from tutor.core.grading import Grade, Verdict
 from tutor.core.markup import as_written, literal
 from tutor.core.material.sections import is_stretch
 from tutor.core.passage import Passage
+from tutor.core.reply import Command, Reply
 from tutor.core.schedule.leitner import BoxedCard, Boxes
 from tutor.flows.learn import chat
 from tutor.flows.material import lookup
@@ -23,8 +23,8 @@ from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk
 from tutor.flows.study.new_cards import located
 from tutor.flows.turn import ask, dispute
-from tutor.flows.turn.ask import Then
 from tutor.flows.turn.pending_sheet import PendingSheet
+from tutor.flows.turn.sheet import Then
 from tutor.store.study import register
 
 
@@ -103,13 +103,13 @@ class BoxSheet(PendingSheet):
         self._refresh()
         return kept
 
-    async def aside(self, reply: str, turn: Turn) -> Then | None:
+    async def aside(self, reply: Reply, turn: Turn) -> Then | None:
         if await dispute.heard(self, reply, turn):
             return Then.MOVE_ON
-        if command(reply)[0] != "hint":
+        if reply.command is not Command.HINT:
             return None
         if hint := await chat.hint(self.desk, turn, Profile(goal=turn.asked.text)):
-            self.change(turn, bool, hinted=True)
+            self.change_turn(turn.id, lambda stored: replace(stored, hinted=True))
             self.desk.say(hint)
         return Then.ASK_AGAIN
 

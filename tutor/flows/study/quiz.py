@@ -4,7 +4,7 @@ from collections import Counter
 
 from tutor.agents.ahead import Job
 from tutor.core.errors import ModelError
-from tutor.core.events import Error
+from tutor.core.events import Error, Stage
 from tutor.core.grading import Verdict
 from tutor.core.language.question_faults import gives_away
 from tutor.core.language.text import counted
@@ -56,7 +56,7 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
         desk.say(f"**Question {done + 1} of {count}{about}**")
         await ask.put(sheet, turn)
         passed_over += sheet.stored(turn.id) is None
-    await dispute.last_call(sheet, LAST_CALL)
+    await dispute.last_call(sheet, LAST_CALL, Stage.LAST_CALL)
     summary = _summary(sheet, material)
     sheet.end()
     return summary

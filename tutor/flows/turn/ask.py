@@ -1,167 +1,244 @@
-"""Ask, store, tag, grade, record: the one way that an open question is handled, in every mode."""
+"""The life of a question. Every mode asks every kind of exercise in this one way.
 
+A `Turn` is one exercise on its way to a grade. Two collaborators supply all that varies. The mode's
+`Sheet` knows where the turn is kept and what a grade changes there: a log, a source's boxes, a
+level run, a flash card. The `Judge` of the exercise's kind knows how to read an answer and how to
+grade it. This file owns the order of the steps:
+
+    asked -> stored -> tagged -> graded -> (disputed)
+
+Asked. The mode puts the turn on its sheet and calls `put`. The ask carries the turn's id, so a run
+that resumes asks the same question under the same id. Not every reply is an answer. The sheet is
+first to see it, for commands of its own such as `/hint`. `/skip` drops the turn and records
+nothing. A question for the tutor gets a reply that gives nothing away. What the judge can't read as
+its kind is refused with the reason. After each of these but a skip, the question is asked again.
+
+Stored. An answer is on disk before any model sees it, so no crash or outage loses it. If two
+windows answer one question, the first answer counts and the second goes into the history. Multiple
+choice is marked at once by code, so its sheets write the answer together with its grade.
+
+Tagged. If both the sheet and the judge want to know how sure the learner is, and no tag came with
+the answer, they are asked. Grading may begin meanwhile, but nothing of it shows until the tag is
+stored: a tag given after the verdict would be worthless.
+
+Graded. The judge says which criteria are met, and code derives the verdict from them. When a grade
+is too close to call, the learner is asked once to say more, and both replies are graded together.
+The sheet then applies the grade and tells the learner. If the model fails, the turn is `ungraded`
+and stays on the sheet, where `grade_leftovers` finds it in the next run.
+
+Disputed. A grade can be challenged afterwards, at another question or in chat. `dispute.py` has the
+stored answer graded again, lets the learner overrule the grade, or withdraws the question, and the
+sheet repairs what the old grade did.
+
+The sheet is the state, never a variable here. The turn is read back from it after it is stored and
+after it is tagged, because another window may have moved it on, and because a later run must be
+able to pick it up at either point.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum, auto
-from typing import Protocol
 
 from tutor.agents.ahead import Job
-from tutor.core.commands import command
 from tutor.core.course.units import ReviewItem, Turn
 from tutor.core.events import Error, Graded
+from tutor.core.exercise import Exercise
 from tutor.core.formats.history import GRADES, Record
-from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Verdict, too_long
-from tutor.core.language.answers import TAGS, asks_back, gives_up, pick, split_tag
-from tutor.core.language.text import likeness
+from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, Verdict, too_long
+from tutor.core.language.answers import TAGS
 from tutor.core.markup import quoted
+from tutor.core.reply import Command
 from tutor.flows.session.desk import Desk
+from tutor.flows.turn.sheet import Sheet, Then
+from tutor.judges import judge_of
+from tutor.judges.judge import Given, QuestionBack, Unreadable
 from tutor.store.files import StoreError
-from tutor.store.records import Records
 
+# Why an answer in the history has no grade.
 TWICE = "answered twice"
+TOO_LONG = "too long"
+DROPPED = "dropped"
 
 
-class Then(Enum):
-    """What follows a reply that was no answer."""
+async def put(sheet: Sheet, turn: Turn) -> bool:
+    """Ask a question that is on the sheet, and see it through to its grade.
 
-    ASK_AGAIN = auto()
-    MOVE_ON = auto()
-
-
-class Sheet(Protocol):
-    """The file that keeps a mode's open questions, and what a grade does there."""
-
-    desk: Desk
-    records: Records
-    asks_confidence: bool
-
-    def stored(self, turn_id: str) -> Turn | None: ...
-
-    def keep_answer(self, turn: Turn) -> bool:
-        """False if the question has an answer already."""
-
-    def keep_tag(self, turn: Turn) -> None: ...
-
-    def keep_follow_up(self, turn: Turn) -> None: ...
-
-    def drop(self, turn: Turn) -> None:
-        """Forget the turn, unless it has been answered elsewhere since it was read."""
-
-    async def aside(self, reply: str, turn: Turn) -> Then | None:
-        """Act on a command of the mode's own; None if the reply is none."""
-
-    async def explain(self, message: str, turn: Turn) -> None:
-        """Reply to a question of the learner's, giving nothing away."""
-
-    def grading(self, turn: Turn) -> Job[Grade]: ...
-
-    async def record(self, turn: Turn, grade: Grade) -> bool:
-        """Apply the grade and tell the learner; False if another window got there first."""
+    False if no answer was taken: it was skipped, or another window answered first.
+    """
+    answered = await _take_answer(sheet, turn)
+    if answered is None or not _store_answer(sheet, answered):
+        return False
+    await tag_and_grade(sheet, turn.id)
+    return True
 
 
-async def put(sheet: Sheet, turn: Turn) -> None:
-    """Put a stored question to the learner, and see it through to its grade."""
-    if await take_answer(sheet, turn):
-        await tag_and_grade(sheet, turn.id)
+async def tag_and_grade(sheet: Sheet, turn_id: str) -> bool:
+    """Take a stored answer through the steps that it lacks. False if it still awaits its grade."""
+    turn = sheet.stored(turn_id)
+    if turn and turn.confidence is None:
+        sheet.desk.meanwhile(sheet.grading(turn))
+        confidence = await _ask_confidence(sheet.desk, turn)
+        sheet.keep_tag(replace(turn, confidence=confidence))
+        turn = sheet.stored(turn_id)
+    if turn is None or not turn.awaits_grade:
+        return True
+    return await _grade(sheet, turn)
 
 
-def priming(desk: Desk, turn: Turn) -> Job[None]:
-    """The grader reads the question while the learner types."""
-    return Job(("prime", turn.id), lambda: desk.team.grader.prober.prime(turn.asked))
-
-
-async def grade_leftovers(sheet: Sheet, turns: list[Turn]) -> None:
+async def grade_leftovers(sheet: Sheet, turns: Sequence[Turn]) -> None:
     """Grade the answers that an earlier run stored but could not grade."""
     for turn in turns:
-        # A kill may have kept it from the history.
+        # A kill may have come between a grade's write to the sheet and its write to the history.
         if turn.verdict and turn.question and turn.answer is not None:
             remember(sheet, turn, turn.verdict)
-    for turn in (turn for turn in turns if turn.awaits_grade):
+
+    for turn in turns:
+        if not turn.awaits_grade:
+            continue
         sheet.desk.say(
             f"Still to grade: {turn.asked.text}\n\nYou answered:\n\n{quoted(turn.answer or '')}"
         )
-        if not await tag_and_grade(sheet, turn.id) and await sheet.desk.choose(
-            "Keep that answer, to grade next time?", ("Yes, keep it", "No, drop it ungraded")
-        ):
-            remember(sheet, turn, "dropped")
+        if await tag_and_grade(sheet, turn.id):
+            continue
+        keep = await sheet.desk.confirm(
+            "Keep that answer, to grade next time?", yes="Yes, keep it", no="No, drop it ungraded"
+        )
+        if not keep:
+            remember(sheet, turn, DROPPED)
             sheet.drop(turn)
+
+
+def priming(desk: Desk, turn: Turn) -> Job[None]:
+    """Work to do while the learner types: the grader reads the question."""
+    return Job(("prime", turn.id), lambda: desk.team.grader.prober.prime(turn.asked))
+
+
+def judging(desk: Desk, turn: Turn, lesson: str = "") -> Job[Grade]:
+    """The work of having an answer graded by the judge of its kind."""
+    work = Submission(_exercise(turn), turn.full_answer)
+    judge = judge_of(work.question)
+    return Job((work, lesson), lambda: judge.grade(work, desk.team.grader, lesson))
 
 
 def remember(sheet: Sheet, turn: Turn, outcome: str, before: ReviewItem | None = None) -> None:
+    """Add an answer to the history, with its verdict or the reason why it has none."""
+    if sheet.records is None:
+        return
     dated = replace(turn, answered=turn.answered or sheet.desk.today)
-    add = sheet.records.add_grade if outcome in GRADES else sheet.records.add_record
-    add(Record(dated, outcome, before))
+    record = Record(dated, outcome, before)
+    if outcome in GRADES:
+        sheet.records.add_grade(record)
+    else:
+        sheet.records.add_record(record)
 
 
-async def take_answer(sheet: Sheet, turn: Turn) -> bool:
-    """Ask until the learner answers or skips, and say whether an answer was stored."""
-    desk, key, asked = sheet.desk, turn.asked.model_answer, ""
+def _exercise(turn: Turn) -> Exercise:  # HANDOFF: `Turn.asked` should keep the kind and options
+    assert turn.question
+    return replace(turn.asked, kind=turn.question.kind, options=turn.question.options)
+
+
+# Asked
+
+
+async def _take_answer(sheet: Sheet, turn: Turn) -> Turn | None:
+    """The turn with the learner's answer, not yet stored; None if they move on without one."""
+    desk, exercise = sheet.desk, _exercise(turn)
+    judge = judge_of(exercise)
+    sent_before: set[str] = set()
     while True:
-        reply = await desk.ask_text("answer", turn.asked.text, ask_id=turn.id)
-        name, argument = command(reply)
-        if then := await sheet.aside(reply, turn):
-            if then is Then.MOVE_ON:
-                return False
-        elif name == "skip":
+        reply = await desk.ask(
+            "answer", exercise.text, exercise.options, turn.id, key=exercise.model_answer
+        )
+        then = await sheet.aside(reply, turn)
+        if then is Then.MOVE_ON:
+            return None
+        if then is Then.ASK_AGAIN:
+            continue
+        if reply.command is Command.SKIP:
             sheet.drop(turn)
             desk.say("Skipped. Nothing is recorded for it.")
-            return False
-        elif name == "ask" and argument:
-            await sheet.explain(argument, turn)
-        elif name or not reply.strip():
-            desk.say("Type your answer, or `I don't know`, `/skip` or `/help`.")
-        elif too_long(reply):
-            remember(sheet, replace(turn, answer=reply), "too long")
-            limit = f"An answer can have {MAX_ANSWER_BYTES:,} bytes. Yours is kept, ungraded, in"
-            desk.learner.tell(Error(f"{limit} {sheet.records.history}. Give a shorter one."))
-        elif asks_back(reply, key) and reply != asked and likeness(reply, turn.asked.text) < 0.9:
-            await sheet.explain(asked := reply, turn)
+            return None
+        if reply.command is Command.ASK and reply.argument:
+            await sheet.explain(reply.argument, turn)
+            continue
+        if reply.slashed or reply.is_empty:
+            desk.say(judge.how_to_answer(exercise))
+            continue
+
+        reading = judge.read(exercise, reply, repeated=reply.answer.strip() in sent_before)
+        sent_before.add(reply.answer.strip())
+        if isinstance(reading, Unreadable):
+            desk.say(reading.reason)
+        elif judge.needs_model and too_long(reply.text):
+            _refuse_as_too_long(sheet, replace(turn, answer=reply.text))
+        elif isinstance(reading, QuestionBack):
+            await sheet.explain(reply.text, turn)
             desk.say("*If that was your answer and not a question, send it again.*")
         else:
-            return _store_answer(sheet, turn, reply)
+            asks_tag = sheet.asks_confidence and judge.wants_confidence and not reply.gives_up
+            return _with_answer(turn, reading, desk, asks_tag=asks_tag)
 
 
-def _store_answer(sheet: Sheet, turn: Turn, reply: str) -> bool:
-    answer, tag = split_tag(reply)
-    if not tag and (not sheet.asks_confidence or gives_up(answer, turn.asked.model_answer)):
-        tag = Confidence.UNTAGGED
-    answered = replace(turn, answer=answer, answered=sheet.desk.today, confidence=tag)
+def _with_answer(turn: Turn, given: Given, desk: Desk, *, asks_tag: bool) -> Turn:
+    confidence = given.confidence
+    if confidence is None and not asks_tag:
+        confidence = Confidence.UNTAGGED  # None would mean that the tag is still to be asked for
+    return replace(turn, answer=given.answer, answered=desk.today, confidence=confidence)
+
+
+def _refuse_as_too_long(sheet: Sheet, turn: Turn) -> None:
+    remember(sheet, turn, TOO_LONG)
+    message = f"An answer can have {MAX_ANSWER_BYTES:,} bytes."
+    if sheet.records is not None:
+        message += f" Yours is kept, ungraded, in {sheet.records.history}."
+    sheet.desk.learner.tell(Error(f"{message} Give a shorter one."))
+
+
+# Stored
+
+
+def _store_answer(sheet: Sheet, turn: Turn) -> bool:
+    """False if another window's answer was stored first."""
     try:
-        if sheet.keep_answer(answered):
+        if sheet.keep_answer(turn):
             return True
     except StoreError:
-        sheet.desk.say(f"This answer is not saved, so copy it:\n\n{quoted(answer)}")
+        sheet.desk.say(f"This answer is not saved, so copy it:\n\n{quoted(turn.answer or '')}")
         raise
-    remember(sheet, answered, TWICE)
+    remember(sheet, turn, TWICE)
     sheet.desk.say("That question was answered in another window, and the first answer counts.")
     return False
 
 
-async def tag_and_grade(sheet: Sheet, turn_id: str) -> bool:
-    """Say whether the answer now has a grade. Nothing of it shows before the tag is in."""
-    turn = sheet.stored(turn_id)
-    if turn and turn.confidence is None:
-        sheet.desk.meanwhile(sheet.grading(turn))
-        sheet.keep_tag(replace(turn, confidence=await _ask_confidence(sheet.desk, turn)))
-        turn = sheet.stored(turn_id)
-    return turn is None or not turn.awaits_grade or await _grade(sheet, turn)
+# Tagged
 
 
 async def _ask_confidence(desk: Desk, turn: Turn) -> Confidence:
+    """The learner's tag. After two replies that name none, the answer goes untagged."""
     for text in ("How sure are you?", "Give one of these, or nothing to leave it untagged."):
-        reply = await desk.ask_text("confidence", text, TAGS, f"{turn.id}-confidence")
-        if (index := pick(reply, TAGS)) is not None:
+        reply = await desk.ask("confidence", text, TAGS, f"{turn.id}-confidence")
+        index = reply.pick(TAGS)
+        if index is not None:
             return Confidence(TAGS[index])
-        if reply.strip() in ("", "/skip", Confidence.UNTAGGED):
+        declines = reply.is_empty or reply.command is Command.SKIP
+        if declines or reply.text.strip() == Confidence.UNTAGGED:
             break
     return Confidence.UNTAGGED
 
 
+# Graded
+
+
 async def _grade(sheet: Sheet, turn: Turn) -> bool:
+    """Grade a stored answer and record the grade. False if it could not be graded."""
     desk = sheet.desk
-    grade = await desk.wait("Grading", sheet.grading(turn))
-    if grade.unsure and not turn.follow_up and (added := await _probe(sheet, turn, grade)):
-        sheet.keep_follow_up(turn := replace(turn, follow_up=added))
-        grade = await desk.wait("Grading", sheet.grading(turn))
+    grade = await _judged(sheet, turn)
+    if grade.unsure and not turn.follow_up:
+        added = await _ask_follow_up(sheet, turn, grade)
+        if added:
+            turn = replace(turn, follow_up=added)
+            sheet.keep_follow_up(turn)
+            grade = await _judged(sheet, turn)
+
     if grade.verdict is Verdict.UNGRADED:
         desk.learner.tell(Graded(turn.id, grade.verdict, ()))
         desk.learner.tell(Error(f"{grade.remark} Your answer is kept, to be graded next time."))
@@ -171,21 +248,32 @@ async def _grade(sheet: Sheet, turn: Turn) -> bool:
     return True
 
 
-async def _probe(sheet: Sheet, turn: Turn, grade: Grade) -> str:
-    """One follow-up in place of a guess. Made of the question's words, it leaks nothing."""
+async def _judged(sheet: Sheet, turn: Turn) -> Grade:
+    job = sheet.grading(turn)
+    if judge_of(_exercise(turn)).needs_model:
+        return await sheet.desk.wait("Grading", job)
+    return await job.run()
+
+
+async def _ask_follow_up(sheet: Sheet, turn: Turn, grade: Grade) -> str:
+    """What the learner adds to an answer that is too close to call; empty if they add nothing."""
+    # The request is made of the question's own words, so it gives nothing away.
     parts = turn.asked.parts
-    weakest = parts[grade.weakest :][:1] if parts[1:] else []
-    aim = f"on this part: {weakest[0]}" if weakest else "about what exactly you mean."
+    aim = "about what exactly you mean."
+    if len(parts) > 1 and grade.weakest < len(parts):
+        aim = f"on this part: {parts[grade.weakest]}"
     text = (
         f"I can't tell yet, and won't guess. Say a little more {aim} (`/skip` grades it as it is.)"
     )
+
     while True:
-        reply = await sheet.desk.ask_text("answer", text, ask_id=f"{turn.id}-follow-up")
-        name = command(reply)[0]
-        if name == "skip" or gives_up(reply, turn.asked.model_answer):
+        reply = await sheet.desk.ask(
+            "answer", text, ask_id=f"{turn.id}-follow-up", key=turn.asked.model_answer
+        )
+        if reply.command is Command.SKIP or reply.gives_up:
             return ""
-        if too_long(f"{turn.answer}\n{reply}"):
-            remember(sheet, replace(turn, follow_up=reply), "too long")
+        if too_long(f"{turn.answer}\n{reply.text}"):
+            remember(sheet, replace(turn, follow_up=reply.text), TOO_LONG)
             sheet.desk.say(f"With your answer that is over {MAX_ANSWER_BYTES:,} bytes. Be briefer.")
-        elif not name:
-            return split_tag(reply)[0]
+        elif not reply.slashed:
+            return reply.answer

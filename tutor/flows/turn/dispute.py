@@ -3,56 +3,85 @@
 from dataclasses import replace
 from typing import Protocol
 
-from tutor.core.commands import command
 from tutor.core.course.units import Turn
-from tutor.core.events import Error, Graded
+from tutor.core.events import Error, Graded, Stage
 from tutor.core.formats.history import GRADES, WITHDRAWN, Record
 from tutor.core.grading import Grade, Submission, Verdict
 from tutor.core.language.answers import pick
 from tutor.core.language.text import shorten
-from tutor.core.language.wishes import Wish
 from tutor.core.passage import Passage
+from tutor.core.reply import Command, Reply, read
 from tutor.flows.session.desk import Desk
 from tutor.store.records import Records
 
-MAX_ARGUMENT = 1000
+MAX_ARGUMENT = 1000  # characters
+OBJECTIONS = (Command.DISPUTE, Command.OVERRULE, Command.WITHDRAW)
+
+# Why a grade was changed, as the log and the history say it.
+ON_DISPUTE = "on dispute"
+OVERRULED = "overruled by the learner"
 
 
 class Appeals(Protocol):
-    """The file in which a mode's grades can be changed."""
+    """A sheet on which grades can be changed."""
 
     desk: Desk
     records: Records
 
     def grades(self) -> list[Record]:
-        """Those of the latest sitting, newest first."""
+        """The grades of the latest sitting, newest first."""
 
     async def support(self, turn: Turn, argument: str) -> Passage | None:
         """Words of the learner's material, if there is any, that bear their answer out."""
 
     def amend(self, record: Record, verdict: Verdict, why: str) -> bool:
-        """False if that change is there already."""
+        """Change a grade, and repair what it did. False if that change is there already."""
 
-    def withdraw(self, turn: Turn, outcome: str) -> None: ...
+    def withdraw(self, turn: Turn, outcome: str) -> None:
+        """Strike a question out, and undo its grade if it has one."""
 
 
-async def heard(sheet: Appeals, reply: str, open_turn: Turn | None = None) -> bool:
+async def heard(sheet: Appeals, reply: Reply | str, open_turn: Turn | None = None) -> bool:
     """Act on the reply if it is an objection, and say whether it was."""
-    name, argument = command(reply)
-    objects = Wish.OBJECT.said(reply) or (open_turn is None and Wish.OBJECT_IN_CHAT.said(reply))
-    if name not in ("dispute", "overrule", "withdraw") and (name or not objects):
+    if isinstance(reply, str):  # HANDOFF: take only a `Reply`
+        reply = read(reply, "chat")
+    if reply.command not in OBJECTIONS:
         return False
+
     grades = sheet.grades()
-    if name == "withdraw":
-        await _choose_withdrawal(sheet, grades[0] if grades else None, open_turn)
+    if reply.command is Command.WITHDRAW:
+        await _choose_withdrawal(sheet, grades, open_turn)
     elif not grades:
         sheet.desk.say("There is no graded answer to go back to yet.")
-    elif name == "overrule":
-        await _overrule(sheet, grades, argument)
+    elif reply.command is Command.OVERRULE:
+        await _overrule(sheet, grades, reply.argument)
     else:
-        misses = [record for record in grades if record.outcome != Verdict.RIGHT]
-        await _dispute(sheet, (misses or grades)[0], argument if name else reply)
+        latest_miss = next((record for record in grades if _is_miss(record)), grades[0])
+        await _dispute(sheet, latest_miss, reply.argument)
     return True
+
+
+async def last_call(sheet: Appeals, prompt: str, stage: Stage | None = None) -> None:
+    """While the latest grade is a miss, whatever the learner says is their case against it."""
+    while _ends_on_a_miss(sheet):
+        reply = await sheet.desk.ask(
+            "chat", f"{prompt} Or say why that grade is wrong.", stage=stage
+        )
+        if await heard(sheet, reply):
+            continue
+        accepts_it = reply.is_empty or reply.agrees or reply.declines or reply.slashed
+        if not accepts_it:
+            await _dispute(sheet, sheet.grades()[0], reply.text)
+        return
+
+
+def _is_miss(record: Record) -> bool:
+    return record.outcome != Verdict.RIGHT
+
+
+def _ends_on_a_miss(sheet: Appeals) -> bool:
+    grades = sheet.grades()
+    return bool(grades) and _is_miss(grades[0])
 
 
 def _recap(record: Record) -> str:
@@ -60,61 +89,81 @@ def _recap(record: Record) -> str:
 
 
 async def _dispute(sheet: Appeals, record: Record, argument: str) -> None:
-    desk, turn = sheet.desk, record.turn
+    desk = sheet.desk
     desk.say(f"About {_recap(record)}.")
-    if record.outcome != Verdict.RIGHT:
-        argument = argument or await desk.ask_text(
-            "chat", "Which words of your answer were missed or misread? Enter just regrades it."
-        )
+    if _is_miss(record):
+        if not argument:
+            reply = await desk.ask(
+                "chat", "Which words of your answer were missed or misread? Enter just regrades it."
+            )
+            argument = reply.text
         if len(argument) > MAX_ARGUMENT:
             desk.say(f"Please make that case in under {MAX_ARGUMENT:,} characters.")
             return
-        if line := await sheet.support(turn, argument):
-            borne_out = Grade.uniform((line.text,), met=True)
-            desk.learner.tell(Graded.citing(turn.id, borne_out, [line]))
-            desk.say(f"You have a point. The source says {line.quoted}")
-            _amend(sheet, replace(record, argument=argument), Verdict.RIGHT, "on dispute")
+        argued = replace(record, argument=argument)
+        if await _conceded_by_source(sheet, argued) or await _conceded_by_grader(sheet, argued):
             return
-        work = Submission(turn.asked, turn.full_answer)
-        grade = await desk.wait(
-            "Grading your original answer again, blind",
-            lambda: desk.team.grader.reconsider(work, argument),
-        )
-        if grade.verdict is Verdict.UNGRADED:
-            desk.learner.tell(Error(f"{grade.remark} The grade stands for now."))
-        elif GRADES.index(grade.verdict) < GRADES.index(Verdict(record.outcome)):
-            desk.learner.tell(Graded(turn.id, grade.verdict, grade.criteria))
-            _amend(sheet, replace(record, argument=argument), grade.verdict, "on dispute")
-            return
-        else:
-            sheet.records.add_record(Record(turn, "dispute not upheld", argument=argument))
-            desk.say(
-                "The grade stands: only what you wrote at the time counts, and it falls short."
-            )
-    other = Verdict.WRONG if record.outcome == Verdict.RIGHT else Verdict.RIGHT
-    choice = await desk.choose(
-        "The grader can be wrong, and the last word is yours.",
-        (
-            "Keep the grade",
-            f"Overrule it: count it {other}, and say so in the log",
-            "Withdraw the question: it or its answer is faulty",
-        ),
+    await _offer_last_word(sheet, record)
+
+
+async def _conceded_by_source(sheet: Appeals, record: Record) -> bool:
+    """Count the answer as right if the learner's material bears it out, and say if it does."""
+    passage = await sheet.support(record.turn, record.argument)
+    if passage is None:
+        return False
+    borne_out = Grade.uniform((passage.text,), met=True)
+    sheet.desk.learner.tell(Graded.citing(record.turn.id, borne_out, [passage]))
+    sheet.desk.say(f"You have a point. The source says {passage.quoted}")
+    _amend(sheet, record, Verdict.RIGHT, ON_DISPUTE)
+    return True
+
+
+async def _conceded_by_grader(sheet: Appeals, record: Record) -> bool:
+    """Grade the answer again, and say whether its grade rose. It never falls."""
+    desk, turn = sheet.desk, record.turn
+    work = Submission(turn.asked, turn.full_answer)
+    grade = await desk.wait(
+        "Grading your original answer again, blind",
+        lambda: desk.team.grader.reconsider(work, record.argument),
     )
-    if choice == 1:
-        _amend(sheet, record, other, "overruled by the learner")
-    elif choice == 2:
-        _withdraw(sheet, turn, record.outcome)
+    if grade.verdict is Verdict.UNGRADED:
+        desk.learner.tell(Error(f"{grade.remark} The grade stands for now."))
+        return False
+
+    is_better = GRADES.index(grade.verdict) < GRADES.index(Verdict(record.outcome))
+    if not is_better:
+        sheet.records.add_record(Record(turn, "dispute not upheld", argument=record.argument))
+        desk.say("The grade stands: only what you wrote at the time counts, and it falls short.")
+        return False
+    desk.learner.tell(Graded(turn.id, grade.verdict, grade.criteria))
+    _amend(sheet, record, grade.verdict, ON_DISPUTE)
+    return True
+
+
+async def _offer_last_word(sheet: Appeals, record: Record) -> None:
+    opposite = Verdict.RIGHT if _is_miss(record) else Verdict.WRONG
+    overrule = f"Overrule it: count it {opposite}, and say so in the log"
+    withdraw = "Withdraw the question: it or its answer is faulty"
+    choices = ("Keep the grade", overrule, withdraw)
+    index = await sheet.desk.choose("The grader can be wrong, and the last word is yours.", choices)
+    if choices[index] == overrule:
+        _amend(sheet, record, opposite, OVERRULED)
+    elif choices[index] == withdraw:
+        _withdraw(sheet, record)
 
 
 async def _overrule(sheet: Appeals, grades: list[Record], wanted: str) -> None:
-    if (index := pick(wanted or Verdict.RIGHT, GRADES)) is None:
+    """Give the wanted verdict to the latest answer that doesn't have it."""
+    index = pick(wanted or Verdict.RIGHT, GRADES)
+    if index is None:
         sheet.desk.say("Write `/overrule right`, `/overrule partial` or `/overrule wrong`.")
         return
     verdict = GRADES[index]
-    if not (record := next((r for r in grades if r.outcome != verdict), None)):
+    record = next((record for record in grades if record.outcome != verdict), None)
+    if record is None:
         sheet.desk.say(f"Every answer of that sitting is {verdict} already.")
-    elif not await sheet.desk.choose(f"Count {_recap(record)}, as {verdict}?", ("Yes", "No")):
-        _amend(sheet, record, verdict, "overruled by the learner")
+    elif await sheet.desk.confirm(f"Count {_recap(record)}, as {verdict}?"):
+        _amend(sheet, record, verdict, OVERRULED)
 
 
 def _amend(sheet: Appeals, record: Record, verdict: Verdict, why: str) -> None:
@@ -125,32 +174,23 @@ def _amend(sheet: Appeals, record: Record, verdict: Verdict, why: str) -> None:
     sheet.desk.say(f"It now counts as {verdict} ({why}). Your score and your reviews are repaired.")
 
 
-async def _choose_withdrawal(sheet: Appeals, last: Record | None, open_turn: Turn | None) -> None:
-    options = {}
+async def _choose_withdrawal(sheet: Appeals, grades: list[Record], open_turn: Turn | None) -> None:
+    candidates: dict[str, Record] = {}
     if open_turn:
-        options["The open question"] = replace(open_turn, answered=sheet.desk.today), ""
-    if last:
-        options[f"The last one, {_recap(last)}"] = last.turn, last.outcome
-    if not options:
+        dated = replace(open_turn, answered=sheet.desk.today)
+        candidates["The open question"] = Record(dated, outcome="")
+    if grades:
+        candidates[f"The last one, {_recap(grades[0])}"] = grades[0]
+    if not candidates:
         sheet.desk.say("There is no question to withdraw yet.")
-    elif choice := await sheet.desk.choose("Withdraw which question?", ["None", *options]):
-        _withdraw(sheet, *list(options.values())[choice - 1])
-
-
-def _withdraw(sheet: Appeals, turn: Turn, outcome: str) -> None:
-    sheet.withdraw(turn, outcome)
-    sheet.records.add_record(Record(turn, WITHDRAWN, amended="by the learner"))
-    sheet.desk.say("Withdrawn. It counts neither way, and is not asked again.")
-
-
-async def last_call(sheet: Appeals, prompt: str) -> None:
-    """While the latest grade is a miss, whatever the learner says is their case against it."""
-    while any(record.outcome != Verdict.RIGHT for record in sheet.grades()[:1]):
-        reply = await sheet.desk.ask_text("chat", f"{prompt} Or say why that grade is wrong.")
-        if await heard(sheet, reply):
-            continue
-        done = Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply) or command(reply)[0]
-        if done or not reply.strip():
-            return
-        await _dispute(sheet, sheet.grades()[0], reply)
         return
+    choices = ["None", *candidates]
+    chosen = choices[await sheet.desk.choose("Withdraw which question?", choices)]
+    if chosen in candidates:
+        _withdraw(sheet, candidates[chosen])
+
+
+def _withdraw(sheet: Appeals, record: Record) -> None:
+    sheet.withdraw(record.turn, record.outcome)
+    sheet.records.add_record(Record(record.turn, WITHDRAWN, amended="by the learner"))
+    sheet.desk.say("Withdrawn. It counts neither way, and is not asked again.")
