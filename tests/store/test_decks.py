@@ -4,7 +4,8 @@ import re
 import pytest
 
 from tests.decks import card, deck, quiz, shelve
-from tutor.core.formats.decks import TYPES
+from tutor.core.exercise import Exercise
+from tutor.core.formats.decks import TYPES, Deck, Flashcard
 from tutor.store import decks
 
 LAW = "xingfa minfa xingsusong minsusong xingzhengfa shangjingzhi sanguofa lilunfa"
@@ -17,12 +18,13 @@ def test_the_bundled_decks_are_whole_and_labelled():
     assert not catalogue.problems and set(catalogue.decks) == ids
     for one in catalogue.decks.values():
         written = decks.read(catalogue.paths[one.id])
+        exercises = [c.exercise for c in one.cards]
         assert one.id.startswith(f"{one.course}-") and written["author"] == "model-written"
         assert len(one.cards) >= 25 and {c.type for c in one.cards} == set(TYPES), one.id
-        assert all(len(set(c.choices)) == len(c.choices) for c in one.cards), one.id
+        assert all(len(set(e.options)) == len(e.options) for e in exercises), one.id
         if one.course == "faka":
             assert re.fullmatch(r"\d{4}-\d\d-\d\d", written["date"]) and "权威" in one.description
-            assert all(re.search("[\u4e00-\u9fff]", c.prompt) for c in one.cards), one.id
+            assert all(re.search("[\u4e00-\u9fff]", e.text) for e in exercises), one.id
         if one.course == "faka" and one.id != "faka-lilunfa":  # theory and history have no statute
             assert [
                 c.id for c in one.cards if "《" not in json.dumps(c.written, ensure_ascii=False)
@@ -94,3 +96,30 @@ def test_a_folder_that_links_to_itself_is_read_once(tmp_path):
     paths = shelve(tmp_path / "own", deck("x-one", "a"))
     (tmp_path / "own" / "again").symlink_to(tmp_path / "own")
     assert decks.files_in(tmp_path / "own") == paths
+
+
+def test_every_fault_of_a_card_is_listed(tmp_path):
+    (path,) = shelve(tmp_path, deck("x-one", {"id": "a", "type": "tip", "hint": 1, "answer": 4}))
+    causes = [
+        problem.partition("card 1 (a): ")[2] for problem in decks.load([[path]]).problems[path]
+    ]
+    assert sorted(causes) == [
+        "`answer` should be text in quotes, and not blank",
+        "`explanation` is missing",
+        "`hint` should be text in quotes",
+        "`prompt` is missing",
+    ]
+
+
+def test_a_card_keeps_its_repeated_choices_and_another_tools_fields():
+    written = quiz("a", choices=["is", "are", "is"], answer=2, level="B1")
+    (read,) = Deck.from_json(deck("x-one", written)).cards
+    assert read.as_json() == written | {"course": "x", "deck": "x-one"}
+    assert [read.is_right(choice) for choice in range(3)] == [True, False, True]
+
+
+def test_a_card_that_only_displays_has_the_whole_key_on_its_back():
+    exercise = Exercise("Why?", ("It holds", "It is quick"), explanation="So.")
+    shown = Flashcard.shown("a", "due", "due-knots", "Knots", exercise)
+    sides = {"prompt": "Why?", "answer": "It holds. It is quick."}
+    assert shown.as_json() == card("a", **sides, course="due", deck="due-knots")

@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
 from tutor.core.formats import deck_faults
-from tutor.core.formats.deck_faults import Fault
 from tutor.core.formats.decks import Deck
+from tutor.core.formats.json_place import line_of
+from tutor.core.formats.schema import Fault
 from tutor.store import files
 from tutor.store.files import StoreError
 from tutor.store.settings import Settings
 
 BUNDLED = Path(__file__).parents[1] / "courses"
-MOST_FAULTS = 50
+MOST_FAULTS = 50  # listed for one file
 
 
 class DeckError(StoreError):
@@ -35,11 +36,17 @@ class Catalogue:
     @property
     def skipped(self) -> list[str]:
         """A sentence for each file that is left out."""
-        return [
-            f"{first.rstrip('.')}. That deck is skipped"
-            + ("; `tutor check` lists more." if more else ".")
-            for first, *more in self.problems.values()
-        ]
+        sentences = []
+        for first, *more in self.problems.values():
+            ending = "; `tutor check` lists more." if more else "."
+            sentences.append(f"{first.rstrip('.')}. That deck is skipped{ending}")
+        return sentences
+
+
+class _DeckFile(NamedTuple):
+    path: Path
+    text: str  # kept so that a clash with another file can be given its line
+    deck: Deck
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -47,11 +54,16 @@ def files_in(folder: Path) -> list[Path]:
     found, visited = [], set()
     for root, folders, names in os.walk(folder, followlinks=True):
         visited.add(os.path.realpath(root))
-        shown = (name for name in sorted(folders) if not name.startswith("."))
-        folders[:] = [name for name in shown if os.path.realpath(Path(root, name)) not in visited]
-        named = (name for name in sorted(names) if name.casefold().endswith(".json"))
-        found += [Path(root, name) for name in named if not name.startswith(".")]
+        # The walk enters only the folders that stay in this list.
+        folders[:] = [
+            name for name in _shown(folders) if os.path.realpath(Path(root, name)) not in visited
+        ]
+        found += [Path(root, name) for name in _shown(names) if name.casefold().endswith(".json")]
     return found
+
+
+def _shown(names: list[str]) -> list[str]:
+    return sorted(name for name in names if not name.startswith("."))
 
 
 def shelves(settings: Settings) -> list[list[Path]]:
@@ -64,30 +76,42 @@ def load(shelved: Iterable[Sequence[Path]]) -> Catalogue:
     """A deck replaces one of its id from an earlier shelf. Any other clash of ids is a fault."""
     catalogue = Catalogue()
     for shelf in shelved:
-        read: dict[str, tuple[Path, str, Deck]] = {}
-        for path in shelf:
-            try:
-                text = _text(path, files.read(path))
-                deck = Deck.from_json(_valid(path, text))
-                if deck.id in read:
-                    cause = f"{read[deck.id][0]} has the deck id `{deck.id}` already"
-                    raise DeckError(_located(path, text, [Fault(("id",), cause)]))
-                read[deck.id] = path, text, deck
-            except StoreError as error:
-                listed = error.problems if isinstance(error, DeckError) else [str(error)]
-                catalogue.problems[path] = listed
-        _shelve(catalogue, read)
+        _shelve(catalogue, _read_shelf(shelf, catalogue.problems))
     return catalogue
 
 
-def _shelve(catalogue: Catalogue, read: dict[str, tuple[Path, str, Deck]]) -> None:
-    staying = (deck for deck in catalogue.decks.values() if deck.id not in read)
+def _read_shelf(paths: Sequence[Path], problems: dict[Path, list[str]]) -> dict[str, _DeckFile]:
+    """The sound files by deck id. What is wrong with each of the others goes into `problems`."""
+    shelf: dict[str, _DeckFile] = {}
+    for path in paths:
+        try:
+            text = _text(path, files.read(path))
+            deck = Deck.from_json(_valid(path, text))
+        except DeckError as error:
+            problems[path] = error.problems
+            continue
+        except StoreError as error:
+            problems[path] = [str(error)]
+            continue
+        if deck.id in shelf:
+            cause = f"{shelf[deck.id].path} has the deck id `{deck.id}` already"
+            problems[path] = _located(path, text, [Fault(("id",), cause)])
+        else:
+            shelf[deck.id] = _DeckFile(path, text, deck)
+    return shelf
+
+
+def _shelve(catalogue: Catalogue, shelf: dict[str, _DeckFile]) -> None:
+    """Add a shelf's decks, but for any that reuses a card's id: progress is kept by that id."""
+    staying = (deck for deck in catalogue.decks.values() if deck.id not in shelf)
     owners = {card.id: deck.id for deck in staying for card in deck.cards}
-    for path, text, deck in read.values():
+    for path, text, deck in shelf.values():
         if clashes := list(_clashes(deck, owners)):
             catalogue.problems[path] = _located(path, text, clashes)
         else:
-            catalogue.decks[deck.id], catalogue.paths[deck.id] = deck, path
+            catalogue.decks[deck.id] = deck
+            catalogue.paths[deck.id] = path
+        # This is the new deck, or else the one that it failed to replace.
         if kept := catalogue.decks.get(deck.id):
             owners.update((card.id, kept.id) for card in kept.cards)
 
@@ -116,27 +140,33 @@ def _valid(path: Path, text: str) -> dict[str, Any]:
     return deck
 
 
+def _if_there(path: Path, text: str | None) -> dict[str, Any] | None:
+    if text is None:
+        return None
+    return _valid(path, _text(path, text))
+
+
 def _located(path: Path, text: str, faults: Iterable[Fault]) -> list[str]:
+    """Each fault as `file:line: cause`."""
     rest = iter(faults)
     found = [
-        f"{path}:{deck_faults.line_of(text, place)}: {cause}"
-        for place, cause in islice(rest, MOST_FAULTS)
+        f"{path}:{line_of(text, place)}: {cause}" for place, cause in islice(rest, MOST_FAULTS)
     ]
-    more = sum(1 for _ in rest)
-    return found + ([f"{path}: and {more} more"] if more else [])
+    if more := sum(1 for _ in rest):
+        found.append(f"{path}: and {more} more")
+    return found
 
 
 def read(path: Path) -> dict[str, Any] | None:
     """A valid deck as it is written; None if there is no such file."""
-    text = files.read(path)
-    return None if text is None else _valid(path, _text(path, text))
+    return _if_there(path, files.read(path))
 
 
 def update(path: Path, change: Callable[[dict[str, Any] | None], dict[str, Any]]) -> None:
     """Change a deck as it now stands. One that has faults is left as it is."""
 
     def changed(text: str | None) -> str:
-        deck = change(None if text is None else _valid(path, _text(path, text)))
+        deck = change(_if_there(path, text))
         return orjson.dumps(deck, option=orjson.OPT_INDENT_2).decode() + "\n"
 
     files.update(path, path.with_name(f".{path.name}.lock"), changed)
