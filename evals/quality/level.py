@@ -10,6 +10,7 @@ from evals import figures
 from evals.figures import Rate
 from evals.quality.bench import Bench
 from tutor.core.events import Event, Progress
+from tutor.core.exercise import Exercise
 from tutor.core.formats.attempts import QUIZ
 from tutor.core.formats.exams import BankEntry
 from tutor.core.formats.slugs import slug
@@ -35,6 +36,10 @@ class _Onlooker(Absent):
             print(event.text, file=sys.stderr, flush=True)
 
 
+def _right_is_longest(exercise: Exercise) -> bool:
+    return max(exercise.options, key=len) == exercise.options[exercise.right_option]
+
+
 async def run(bench: Bench, split: str, out: Path) -> str:
     items: list[BankEntry] = []
     out.mkdir(parents=True, exist_ok=True)
@@ -45,8 +50,8 @@ async def run(bench: Bench, split: str, out: Path) -> str:
             items += (await Builder(desk, topic, mission).build()).items
             (out / f"bank-{topic.slug}.json").write_bytes(topic.exam_path(QUIZ).read_bytes())
     rejected = Counter(bench.team.setter.rejections)
-    longest = Rate.of(max(item.options, key=len) == item.options[item.answer] for item in items)
-    places = Counter(item.answer for item in items)
+    longest = Rate.of(_right_is_longest(item.exercise) for item in items)
+    places = Counter(item.exercise.right_option for item in items)
     rows: list[list[object]] = [
         ["questions kept", len(items)],
         ["the right option is the longest", longest.in_full],

@@ -10,9 +10,9 @@ from typing import Any
 
 import orjson
 
-from tutor.core.formats import attempts, exams, notebook
+from tutor.core.formats import attempts, exam_faults, notebook
 from tutor.core.formats.attempts import QUIZ, Attempt
-from tutor.core.formats.exams import BankEntry, Exam
+from tutor.core.formats.exams import BankEntry, Exam, UnfinishedBank
 from tutor.core.formats.log.fields import read_date
 from tutor.core.formats.pending import Pending
 from tutor.core.formats.slugs import near, plain_slug, slug
@@ -23,13 +23,16 @@ from tutor.store.files import StoreError
 from tutor.store.pending import PendingFolder
 from tutor.store.workspace import Workspace
 
+BUILDING = "building"  # the scratch file of an unfinished bank
+FEEDBACK = ".feedback.md"
+
 
 def problems(path: Path) -> list[str]:
-    """Of an `exam.json`, each as `file: question N: cause`."""
+    """All that is wrong with an `exam.json`, each as `file: question N: cause`."""
     try:
         if (text := files.read(path)) is None:
             return [f"{path}: no such file"]
-        return [f"{path}: {cause}" for cause in exams.problems(documents.parse(path, text))]
+        return [f"{path}: {cause}" for cause in exam_faults.problems(documents.parse(path, text))]
     except StoreError as error:
         return [str(error)]
 
@@ -56,6 +59,7 @@ class LevelTopic(PendingFolder):
         return (files.read(self.home / name) or "").removeprefix("\ufeff")
 
     def change(self, name: str, change: Callable[[str], str], blank: str = "") -> Path:
+        """Change a file in the topic's folder, starting from `blank` if it is missing or empty."""
         files.update(self.home / name, self.lock, lambda text: change(text or blank))
         return self.home / name
 
@@ -66,8 +70,9 @@ class LevelTopic(PendingFolder):
     @property
     def title(self) -> str:
         with suppress(StoreError):
-            own = re.sub(r"^Learning\W+", "", notebook.title(self.text("learning.md")))
-            return one_line(str(self.about.get("title") or own or self.slug.replace("-", " ")))
+            heading = re.sub(r"^Learning\W+", "", notebook.title(self.text("learning.md")))
+            title = self.about.get("title") or heading or self.slug.replace("-", " ")
+            return one_line(str(title))
         return self.slug
 
     # Exams
@@ -79,7 +84,9 @@ class LevelTopic(PendingFolder):
         return sorted(path.parent.name for path in self.home.glob("exams/*/exam.json"))
 
     def exam(self, name: str) -> Exam | None:
-        if not (path := self.exam_path(name)).exists() and not path.is_symlink():
+        """None if there is no such exam. One with faults is an error that lists them all."""
+        path = self.exam_path(name)
+        if not path.exists() and not path.is_symlink():  # a broken link is reported, not replaced
             return None
         if found := problems(path):
             raise StoreError("\n".join([*found, "It is left as it is. Mend it, and run again."]))
@@ -92,14 +99,24 @@ class LevelTopic(PendingFolder):
         def extended(text: str | None) -> str:
             bank = documents.parse(path, text) or {"title": title, "kind": QUIZ, "questions": []}
             there = {row.get("q") for row in bank["questions"]}
-            rows = [item.as_json() for item in items if item.q not in there]
+            rows = [item.as_json() for item in items if item.exercise.text not in there]
             bank["questions"] += rows
-            if found := exams.problems(bank):
+            if found := exam_faults.problems(bank):
                 raise StoreError(f"{path} is left as it is: {found[0]}.")
             return _spliced(text or "", rows, bank) or documents.dumps(bank)
 
         files.update(path, self.lock, extended)
         return path
+
+    def unfinished_bank(self) -> UnfinishedBank | None:
+        kept = self.scratch(BUILDING)
+        return UnfinishedBank.from_json(kept) if kept else None
+
+    def keep_unfinished_bank(self, bank: UnfinishedBank) -> None:
+        self.keep_scratch(BUILDING, bank.as_json())
+
+    def finish_bank(self) -> None:
+        self.keep_scratch(BUILDING, {})
 
     # Attempts
 
@@ -111,39 +128,51 @@ class LevelTopic(PendingFolder):
         return sorted((path.stem for path in paths), key=attempts.order)
 
     def awaiting(self) -> list[tuple[str, str]]:
-        every = ((exam, name) for exam in self.exam_names() for name in self.attempt_names(exam))
-        return [(e, n) for e, n in every if not self.attempt_path(e, n, ".feedback.md").exists()]
+        """The exam and the name of each attempt that has no feedback yet."""
+        found = []
+        for exam in self.exam_names():
+            for name in self.attempt_names(exam):
+                if not self.attempt_path(exam, name, FEEDBACK).exists():
+                    found.append((exam, name))
+        return found
 
     def free_name(self, exam: str, now: datetime) -> str:
-        name, number = f"{now:%Y-%m-%dT%H%M}", 1
-        while any(self.attempt_path(exam, name, s).exists() for s in (".json", ".feedback.md")):
-            name, number = f"{now:%Y-%m-%dT%H%M}-{number + 1}", number + 1
+        """A name for a new attempt: the minute, and a number if that is taken."""
+        minute = f"{now:%Y-%m-%dT%H%M}"
+        name, number = minute, 1
+        while any(self.attempt_path(exam, name, suffix).exists() for suffix in (".json", FEEDBACK)):
+            number += 1
+            name = f"{minute}-{number}"
         return name
 
     def asked(self) -> list[int]:
-        """The bank's questions in earlier attempts, oldest first."""
+        """The indexes of the bank's questions in earlier attempts, oldest first."""
         found = []
         for name in self.attempt_names(QUIZ):
+            # This only varies the questions, so a damaged attempt need not stop a run.
             with suppress(StoreError, LookupError, TypeError, ValueError):
-                found += [
-                    int(a["i"]) for a in documents.read(self.attempt_path(QUIZ, name))["answers"]
-                ]
+                answers = documents.read(self.attempt_path(QUIZ, name))["answers"]
+                found += [int(answer["i"]) for answer in answers]
         return found
 
     def runs(self) -> list[tuple[str, Edges]]:
         """Each graded run of the quiz with its edges, oldest first."""
         found = []
-        for path in (self.home / "exams" / QUIZ / "attempts").glob("[0-9]*.feedback.md"):
+        for path in (self.home / "exams" / QUIZ / "attempts").glob(f"[0-9]*{FEEDBACK}"):
             with suppress(StoreError):
-                edges = attempts.read_edges(files.read(path) or "")
-                found += [(path.name.removesuffix(".feedback.md"), edges)] if edges else []
-        return sorted(found, key=lambda pair: attempts.order(pair[0]))
+                if edges := attempts.read_edges(files.read(path) or ""):
+                    found.append((path.name.removesuffix(FEEDBACK), edges))
+        return sorted(found, key=lambda run: attempts.order(run[0]))
 
     def latest(self) -> tuple[date, Edges] | None:
-        runs = ((read_date(name), edges) for name, edges in reversed(self.runs()))
-        return next(((day, edges) for day, edges in runs if day), None)
+        """The day and the edges of the last graded run."""
+        for name, edges in reversed(self.runs()):
+            if day := read_date(name):
+                return day, edges
+        return None
 
     def save_attempt(self, attempt: Attempt) -> Path:
+        """An attempt that is on disk already stays as it is."""
         name = self.attempt_path(attempt.folder, attempt.name).relative_to(self.home)
         return self.change(str(name), lambda text: text or documents.dumps(attempt.as_json()))
 
@@ -154,19 +183,25 @@ class LevelTopic(PendingFolder):
         files.append_line(self.home / "progress" / "sessions.jsonl", line)
 
 
-def _spliced(text: str, rows: list[dict[str, Any]], whole: dict[str, Any]) -> str:
-    """The file with rows added before its last bracket and all else as it was, if that works."""
+def _spliced(text: str, rows: list[dict[str, Any]], whole: dict[str, Any]) -> str | None:
+    """The file with rows added before its last bracket, which keeps its owner's formatting.
+
+    None if that doesn't give the `whole` document, as when the last list is not the questions.
+    """
     head, bracket, tail = text.rpartition("]")
-    newline = "\r\n" if "\r\n" in text else "\n"
-    added = "".join(
-        ",\n    " + documents.dumps(row).strip().replace("\n", "\n    ") for row in rows
-    )
-    result = (
-        head.rstrip() + added.replace("\n", newline) + head[len(head.rstrip()) :] + bracket + tail
-    )
+    body = head.rstrip()
+    space_before_bracket = head[len(body) :]
+    added = ""
+    for row in rows:
+        added += ",\n" + documents.dumps(row).strip()
+    added = added.replace("\n", "\n    ")
+    if "\r\n" in text:
+        added = added.replace("\n", "\r\n")
+    result = body + added + space_before_bracket + bracket + tail
     with suppress(StoreError):
-        return result if documents.parse(Path(), result) == whole else ""
-    return ""
+        if documents.parse(Path(), result) == whole:
+            return result
+    return None
 
 
 def level_topics(workspace: Workspace) -> list[LevelTopic]:
@@ -177,11 +212,19 @@ def level_topics(workspace: Workspace) -> list[LevelTopic]:
 def level_topic(workspace: Workspace, name: str) -> LevelTopic:
     """The topic of that name, or else where it would go."""
     wanted, known = slug(name), level_topics(workspace)
-    same = [t for t in known if t.slug in (name, wanted)]
-    same += [t for t in known if plain_slug(t.title) and slug(t.title[:50]) == wanted]
-    return same[0] if same else LevelTopic(workspace, wanted)
+    for topic in known:
+        if topic.slug in (name, wanted):
+            return topic
+    for topic in known:
+        if plain_slug(topic.title) and slug(topic.title[:50]) == wanted:
+            return topic
+    return LevelTopic(workspace, wanted)
 
 
 def similar(workspace: Workspace, name: str) -> list[LevelTopic]:
-    names = ((t, (t.slug, plain_slug(t.title))) for t in level_topics(workspace))
-    return [topic for topic, own in names if any(near(slug(name), other) for other in own)]
+    """The topics whose folder or title is close to that name."""
+
+    def is_close(topic: LevelTopic) -> bool:
+        return near(slug(name), topic.slug) or near(slug(name), plain_slug(topic.title))
+
+    return [topic for topic in level_topics(workspace) if is_close(topic)]

@@ -1,11 +1,17 @@
-"""The setter of a level quiz. A fresh call that isn't shown the key has to find it twice."""
+"""The setter: the one writer of multiple choice, for level banks and for decks.
 
+A draft whose options code finds unfair is told why, and redone. Its key is then checked blind: a
+fresh call that sees only the question and its options has to pick the key, in two orders.
+"""
+
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from tutor.core.exercise import Exercise
 from tutor.core.language import option_faults
 from tutor.core.language.text import one_line, printable
 from tutor.judges.rubric.prober import LEAST_SHARE
@@ -13,6 +19,7 @@ from tutor.models.model import Model
 from tutor.models.prompt import render
 
 CERTAIN = 0.8  # the chance that the blind call gives to the key, among the letters
+LETTERS = "ABCDE"  # the last is "none of these, or more than one"
 Option = Annotated[str, Field(max_length=200)]
 
 
@@ -20,7 +27,8 @@ class Threads(BaseModel):
     threads: list[Annotated[str, Field(max_length=50)]] = Field(min_length=4, max_length=6)
 
 
-class Choice(BaseModel):
+class ChoiceDraft(BaseModel):
+    # The fact comes first, so that the model writes the question to fit something that it knows.
     fact: str = Field(max_length=300)
     question: str = Field(max_length=500)
     right: Option
@@ -33,54 +41,88 @@ class Letter(BaseModel):
 
 @dataclass(frozen=True)
 class Slot:
-    """The place in a bank that a question is to fill."""
+    """The place in a bank or a deck that a question is to fill."""
 
     topic: str
-    thread: str
-    level: int
-    language: str
-    facts: tuple[str, ...] = ()
+    thread: str  # the part of the topic
+    level: int  # one of those that the prompt describes
+    language: str = ""  # the prompt's own, unless one is given
+    facts: tuple[str, ...] = ()  # quotations to take the fact from
 
 
 class Setter:
     def __init__(self, model: Model, judge: Model) -> None:
         self._model, self._judge = model, judge
-        self.rejections: list[str] = []  # why each was, for the evals
+        self.rejections: list[str] = []  # why each draft was turned down, for the evals
 
     async def threads(self, topic: str, goal: str, notes: str) -> list[str]:
+        """The lines of knowledge that a goal rests on, the most basic first."""
         prompt = render("threads", topic=topic, goal=goal, notes=notes)
-        return list(map(one_line, (await self._model.typed(prompt, Threads, tokens=90)).threads))
+        reply = await self._model.typed(prompt, Threads, tokens=90)
+        return [one_line(thread) for thread in reply.threads]
 
-    async def question(self, slot: Slot, asked: Sequence[str], attempt: int) -> Choice | None:
-        """None if the draft is unfair or its key is in doubt. `asked` holds the bank's texts."""
-        advice = "Ask about a lesser-known point, with short options." if attempt > 1 else ""
-        prompt = render("choice_question", **vars(slot), advice=advice)
-        heat = min(0.2 + 0.2 * attempt, 0.9)
-        raw = await self._model.typed(prompt, Choice, tokens=260, temperature=heat)
-        draft = Choice(
-            fact=one_line(raw.fact),
-            question=printable(raw.question).strip(),
-            right=one_line(raw.right).rstrip("."),
-            wrong=[one_line(option).rstrip(".") for option in raw.wrong],
+    async def question(
+        self, slot: Slot, others: Sequence[Exercise], attempt: int = 0
+    ) -> Exercise | None:
+        """A question unlike the `others` that it will stand among; None if its key is in doubt.
+
+        Its explanation is the fact that it rests on. A later `attempt` at a slot strays further.
+        """
+        draft = await self._fair_draft(slot, [other.text for other in others], attempt)
+        if not await self._key_is_found(slot.topic, draft):
+            self.rejections.append("The blind call did not pick the key.")
+            return None
+        taken = [other.right_option for other in others if other.options]
+        place = option_faults.position(taken, salt=zlib.crc32(draft.question.encode()))
+        options = list(draft.wrong)
+        options.insert(place, draft.right)
+        return Exercise.choice(draft.question, options, place, draft.fact)
+
+    async def _fair_draft(self, slot: Slot, asked: Sequence[str], attempt: int) -> ChoiceDraft:
+        def fault(raw: ChoiceDraft) -> str | None:
+            found = _fault(_tidied(raw), asked)
+            if found:
+                self.rejections.append(found)
+            return found
+
+        prompt = render("choice_question", **vars(slot), stuck=attempt > 1)
+        temperature = min(0.2 + 0.2 * attempt, 0.9)
+        raw = await self._model.typed(
+            prompt, ChoiceDraft, tokens=260, temperature=temperature, fault=fault
         )
-        fault = option_faults.fault(draft.question, draft.right, draft.wrong, asked)
-        if not fault and not await self._is_found(slot.topic, draft):
-            fault = "The blind call did not pick the key."
-        self.rejections += [fault] if fault else []
-        return None if fault or not draft.fact else draft
+        return _tidied(raw)
 
-    async def _is_found(self, topic: str, draft: Choice) -> bool:
-        """Under two orders, in which every option has a different place."""
+    async def _key_is_found(self, topic: str, draft: ChoiceDraft) -> bool:
+        """Every option moves between the two orders, since a model has its favourite letters."""
         first, second, third = draft.wrong
         for order in ([first, second, draft.right, third], [third, draft.right, first, second]):
-            letter = "ABCD"[order.index(draft.right)]
-            shown = {"topic": topic, "question": draft.question, "options": order}
-            chances = await self._judge.odds(render("choice_pick", **shown, typed=False)) or {}
-            if (letters := sum(chances.get(each, 0) for each in "abcde")) > LEAST_SHARE:
-                found = chances.get(letter.casefold(), 0) / letters >= CERTAIN
-            else:
-                prompt = render("choice_pick", **shown, typed=True)
-                found = (await self._judge.typed(prompt, Letter, tokens=12)).letter == letter
-            if not found:
+            if not await self._picks(LETTERS[order.index(draft.right)], topic, draft, order):
                 return False
         return True
+
+    async def _picks(self, letter: str, topic: str, draft: ChoiceDraft, order: list[str]) -> bool:
+        """Whether the judge picks that letter; and is sure of it, if it can give odds."""
+        shown = {"topic": topic, "question": draft.question, "options": order}
+        chances = await self._judge.odds(render("choice_pick", **shown, typed=False)) or {}
+        any_letter = sum(chances.get(each, 0) for each in LETTERS.casefold())
+        if any_letter > LEAST_SHARE:
+            return chances.get(letter.casefold(), 0) / any_letter >= CERTAIN
+        prompt = render("choice_pick", **shown, typed=True)
+        picked = await self._judge.typed(prompt, Letter, tokens=12)
+        return picked.letter == letter
+
+
+def _tidied(raw: ChoiceDraft) -> ChoiceDraft:
+    """No option keeps a full stop: one on the right option alone would give it away."""
+    return ChoiceDraft(
+        fact=one_line(raw.fact),
+        question=printable(raw.question).strip(),
+        right=one_line(raw.right).rstrip("."),
+        wrong=[one_line(option).rstrip(".") for option in raw.wrong],
+    )
+
+
+def _fault(draft: ChoiceDraft, asked: Sequence[str]) -> str | None:
+    if not draft.fact:
+        return "State the fact that the question rests on."
+    return option_faults.fault(draft.question, draft.right, draft.wrong, asked)

@@ -1,92 +1,70 @@
 """The drafter: ideas for a deck, and a card on each, one a call."""
 
-import random
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from tutor.agents.examiner.choice import Setter, Slot
+from tutor.core.exercise import Exercise
 from tutor.core.formats.decks import QUIZ
-from tutor.core.language import option_faults
 from tutor.core.language.question_faults import distinct_titles
 from tutor.core.language.text import one_line, stems
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
 IDEAS_A_CALL = 8
-KNOWN_SHOWN = 30
-Line = Annotated[str, Field(min_length=1, max_length=300)]
-Choice = Annotated[str, Field(min_length=1, max_length=120)]
+KNOWN_SHOWN = 30  # the latest ideas, so that the prompt stays short in a long deck
+QUIZ_LEVEL = 2  # plain recall of a fact
+Idea = Annotated[str, Field(min_length=1, max_length=120)]
+Side = Annotated[str, Field(min_length=1, max_length=300)]
 
 
 class Ideas(BaseModel):
-    ideas: list[Choice] = Field(min_length=1, max_length=IDEAS_A_CALL)
+    ideas: list[Idea] = Field(min_length=1, max_length=IDEAS_A_CALL)
 
 
-class Recall(BaseModel):
-    prompt: Line
-    answer: Line
-    explanation: Line
-
-
-class Quiz(BaseModel):
-    prompt: Line
-    right: Choice
-    wrong: list[Choice] = Field(min_length=3, max_length=3)
-    explanation: Line
-
-
-class Picked(BaseModel):
-    choice: int = Field(ge=0, le=4)
+class CardDraft(BaseModel):
+    prompt: Side
+    answer: Side
+    explanation: Side
 
 
 class Drafter:
-    def __init__(self, model: Model, subject: str, language: str, shuffler: random.Random) -> None:
-        self._model, self._shuffler = model, shuffler
-        self._brief = {"subject": subject, "language": language}
+    def __init__(self, model: Model, setter: Setter, subject: str, language: str) -> None:
+        self._model, self._setter = model, setter
+        self._subject, self._language = subject, language
 
     async def ideas(self, known: Sequence[str]) -> list[str]:
         """Ideas other than the `known` ones."""
-        shown = [idea[:60] for idea in known[-KNOWN_SHOWN:]]
-        prompt = render("deck_ideas", count=IDEAS_A_CALL, known=shown, **self._brief)
+        prompt = render(
+            "deck_ideas",
+            subject=self._subject,
+            language=self._language,
+            count=IDEAS_A_CALL,
+            known=[idea[:60] for idea in known[-KNOWN_SHOWN:]],
+        )
         reply = await self._model.typed(prompt, Ideas, tokens=250, temperature=0.4)
         old = distinct_titles(list(known))
-        return [i for i in distinct_titles([*old, *map(one_line, reply.ideas)]) if i not in old]
+        old_and_new = distinct_titles([*old, *map(one_line, reply.ideas)])
+        return [idea for idea in old_and_new if idea not in old]
 
-    async def card(self, idea: str, kind: str) -> dict[str, Any] | None:
-        """A card's fields; None for a quiz whose key a second look doesn't bear out."""
+    async def card(self, idea: str, kind: str, others: Sequence[Exercise]) -> Exercise | None:
+        """The exercise for a card of that type; None for a quiz whose key is in doubt."""
         if kind == QUIZ:
-            return await self._quiz(idea)
-        prompt = render("deck_card", idea=idea, kind=kind, **self._brief)
-        reply = await self._model.typed(prompt, Recall, tokens=260, fault=_recall_fault)
-        return {key: one_line(text) for key, text in reply.model_dump().items()}
-
-    async def _quiz(self, idea: str) -> dict[str, Any] | None:
-        prompt = render("deck_quiz", idea=idea, **self._brief)
-        quiz = await self._model.typed(prompt, Quiz, tokens=300, fault=_quiz_fault)
-        question, right = one_line(quiz.prompt), one_line(quiz.right)
-        choices = [right, *map(one_line, quiz.wrong)]
-        self._shuffler.shuffle(choices)
-        blind = render("deck_pick", question=question, choices=choices, **self._brief)
-        picked = await self._model.typed(blind, Picked, tokens=16)
-        if picked.choice - 1 != (answer := choices.index(right)):
-            return None
-        fields = {"prompt": question, "choices": choices, "answer": answer}
-        return fields | {"explanation": one_line(quiz.explanation)}
+            slot = Slot(self._subject, idea, QUIZ_LEVEL, self._language)
+            return await self._setter.question(slot, others)
+        prompt = render(
+            "deck_card", subject=self._subject, language=self._language, idea=idea, kind=kind
+        )
+        draft = await self._model.typed(prompt, CardDraft, tokens=260, fault=_fault)
+        key = (one_line(draft.answer),)
+        return Exercise(one_line(draft.prompt), key, explanation=one_line(draft.explanation))
 
 
-def _blank(*texts: str) -> str | None:
-    return None if all(text.strip() for text in texts) else "Leave no field blank."
-
-
-def _recall_fault(card: Recall) -> str | None:
+def _fault(card: CardDraft) -> str | None:
     if stems(card.answer) and stems(card.answer) <= stems(card.prompt):
         return "The prompt contains its own answer. Ask without saying it."
-    return _blank(card.prompt, card.answer, card.explanation)
-
-
-def _quiz_fault(quiz: Quiz) -> str | None:
-    unfair = option_faults.fault(
-        quiz.prompt, one_line(quiz.right), [*map(one_line, quiz.wrong)], ()
-    )
-    return unfair or _blank(quiz.explanation)
+    if not all(one_line(side) for side in (card.prompt, card.answer, card.explanation)):
+        return "Leave no field blank."
+    return None

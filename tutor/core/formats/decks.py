@@ -1,13 +1,13 @@
 """Decks and their cards."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from tutor.core.exercise import Exercise
 
 ALL, DUE = "all", "due"  # courses that no deck may claim
-QUIZ = "quiz"
+QUIZ, CONCEPT = "quiz", "concept"
 TYPES = {"vocab": "Vocabulary", QUIZ: "Quiz", "concept": "Concept", "tip": "Tip"}
 
 
@@ -77,6 +77,22 @@ class Deck:
         """From an object in which `validation.faults` finds nothing."""
         cards = tuple(_card(deck, card) for card in deck["cards"])
         return cls(deck["id"], cards[0].course, deck["name"], cards, deck.get("description") or "")
+
+
+def card_json(
+    card_id: str, card_type: str, exercise: Exercise, tags: Sequence[str] = ()
+) -> dict[str, Any]:
+    """A new card as a deck's file holds it."""
+    card: dict[str, Any] = {"id": card_id, "type": card_type, "prompt": exercise.text}
+    if card_type == QUIZ:
+        card["choices"] = list(exercise.options)
+        card["answer"] = exercise.right_option
+    else:
+        card["answer"] = exercise.rubric[0]
+    card["explanation"] = exercise.explanation
+    if tags:
+        card["tags"] = list(tags)
+    return card
 
 
 def _card(deck: Mapping[str, Any], card: Mapping[str, Any]) -> Flashcard:

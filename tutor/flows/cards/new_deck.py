@@ -1,7 +1,7 @@
 """`card new`: the model drafts a deck, and each card is saved as soon as it is written."""
 
-import random
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ from tutor.actions.cards import Cards
 from tutor.agents.examiner.deck import Drafter
 from tutor.core.errors import ModelDownError, ModelError, UsageError
 from tutor.core.events import Saved
-from tutor.core.formats.decks import ALL, DUE, QUIZ
+from tutor.core.exercise import Exercise
+from tutor.core.formats.decks import ALL, CONCEPT, DUE, QUIZ, Deck, Flashcard, card_json
 from tutor.core.formats.slugs import slug
 from tutor.core.language.question_faults import NEAR_DUPLICATE
 from tutor.core.language.text import counted, likeness, one_line
@@ -18,12 +19,12 @@ from tutor.flows.session.desk import Desk
 from tutor.store import decks
 
 TRIES_A_CARD = 3
-KINDS = ("concept", QUIZ, "vocab", "tip")
-MARK = "draftedBy"
+KINDS = (CONCEPT, QUIZ, "vocab", "tip")  # taken in turn
+DRAFTED_BY = "draftedBy"  # the field that marks a deck as one that may be added to
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftedDeck:
     """A deck that is to be drafted, or added to."""
 
     subject: str
@@ -32,85 +33,110 @@ class Draft:
     path: Path
 
     @classmethod
-    def of(cls, cards: Cards, subject: str, course: str = "") -> "Draft":
+    def of(cls, cards: Cards, subject: str, course: str = "") -> "DraftedDeck":
         """Refuses a deck that would replace, or add to, one that was not drafted here."""
         subject = one_line(subject)
-        name, course = slug(subject) if course else "draft", slug(course or subject)
+        if course:
+            course, name = slug(course), slug(subject)
+        else:
+            course, name = slug(subject), "draft"
         if course in (ALL, DUE):
             raise UsageError(f"`{course}` can't be a course's name. Give another with --course.")
         deck_id = f"{course}-{name}"
-        path = cards.settings.courses_dir / course / f"{name}.json"
-        path = cards.catalogue.paths.get(deck_id, path)
-        if (deck := decks.read(path)) and (MARK not in deck or deck["id"] != deck_id):
+        new_path = cards.settings.courses_dir / course / f"{name}.json"
+        path = cards.catalogue.paths.get(deck_id, new_path)
+        there = decks.read(path)
+        if there and (DRAFTED_BY not in there or there["id"] != deck_id):
             raise UsageError(f"{path} is a deck of that name already. Word the subject otherwise.")
         return cls(subject, course, deck_id, path)
 
     @property
-    def cards(self) -> list[dict[str, Any]]:
-        return list((decks.read(self.path) or {}).get("cards", []))
+    def cards(self) -> tuple[Flashcard, ...]:
+        """Read afresh each time, since the learner may edit the file meanwhile."""
+        written = decks.read(self.path)
+        return Deck.from_json(written).cards if written else ()
 
-    def add(self, card: dict[str, Any], desk: Desk) -> None:
-        model = Path(desk.team.model.name).name
-        new = {
+    def add(self, card: dict[str, Any], model: str, today: date) -> None:
+        def with_card(old: dict[str, Any] | None) -> dict[str, Any]:
+            deck = old or self._empty(model, today)
+            return deck | {"cards": [*deck["cards"], card]}
+
+        decks.update(self.path, with_card)
+
+    def _empty(self, model: str, today: date) -> dict[str, Any]:
+        return {
             "id": self.id,
             "course": self.course,
             "name": f"{self.subject} (model-written)",
             "description": "This deck is model-written, and no person has checked it.",
             "author": "model-written",
-            "date": desk.today,
-            MARK: model,
+            "date": today,
+            DRAFTED_BY: Path(model).name,  # a deck may be shared, so no folder is named in it
             "cards": [],
         }
-        decks.update(self.path, lambda old: (old or new) | {"cards": _with(old, card)})
-        desk.learner.tell(Saved(str(self.path)))
 
 
-def _with(deck: dict[str, Any] | None, card: dict[str, Any]) -> list[dict[str, Any]]:
-    return [*(deck["cards"] if deck else []), card]
+Draft = DraftedDeck  # HANDOFF
 
 
-async def draft_deck(desk: Desk, draft: Draft, wanted: int, language: str = "") -> str:
+async def draft_deck(desk: Desk, deck: DraftedDeck, wanted: int, language: str = "") -> str:
     """Add `wanted` cards to the deck, and return a summary."""
-    own = "" if draft.subject.isascii() else f'the language of the words "{draft.subject}"'
-    drafter = Drafter(desk.team.model, draft.subject, one_line(language) or own, random.Random())
-    known = [tag for card in draft.cards for tag in (card.get("tags") or [])[:1]]
+    language = one_line(language)
+    if not language and not deck.subject.isascii():
+        language = f'the language of the words "{deck.subject}"'
+    drafter = Drafter(desk.team.model, desk.team.setter, deck.subject, language)
+
+    known = [card.tags[0] for card in deck.cards if card.tags]  # a card is tagged with its idea
     ideas: list[str] = []
     kept = dropped = 0
     while kept < wanted and kept + dropped < TRIES_A_CARD * wanted:
-        ideas = ideas or await desk.wait("Choosing ideas", partial(drafter.ideas, known))
+        if not ideas:
+            ideas = await desk.wait("Choosing ideas", partial(drafter.ideas, known))
         if not ideas:
             break
-        known.append(idea := ideas.pop(0))
+        idea = ideas.pop(0)
+        known.append(idea)
         kind = KINDS[(kept + dropped) % len(KINDS)]
         doing = f"Writing card {kept + 1} of {wanted}"
-        fields = await desk.wait(doing, partial(_written, drafter, draft, idea, kind))
-        if fields is None:
+        exercise = await desk.wait(doing, partial(_new_exercise, drafter, deck, idea, kind))
+        if exercise is None:
             dropped += 1
             continue
-        draft.add({"id": f"{draft.id}-{desk.new_id()}", "type": kind, **fields}, desk)
+        card = card_json(f"{deck.id}-{desk.new_id()}", kind, exercise, tags=[idea])
+        deck.add(card, desk.team.model.name, desk.today)
+        desk.learner.tell(Saved(str(deck.path)))
         kept += 1
         desk.say(f"Card {kept} of {wanted} is saved ({kind}): {idea}")
     if not kept:
         raise ModelError("The model wrote no usable card. Run again, or try another --model.")
-    return (
-        f"{counted(kept, 'card')} written to {draft.path}"
-        + (f"; {dropped} dropped as doubtful or repeated" if dropped else "")
-        + ("; the model had no more to give" if kept < wanted else "")
-        + f". Models make mistakes, so read them over. Draw one: `tutor card --deck {draft.id}`"
-    )
+    return _summary(deck, wanted, kept, dropped)
 
 
-async def _written(drafter: Drafter, draft: Draft, idea: str, kind: str) -> dict[str, Any] | None:
+async def _new_exercise(
+    drafter: Drafter, deck: DraftedDeck, idea: str, kind: str
+) -> Exercise | None:
+    """None if the model wrote nothing sound on the idea, or only what the deck has already."""
+    others = [card.exercise for card in deck.cards]
     try:
-        fields = await drafter.card(idea, kind)
+        exercise = await drafter.card(idea, kind, others)
     except ModelDownError:
         raise
     except ModelError:
         return None
-    if fields is None or any(_repeats(fields, card) for card in draft.cards):
+    if exercise is None:
         return None
-    return fields | {"tags": [idea]}
+    if any(likeness(exercise.text, other.text) >= NEAR_DUPLICATE for other in others):
+        return None
+    return exercise
 
 
-def _repeats(card: dict[str, Any], other: dict[str, Any]) -> bool:
-    return likeness(card["prompt"], other["prompt"]) >= NEAR_DUPLICATE
+def _summary(deck: DraftedDeck, wanted: int, kept: int, dropped: int) -> str:
+    outcome = [f"{counted(kept, 'card')} written to {deck.path}"]
+    if dropped:
+        outcome.append(f"{dropped} dropped as doubtful or repeated")
+    if kept < wanted:
+        outcome.append("the model had no more to give")
+    return (
+        f"{'; '.join(outcome)}. Models make mistakes, so read them over. "
+        f"Draw one: `tutor card --deck {deck.id}`"
+    )

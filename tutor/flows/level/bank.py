@@ -1,19 +1,23 @@
-"""Building a bank, a thread at a time, and adding harder questions to one."""
+"""Building a bank, a thread at a time, and adding harder questions to one.
+
+A local model takes minutes over a bank, so each question is kept as soon as it passes its checks.
+It enters the bank only when its thread has every level: the quiz can't climb half a thread.
+"""
 
 import re
 import unicodedata
-import zlib
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 
-from tutor.agents.examiner.choice import Choice, Slot
+from tutor.agents.examiner.choice import Slot
 from tutor.core import staircase
 from tutor.core.course.units import Freshness, Profile
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error, Progress, Saved
+from tutor.core.exercise import Exercise
 from tutor.core.formats.attempts import QUIZ
-from tutor.core.formats.exams import BankEntry, Exam
-from tutor.core.language import option_faults, queries
+from tutor.core.formats.exams import BankEntry, Exam, UnfinishedBank
+from tutor.core.language import queries
 from tutor.core.language.caveats import caveated
 from tutor.core.web_passage import WebPassage, nearest, ranked, specifics
 from tutor.flows.learn import syllabus, web_facts
@@ -22,13 +26,14 @@ from tutor.flows.session.desk import Desk
 from tutor.store.exams import LevelTopic
 
 LEVELS = (1, 3, 5)
-LEAST_THREADS = 3
-ATTEMPTS = 5
-BUILDING = "building"
+LEAST_THREADS, MOST_THREADS = 3, 5
+ATTEMPTS = 5  # at each question
+FACTS_A_LEVEL = 3
+BUILDING = "building"  # HANDOFF
 
 
 def is_unfinished(topic: LevelTopic) -> bool:
-    return not topic.exam_path(QUIZ).exists() or bool(topic.scratch(BUILDING))
+    return not topic.exam_path(QUIZ).exists() or topic.unfinished_bank() is not None
 
 
 def kebab(name: str) -> str:
@@ -36,115 +41,139 @@ def kebab(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", plain.lower()))
 
 
+def _thread_ids(names: Sequence[str]) -> list[str]:
+    """Each name in kebab-case, with its number if that leaves it empty or like another."""
+    plain = [kebab(name) for name in names]
+    ids = []
+    for number, own in enumerate(plain, 1):
+        if own and plain.count(own) == 1:
+            ids.append(own)
+        else:
+            ids.append(f"{own or 'thread'}-{number}")
+    return ids
+
+
 class Builder:
     def __init__(self, desk: Desk, topic: LevelTopic, mission: Mission) -> None:
         self._desk, self._topic, self._mission = desk, topic, mission
-        self._fast_moving: bool | None = None
-        self._pages: dict[str, list[WebPassage]] = {}
+        self._fast_moving: bool | None = None  # asked when the first question is written
+        self._pages: dict[str, list[WebPassage]] = {}  # by thread
 
     @property
     def _bank(self) -> Exam:
         return self._topic.exam(QUIZ) or Exam("", ())
 
+    @property
+    def _so_far(self) -> UnfinishedBank:
+        return self._topic.unfinished_bank() or UnfinishedBank()
+
     async def build(self) -> Exam:
-        """Each question is kept as it passes, and enters the bank when its thread is whole."""
-        desk, topic, mission = self._desk, self._topic, self._mission
-        if not isinstance(topic.scratch(BUILDING).get("threads"), list):
-            desk.say(
-                "This topic has no question bank yet. It is built once, so that results compare."
-            )
-            threads = await desk.wait(
-                "Finding the threads",
-                lambda: desk.team.setter.threads(mission.title, mission.goal, mission.notes),
-            )
-            topic.keep_scratch(BUILDING, topic.scratch(BUILDING) | {"threads": threads})
-        wanted = LEAST_THREADS if desk.team.model.local else 5  # a local model is slow
-        names = list(map(str, topic.scratch(BUILDING)["threads"]))
-        slugs = list(map(kebab, names))
-        for number, (name, own) in enumerate(zip(names, slugs, strict=True), 1):
-            thread = own if own and slugs.count(own) == 1 else f"{own or 'thread'}-{number}"
-            if len(self._bank.threads) < wanted and thread not in self._bank.threads:
-                await self._thread(thread, name)
+        """Build the bank, or go on from where an earlier run stopped."""
+        names = self._so_far.threads or await self._name_threads()
+        wanted = LEAST_THREADS if self._desk.team.model.local else MOST_THREADS  # local is slow
+        for thread, name in zip(_thread_ids(names), names, strict=True):
+            built = self._bank.threads
+            if len(built) < wanted and thread not in built:
+                await self._build_thread(thread, name)
+
         if len(self._bank.threads) < LEAST_THREADS:
-            topic.keep_scratch(BUILDING, topic.scratch(BUILDING) | {"threads": None})  # try others
+            # These threads are forgotten, so that the next run tries others.
+            self._topic.keep_unfinished_bank(replace(self._so_far, threads=()))
             raise ModelError(
                 f"The model wrote sound questions for fewer than {LEAST_THREADS} threads. They "
                 "are kept. Run again for the rest, perhaps with a larger --model."
             )
-        topic.keep_scratch(BUILDING, {})
+        self._topic.finish_bank()
         return self._bank
 
-    async def _thread(self, thread: str, name: str) -> None:
-        items: list[BankEntry] = []
-        for level in LEVELS:
-            item = self._kept(thread, level) or await self._item(thread, name, level, items)
-            if item is None:
-                return
-            items.append(item)
-            kept = self._topic.scratch(BUILDING) | {f"{thread} {level}": item.as_json()}
-            self._topic.keep_scratch(BUILDING, kept)
-        self._add(items)
-
-    def _kept(self, thread: str, level: int) -> BankEntry | None:
-        with suppress(LookupError, TypeError, AttributeError):
-            row = self._topic.scratch(BUILDING)[f"{thread} {level}"]
-            return Exam.from_json({"title": "", "questions": [row]}).items[0]
-        return None
-
     async def raise_ceilings(self) -> Exam:
-        """The quiz goes on without them if they can't be written."""
-        last = self._topic.latest()
+        """Add a harder question to each thread that was topped last time, if one can be written."""
+        last_run = self._topic.latest()
+        edges = last_run[1] if last_run else {}
         try:
-            for thread, level in staircase.harder(self._bank, last[1] if last else {}):
-                if item := await self._item(thread, thread.replace("-", " "), level, []):
-                    self._add([item])
+            for thread, level in staircase.harder(self._bank, edges):
+                if entry := await self._write_entry(thread, thread.replace("-", " "), level):
+                    self._add([entry])
                     self._desk.say(f"You topped {thread} last time, so it has a harder question.")
         except ModelError as error:
             self._desk.learner.tell(Error(f"No harder questions could be added. {error}"))
         return self._bank
 
-    def _add(self, items: list[BankEntry]) -> None:
-        path = self._topic.extend_bank(f"{self._mission.title}: quiz", items)
+    async def _name_threads(self) -> tuple[str, ...]:
+        desk, mission = self._desk, self._mission
+        desk.say("This topic has no question bank yet. It is built once, so that results compare.")
+        names = await desk.wait(
+            "Finding the threads",
+            lambda: desk.team.setter.threads(mission.title, mission.goal, mission.notes),
+        )
+        self._topic.keep_unfinished_bank(replace(self._so_far, threads=tuple(names)))
+        return tuple(names)
+
+    async def _build_thread(self, thread: str, name: str) -> None:
+        """The thread is left out of the bank if one of its levels gets no question."""
+        entries: list[BankEntry] = []
+        for level in LEVELS:
+            entry = self._so_far.entry(thread, level)
+            if entry is None:
+                entry = await self._write_entry(thread, name, level, entries)
+                if entry is None:
+                    return
+                self._topic.keep_unfinished_bank(self._so_far.with_entry(entry))
+            entries.append(entry)
+        self._add(entries)
+
+    def _add(self, entries: list[BankEntry]) -> None:
+        path = self._topic.extend_bank(f"{self._mission.title}: quiz", entries)
         self._desk.learner.tell(Saved(str(path)))
 
-    async def _item(
-        self, thread: str, name: str, level: int, coming: list[BankEntry]
+    async def _write_entry(
+        self, thread: str, name: str, level: int, coming: Sequence[BankEntry] = ()
     ) -> BankEntry | None:
-        desk, mission, others = self._desk, self._mission, [*self._bank.items, *coming]
-        if self._fast_moving is None:
-            pace = await desk.wait("Getting ready", syllabus.freshness_job(desk, mission.title))
-            self._fast_moving = pace is Freshness.FAST_MOVING
-        found = nearest(await self._passages(name), name, 9) if self._fast_moving else []
-        facts = tuple(passage.text for passage in found[level // 2 :: 3])
-        slot = Slot(mission.title, name, level, mission.language, facts)
+        """None if no attempt passes. `coming` are questions that will join the bank with it."""
+        desk, mission = self._desk, self._mission
+        others = [entry.exercise for entry in (*self._bank.items, *coming)]
+        language = "" if mission.language == "English" else mission.language
+        slot = Slot(mission.title, name, level, language, await self._facts(name, level))
         for attempt in range(ATTEMPTS):
             desk.learner.tell(Progress(f"Writing and checking a question: {thread}, level {level}"))
             try:
-                draft = await desk.team.setter.question(slot, [i.q for i in others], attempt)
-                explanation = draft and await self._explanation(name, draft)
+                exercise = await desk.team.setter.question(slot, others, attempt)
+                if exercise:
+                    exercise = await self._verified(name, exercise)
             except ModelDownError:
                 raise
             except ModelError:
                 continue
-            if draft and explanation:
-                taken = [item.answer for item in others if item.options]
-                at = option_faults.position(taken, zlib.crc32(draft.question.encode()))
-                shown = (*draft.wrong[:at], draft.right, *draft.wrong[at:])
-                item = BankEntry(
-                    0, draft.question, thread=thread, level=level, explanation=explanation
-                )
-                return replace(item, options=shown, answer=at)
+            if exercise:
+                return BankEntry(exercise, thread, level)
         return None
 
-    async def _explanation(self, thread: str, draft: Choice) -> str:
-        """Nothing, if the web denies the fact. A doubtful one is cited, or else labelled."""
-        labelled = caveated(draft.fact, marks={} if self._fast_moving else None)
-        if labelled == draft.fact and not specifics(draft.right):
-            return draft.fact
-        finding = await self._desk.team.checker.check(draft.fact, await self._passages(thread))
+    # What the web has to say: before a question is written, and after.
+
+    async def _facts(self, thread: str, level: int) -> tuple[str, ...]:
+        """Quotations to write a question from, in a topic where the model may be out of date."""
+        if self._fast_moving is None:
+            job = syllabus.freshness_job(self._desk, self._mission.title)
+            self._fast_moving = await self._desk.wait("Getting ready", job) is Freshness.FAST_MOVING
+        if not self._fast_moving:
+            return ()
+        found = nearest(await self._passages(thread), thread, FACTS_A_LEVEL * len(LEVELS))
+        # They are dealt out in turn, so that no two levels ask about the same one.
+        return tuple(passage.text for passage in found[level // 2 :: len(LEVELS)])
+
+    async def _verified(self, thread: str, exercise: Exercise) -> Exercise | None:
+        """None if the web denies its fact. A doubtful fact is cited, or else labelled as such."""
+        fact = exercise.explanation
+        labelled = caveated(fact, marks={} if self._fast_moving else None)
+        if labelled == fact and not specifics(exercise.options[exercise.right_option]):
+            return exercise
+        finding = await self._desk.team.checker.check(fact, await self._passages(thread))
         if finding.supports:
-            return f"{draft.fact} Source: {finding.supports.url}"
-        return "" if finding.against else labelled.replace("*(", "(").replace(")*", ")")
+            return replace(exercise, explanation=f"{fact} Source: {finding.supports.url}")
+        if finding.against:
+            return None
+        without_italics = labelled.replace("*(", "(").replace(")*", ")")  # a bank is plain text
+        return replace(exercise, explanation=without_italics)
 
     async def _passages(self, thread: str) -> list[WebPassage]:
         """One search a thread at most."""
