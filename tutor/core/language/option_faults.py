@@ -9,7 +9,12 @@ from tutor.core.exercise import Exercise
 from tutor.core.language.question_faults import question_fault
 from tutor.core.language.text import likeness, stems, words
 
+OPTIONS = 4  # in a question that a model writes
 LONGER = 1.3  # times the longest wrong option, past which length gives the right one away
+SLACK = 4  # characters, so that the rule on length spares very short options
+ASKED_ALREADY = 0.6  # the likeness of two questions
+_DIGITS, _LETTERS = "123456789", "abcdefghi"
+_ONE_MARK = re.compile(r"\(?(\w)[.)]?")  # 2, b, (b) or 2.
 _POINTS_AT_OTHERS = re.compile(
     r"\b(all|none|both|neither|any) of (the |these|them)|\bthe above\b|^both\b|^[A-D][.)] |以上",
     re.I,
@@ -19,41 +24,72 @@ _POINTS_AT_OTHERS = re.compile(
 def fault(text: str, right: str, wrong: Sequence[str], others: Sequence[str]) -> str | None:
     """What to tell the model that wrote it, if the question can't be asked."""
     options = [right, *wrong]
-    if len({option.casefold() for option in options if option.strip()}) < 4 or any(
-        words(a) and words(a) == words(b) for a, b in combinations(options, 2)
-    ):
+    if not _all_differ(options):
         return "Give four different options."
-    if any(map(_POINTS_AT_OTHERS.search, options)):
+    if any(_POINTS_AT_OTHERS.search(option) for option in options):
         return "No option may refer to the others."
-    lengths = [len(option) for option in wrong]
-    if len(right) > LONGER * max(lengths) + 4 or len(right) < min(lengths) / 2 - 4:
+    if _stands_out_by_length(right, wrong):
         return "Make the wrong options as long as the right one."
-    if (
-        stems(right)
-        and stems(right) <= stems(text)
-        and not any(stems(w) <= stems(text) for w in wrong)
-    ):
+    if _echoes_only_the_right_one(text, right, wrong):
         return "The question contains its own answer."
-    if any(likeness(text, other) > 0.6 for other in others):
+    if any(likeness(text, other) > ASKED_ALREADY for other in others):
         return "That was asked already. Ask about something else."
     return question_fault(Exercise(text, ()))
 
 
+def _all_differ(options: Sequence[str]) -> bool:
+    """Options that differ only in case or punctuation are the same option."""
+    if len({option.casefold() for option in options if option.strip()}) < OPTIONS:
+        return False
+    worded = [words(option) for option in options if words(option)]
+    return all(one != other for one, other in combinations(worded, 2))
+
+
+def _stands_out_by_length(right: str, wrong: Sequence[str]) -> bool:
+    lengths = [len(option) for option in wrong]
+    return not min(lengths) / 2 - SLACK <= len(right) <= LONGER * max(lengths) + SLACK
+
+
+def _echoes_only_the_right_one(text: str, right: str, wrong: Sequence[str]) -> bool:
+    """A question may name its answer among others, as in "Which is faster, X or Y?"."""
+    asked = stems(text)
+    if not stems(right) or not stems(right) <= asked:
+        return False
+    return not any(stems(option) <= asked for option in wrong)
+
+
 def position(taken: Sequence[int], salt: int) -> int:
-    """For the next right answer: one of the places that is least used so far."""
+    """Where the next right answer goes: in one of the places that are least used so far."""
     uses = Counter(taken)
-    free = [place for place in range(4) if uses[place] == min(uses[n] for n in range(4))]
+    fewest = min(uses[place] for place in range(OPTIONS))
+    free = [place for place in range(OPTIONS) if uses[place] == fewest]
     return free[salt % len(free)]
 
 
 def named(reply: str, options: Sequence[str]) -> int | None:
-    """By its number, its whole text or its letter. A near miss names none: it would be graded."""
+    """The option that a reply names: by its number, else its whole text, else its letter.
+
+    A near miss names none, because a guess at what was meant would be graded.
+    """
     typed = reply.strip()
-    mark = re.fullmatch(r"\(?(\w)[.)]?", typed.casefold())
-    if mark and mark[1] in "123456789"[: len(options)]:
-        return int(mark[1]) - 1
-    same = [n for n, option in enumerate(options) if option.strip() == typed]
-    same = same or [n for n, o in enumerate(options) if o.strip().casefold() == typed.casefold()]
+    by_number = _marked(typed, _DIGITS[: len(options)])
+    if by_number is not None:
+        return by_number
+
+    texts = [option.strip() for option in options]
+    same = [index for index, text in enumerate(texts) if text == typed]
+    if not same:
+        same = [index for index, text in enumerate(texts) if text.casefold() == typed.casefold()]
+    if len(same) > 1:
+        return None
     if same:
-        return same[0] if len(same) == 1 else None
-    return "abcdefghi".index(mark[1]) if mark and mark[1] in "abcdefghi"[: len(options)] else None
+        return same[0]
+    return _marked(typed, _LETTERS[: len(options)])
+
+
+def _marked(typed: str, marks: str) -> int | None:
+    """Which of these digits or letters was typed, if one was and nothing else."""
+    mark = _ONE_MARK.fullmatch(typed.casefold())
+    if mark and mark[1] in marks:
+        return marks.index(mark[1])
+    return None
