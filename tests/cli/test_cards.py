@@ -13,7 +13,7 @@ import pytest
 
 from tests.cli.conftest import COMMAND
 from tests.decks import card, cards_on, deck, quiz, shelve
-from tutor.cli.child import terminal_is_free
+from tutor.cli.cards.child_process import terminal_is_free
 from tutor.store import settings
 
 WAIT = [*COMMAND, "wait", "--after", "0", "--"]

@@ -8,7 +8,7 @@ import typer.main
 import tutor as api
 from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
 from tutor.cli.app import app
-from tutor.cli.examples import EXAMPLES
+from tutor.cli.commands.examples import EXAMPLES
 
 
 def test_status_reports_each_topic_and_an_unreadable_log_hides_no_other(room, tutor):

@@ -1,6 +1,6 @@
 from rich.console import Console
 
-from tutor.cli.screen import Screen
+from tutor.cli.faces.screen import Screen
 from tutor.core.events import Graded
 from tutor.core.grading import Criterion, Grade
 

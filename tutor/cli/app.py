@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from tutor.cli import examples, reports
-from tutor.cli.commands import cards, learning, serving, studying, upkeep
+from tutor.cli import reports
+from tutor.cli.commands import cards, examples, learning, serving, studying, upkeep
+from tutor.cli.commands.options import VALUE_FLAGS, Words, shared
 from tutor.cli.flags import Options
-from tutor.cli.options import VALUE_FLAGS, Words, shared
 from tutor.cli.output import print_text
 from tutor.core.errors import UsageError
 from tutor.core.language import requests

@@ -27,11 +27,11 @@ def _in_terminal(options: Options) -> bool:
 
 def _face(options: Options) -> Face:
     if _in_terminal(options):
-        from tutor.cli.terminal import Terminal
+        from tutor.cli.faces.terminal import Terminal
 
         return Terminal()
-    from tutor.cli.jsonlines import JsonLines
-    from tutor.cli.piped import Piped
+    from tutor.cli.faces.json_lines import JsonLines
+    from tutor.cli.faces.pipe import Piped
 
     return JsonLines() if options.json else Piped()
 

@@ -72,7 +72,7 @@ def show(options: Options, text: str, *, rendered: bool = False) -> None:
     elif rendered and sys.stdout.isatty():
         from rich.console import Console
 
-        from tutor.cli.screen import markdown
+        from tutor.cli.faces.screen import markdown
 
         Console().print(markdown(text))
     else:

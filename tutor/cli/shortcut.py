@@ -18,14 +18,14 @@ def run(arguments: list[str]) -> int | None:
     given = before | after
     wanted = [given.get(name, "") for name in _FILTERS]
     if rest[:1] == ["card"] and not words and "after" not in given:
-        from tutor.cli import drawing
+        from tutor.cli.cards import draw
 
-        return run_with(given, lambda options: drawing.draw(options, *wanted))
+        return run_with(given, lambda options: draw.draw(options, *wanted))
     if rest[:1] == ["wait"] and words and (words[0] == "--" or not words[0].startswith("-")):
-        from tutor.cli import waiting
+        from tutor.cli.cards.wait import wait as run_command
 
         command = words[1:] if words[0] == "--" else words
-        return waiting.wait(command, given, wanted, given.get("after"))
+        return run_command(command, given, wanted, given.get("after"))
     if not given.keys() <= SHARED.keys() or any(word.startswith("-") for word in words):
         return None
     if rest[:1] == ["status"] and not words:

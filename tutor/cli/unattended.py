@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from tutor.agents.team import Team
-from tutor.cli.piped import report_progress
+from tutor.cli.faces.pipe import report_progress
 from tutor.core.events import Event, Progress, Say
 from tutor.flows.session.assembly import team_for
 from tutor.store.settings import Settings
@@ -27,7 +27,7 @@ def with_team(settings: Settings, job: Callable[[Team], Awaitable[T]]) -> T:
     if sys.stderr.isatty():
         from rich.console import Console
 
-        from tutor.cli.screen import Screen
+        from tutor.cli.faces.screen import Screen
 
         screen = Screen(Console(stderr=True))
     team = team_for(settings, screen.tell if screen else to_stderr)

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from tutor.cli.commands.options import shared
 from tutor.cli.flags import Options
-from tutor.cli.options import shared
 from tutor.cli.output import print_json, print_text
 from tutor.core.errors import UsageError
 
@@ -36,7 +36,7 @@ def card(
     language: Annotated[str, typer.Option(help="For new: the language to write in.")] = "",
 ) -> int | None:
     """Draw a flash card; or see your progress, switch course, stop idle cards, draft a deck."""
-    from tutor.cli import drawing
+    from tutor.cli.cards import draw
 
     text = " ".join(name or []).strip()
     if bool(text) != (action in ("switch", "new")):
@@ -44,10 +44,10 @@ def card(
             "Write `card`, `card status`, `card switch COURSE`, `card stop` or `card new SUBJECT`."
         )
     if action == "draw":
-        return drawing.draw(options, course, deck, kind)
+        return draw.draw(options, course, deck, kind)
     if action == "new":
         return _new(options, text, course, cards, language)
-    with drawing.opened(options) as opened:
+    with draw.opened(options) as opened:
         if action == "status":
             status = opened.status()
             more = {"unasked": status.unasked, "decks": [asdict(d) for d in status.decks]}
@@ -61,11 +61,11 @@ def card(
 
 
 def _new(options: Options, subject: str, course: str, wanted: int, language: str) -> int:
-    from tutor.cli import drawing
+    from tutor.cli.cards import draw
     from tutor.cli.conversation import hold
     from tutor.flows.cards.new_deck import Draft, draft_deck
 
-    with drawing.opened(options) as cards:
+    with draw.opened(options) as cards:
         draft = Draft.of(cards, subject, course)
     return hold(options, lambda desk: draft_deck(desk, draft, wanted, language))
 
@@ -90,9 +90,9 @@ def wait(
     ] = None,
 ) -> int:
     """Run a command, and show one card if it keeps you waiting."""
-    from tutor.cli import waiting
+    from tutor.cli.cards.wait import wait as run_command
 
-    return waiting.wait(command, options.flags, (course, deck, kind), after)
+    return run_command(command, options.flags, (course, deck, kind), after)
 
 
 @app.command()
@@ -107,7 +107,7 @@ def skill(
 ) -> None:
     """Write an Agent Skills folder that brings the cards to another agent."""
     from tutor.actions.skill import install
-    from tutor.cli import drawing
+    from tutor.cli.cards import draw
 
-    with drawing.opened(options) as cards:
+    with draw.opened(options) as cards:
         _report(options, install(cards, folder))

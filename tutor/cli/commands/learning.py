@@ -7,8 +7,8 @@ import typer
 from tutor.actions import topics
 from tutor.cli import reports
 from tutor.cli.commands.converse import Link, converse
+from tutor.cli.commands.options import Topic, Words, shared
 from tutor.cli.flags import Options
-from tutor.cli.options import Topic, Words, shared
 from tutor.core.errors import UsageError
 from tutor.core.language import requests
 from tutor.core.language.requests import Mode, Request

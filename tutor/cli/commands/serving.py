@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from tutor.cli.commands.options import shared
 from tutor.cli.flags import Options
-from tutor.cli.options import shared
 from tutor.cli.output import print_json, print_text
 from tutor.core.errors import UsageError
 from tutor.store import settings

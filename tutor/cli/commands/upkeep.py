@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from tutor.cli import checking
+from tutor.cli.commands.options import shared
 from tutor.cli.flags import Options
-from tutor.cli.options import shared
 from tutor.core.errors import UsageError
 
 app = typer.Typer()
@@ -26,9 +26,10 @@ def grade(
     options: Options, file: Annotated[Path, typer.Argument(help="JSON Lines, or - .")]
 ) -> int:
     """Grade answers blind: id, question, answer, and rubric or reference."""
-    from tutor.cli import batch, unattended
+    from tutor.cli import unattended
+    from tutor.cli.grade import grade_file
 
-    return unattended.with_team(options.settings, lambda team: batch.grade_file(team, file))
+    return unattended.with_team(options.settings, lambda team: grade_file(team, file))
 
 
 @app.command()

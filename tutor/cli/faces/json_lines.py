@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import orjson
 
-from tutor.cli.lines import Lines
+from tutor.cli.faces.stdin import Lines
 from tutor.cli.output import print_json
 from tutor.core.events import Ask, Event, as_json
 

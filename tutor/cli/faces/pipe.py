@@ -2,8 +2,8 @@
 
 import sys
 
-from tutor.cli import wording
-from tutor.cli.lines import Lines
+from tutor.cli.faces import wording
+from tutor.cli.faces.stdin import Lines
 from tutor.cli.output import print_error, print_text
 from tutor.core.events import Ask, Checklist, Delta, Done, Error, Event, Graded, Progress, Say
 from tutor.core.language.text import printable

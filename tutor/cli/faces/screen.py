@@ -10,7 +10,7 @@ from rich.spinner import Spinner
 from rich.table import Column, Table
 from rich.text import Text
 
-from tutor.cli import wording
+from tutor.cli.faces import wording
 from tutor.core.events import (
     Ask,
     Checklist,

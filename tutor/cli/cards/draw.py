@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from datetime import date
 
 from tutor.actions.cards import Cards
-from tutor.cli import card_text, keys
+from tutor.cli.cards import keyboard, sides
 from tutor.cli.flags import Options
 from tutor.cli.output import print_error, print_json, print_text
 from tutor.core.formats.decks import Flashcard
 from tutor.core.schedule.fsrs import Rating
 
-_LEAVE = ("\r", "\n", " ", "q", "\x1b", keys.END)
+_LEAVE = ("\r", "\n", " ", "q", "\x1b", keyboard.END)
 
 
 @contextmanager
@@ -33,30 +33,30 @@ def draw(options: Options, course: str, deck: str, kind: str) -> int:
     if options.json:
         print_json(card.as_json())
     elif all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
-        with keys.keyboard() as key:
-            print_text(card_text.front(card))
+        with keyboard.keyboard() as key:
+            print_text(sides.front(card))
             due = (_quiz if card.choices else _recall)(cards, card, key)
         print_text(f"\n{f'This comes back on {due}. ' if due else ''}{drawn.tally}")
     else:
-        print_text(f"{card_text.front(card)}\n\n{card_text.back(card)}\n\n{drawn.tally}")
+        print_text(f"{sides.front(card)}\n\n{sides.back(card)}\n\n{drawn.tally}")
     return 0
 
 
 def _quiz(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
     print_text(f"\nPress 1 to {len(card.choices)}, or Enter to see the answer.")
     if (choice := _numbered(key, len(card.choices))) is None:
-        print_text(f"\n{card_text.back(card)}")
+        print_text(f"\n{sides.back(card)}")
         return None
     marked = cards.mark(card.id, choice)
     verdict = "✓ Right." if marked.right else f"✗ Wrong: you chose {choice + 1}."
-    print_text(f"\n{verdict}\n{card_text.back(card)}")
+    print_text(f"\n{verdict}\n{sides.back(card)}")
     return marked.due
 
 
 def _recall(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
     print_text("\nPress a key to see the answer.")
-    ended = key() == keys.END
-    print_text(f"\n{card_text.back(card)}")
+    ended = key() == keyboard.END
+    print_text(f"\n{sides.back(card)}")
     if ended or not card.rateable:
         return None
     ratings = "  ".join(f"{number}) {rating}" for number, rating in enumerate(Rating, 1))

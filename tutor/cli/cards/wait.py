@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TextIO
 
-from tutor.cli import card_text, child
+from tutor.cli.cards import child_process, sides
 from tutor.cli.flags import options_from
 from tutor.cli.output import print_error
 from tutor.core.language.text import printable, shorten
@@ -29,8 +29,8 @@ def wait(
     terminal = next((s for s in (sys.stderr, sys.stdout) if s and s.isatty()), None)
     try:
         if terminal is None:
-            return child.become(command)
-        running = child.start(command)
+            return child_process.become(command)
+        running = child_process.start(command)
     except OSError as error:
         missing = isinstance(error, FileNotFoundError)
         print_error(f"Can't run {command[0]}: {'no such command' if missing else error.strerror}.")
@@ -39,7 +39,7 @@ def wait(
     threading.Thread(target=card.show_after, args=(seconds,), daemon=True).start()
     status = running.wait()
     card.finish()
-    return child.end_as(status)
+    return child_process.end_as(status)
 
 
 def _seconds(text: str | None) -> float | None:
@@ -59,7 +59,7 @@ class _IdleCard:
 
     def show_after(self, seconds: float) -> None:
         while not self._ended.wait(seconds):
-            if child.terminal_is_free(self._terminal.fileno()):
+            if child_process.terminal_is_free(self._terminal.fileno()):
                 self._show()
                 return
             seconds = max(seconds, LOOK_AGAIN_SECONDS)
@@ -76,14 +76,14 @@ class _IdleCard:
         with self._printing:
             self._afterwards = [f"tutor: {warning}" for warning in cards.warnings]
             if drawn and not self._ended.is_set():
-                self._print(f"\n{card_text.front(drawn.card)}\n(The answer follows at the end.)\n")
+                self._print(f"\n{sides.front(drawn.card)}\n(The answer follows at the end.)\n")
                 recap = f"── {shorten(drawn.card.prompt, 60)} ──"
-                self._afterwards.insert(0, f"\n{recap}\n{card_text.back(drawn.card)}")
+                self._afterwards.insert(0, f"\n{recap}\n{sides.back(drawn.card)}")
 
     def finish(self) -> None:
         with self._printing:
             self._ended.set()
-            if self._afterwards and child.terminal_is_free(self._terminal.fileno()):
+            if self._afterwards and child_process.terminal_is_free(self._terminal.fileno()):
                 self._print("\n".join(self._afterwards))
 
     def _print(self, text: str) -> None:

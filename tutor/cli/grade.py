@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from tutor.agents.team import Team
-from tutor.cli.lines import MAX_LINE_BYTES
+from tutor.cli.faces.stdin import MAX_LINE_BYTES
 from tutor.cli.output import print_error, print_json
 from tutor.core.errors import TutorError, UsageError
 from tutor.core.formats.submissions import submission

@@ -7,7 +7,7 @@ from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from rich.console import Console
 
-from tutor.cli.screen import Screen
+from tutor.cli.faces.screen import Screen
 from tutor.core.events import Ask
 from tutor.flows.session.port import Stopped
 
