@@ -1,0 +1,1 @@
+from tutor.cli.faces.screen import markdown as markdown  # HANDOFF
