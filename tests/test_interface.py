@@ -9,7 +9,7 @@ import typing
 from datetime import datetime
 from pathlib import Path
 
-import typer.main
+import click
 from mcp import Client
 
 import tutor
@@ -24,26 +24,27 @@ from tutor.web.service import Service
 PINNED = Path(__file__).with_name("interface.txt")
 
 
-def choices_of(annotation):
-    inner = typing.get_args(annotation)
-    if typing.get_origin(annotation) is typing.Literal:
-        return inner
-    return [choice for one in inner for choice in choices_of(one)]
+def required(is_required):
+    return " required" if is_required else ""
+
+
+def spellings(command):
+    return {spelt for parameter in command.params for spelt in parameter.opts}
 
 
 def command_line():
-    group = typer.main.get_command(app)
-    shown = {name: command for name, command in group.commands.items() if not command.hidden}
-    shared = set.intersection(*({o for p in c.params for o in p.opts} for c in shown.values()))
+    shown = {name: command for name, command in app.commands.items() if not command.hidden}
+    shared = set.intersection(*(spellings(command) for command in shown.values()))
     yield from (f"every command {flag}" for flag in shared)
-    for name, command in {"tutor": group, **shown}.items():
+    for name, command in {"tutor": app, **shown}.items():
         yield f"command {name}"
-        for place, parameter in enumerate(command.params):
+        for place, parameter in enumerate(command.params, 1):
             for spelt in set(parameter.opts) - shared:
-                spelt = spelt if spelt.startswith("-") else f"argument {place + 1}"
-                yield f"command {name} {spelt}{' required' * parameter.required}"
-                choices = choices_of(parameter.type_descriptor.annotation)
-                yield from (f"command {name} {spelt} = {choice}" for choice in choices)
+                if isinstance(parameter, click.Argument):
+                    spelt = f"argument {place}"
+                yield f"command {name} {spelt}{required(parameter.required)}"
+                if isinstance(parameter.type, click.Choice):
+                    yield from (f"command {name} {spelt} = {c}" for c in parameter.type.choices)
     yield from (f"setting {key}" for key in settings.DECLARED)
 
 
@@ -54,11 +55,10 @@ def event_fields():
 
 
 def properties(name, schema, root):
-    schema = (
-        root["components"]["schemas"][schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
-    )
+    if "$ref" in schema:
+        schema = root["components"]["schemas"][schema["$ref"].split("/")[-1]]
     needed = schema.get("required", ()) if name.endswith("takes") else ()
-    return [f"{name} {key}{' required' * (key in needed)}" for key in schema.get("properties", ())]
+    return [f"{name} {key}{required(key in needed)}" for key in schema.get("properties", ())]
 
 
 def routes():
@@ -67,7 +67,7 @@ def routes():
         for method, route in methods.items():
             yield (name := f"route {method.upper()} {path}")
             for given in route.get("parameters", ()):
-                yield f"{name} {given['in']} {given['name']}{' required' * given['required']}"
+                yield f"{name} {given['in']} {given['name']}{required(given['required'])}"
             bodies = {"takes": route.get("requestBody", {}), "gives": route["responses"]["200"]}
             for way, body in bodies.items():
                 schema = body.get("content", {}).get("application/json", {}).get("schema", {})
@@ -96,7 +96,7 @@ def python_names():
         elif inspect.isfunction(value):
             for place, given in enumerate(inspect.signature(value).parameters.values(), 1):
                 where = "keyword" if given.kind is given.KEYWORD_ONLY else f"argument {place}"
-                needed = " required" * (given.default is given.empty)
+                needed = required(given.default is given.empty)
                 yield f"python {name} {where} {given.name}{needed}"
 
 

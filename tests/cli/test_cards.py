@@ -136,7 +136,7 @@ def test_the_skill_lists_the_decks_and_loses_no_edit(tutor):
 @pytest.mark.parametrize("arguments", [["status"], ["later", "rolling", "hitches"]])
 def test_plain_status_and_later_import_nothing_heavy(arguments):
     script = (
-        f"import sys; from tutor.cli import shortcut; assert shortcut.run({arguments}) == 0\n"
+        f"import sys; from tutor.cli import app; assert app.run({arguments}) == 0\n"
         "assert not {'typer', 'pydantic', 'rich', 'fsrs'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
@@ -144,8 +144,8 @@ def test_plain_status_and_later_import_nothing_heavy(arguments):
 
 def test_processes_that_draw_at_once_lose_no_count_and_import_nothing_heavy():
     script = (
-        "import sys; from tutor.cli import main\n"
-        "for _ in range(8): main.shortcut.run(['card', '--state-file', 's.json'])\n"
+        "import sys; from tutor.cli import app\n"
+        "for _ in range(8): app.run(['card', '--state-file', 's.json'])\n"
         "assert not {'typer', 'pydantic', 'rich', 'fsrs'} & set(sys.modules)"
     )
     both = [

@@ -1,14 +1,18 @@
 import json
+import signal
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
-import typer.main
 
 import tutor as api
 from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
+from tutor.cli import reports
 from tutor.cli.app import app
 from tutor.cli.commands.examples import EXAMPLES
+from tutor.flows.session import start
 
 
 def test_status_reports_each_topic_and_an_unreadable_log_hides_no_other(room, tutor):
@@ -51,7 +55,7 @@ def test_check_reports_by_line(room, tutor):
 
 def test_notes_follow_a_topic_through_rename_pause_and_archive(room, tutor):
     room.write()
-    room.run(*WARMED_UP)
+    room.run(answer=WARMED_UP)
     tutor("topic", "rename", "knots", "Mooring lines")
     tutor("topic", "pause", "mooring-lines")
     assert "next: paused" in tutor("status").stdout
@@ -66,6 +70,8 @@ def test_notes_follow_a_topic_through_rename_pause_and_archive(room, tutor):
     [
         (["stauts"], 2, "tutor status"),
         (["status", "--today", "soon"], 2, "YYYY-MM-DD"),
+        (["learn", "knots", "--from", "book.md", "--from-memory"], 2, "not both"),
+        (["--show-completion", "csh"], 2, "Name your shell"),
         (["notes", "nothing"], 1, "no log"),
         (["grade", "missing.jsonl"], 1, "Can't read"),
         (["model", "use", "missing.gguf"], 1, "Can't open"),
@@ -107,10 +113,9 @@ def test_doctor_names_what_is_wrong(served, tutor):
 
 
 def test_each_example_in_the_help_parses(tutor):
-    group = typer.main.get_command(app)
     for name, examples in EXAMPLES.items():
         for first, *rest in map(str.split, examples):
-            assert group.commands[first].make_context(first, rest).info_name == name
+            assert app.commands[first].make_context(first, rest).info_name == name
     assert "tutor study book.pdf" in tutor("study", "--help").stdout
     assert tutor("--version").stdout.startswith("tutor 0.")
 
@@ -121,7 +126,54 @@ def test_each_example_in_the_help_parses(tutor):
 )
 def test_the_shell_completes_commands_topics_and_flags(tutor, room, monkeypatch, typed, offered):
     room.write()
-    monkeypatch.setenv("_TUTOR_COMPLETE", "complete_bash")
+    monkeypatch.setenv("_TUTOR_COMPLETE", "bash_complete")
     monkeypatch.setenv("COMP_WORDS", f"tutor {typed}")
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
-    assert tutor().stdout.split() == offered.split()
+    words = [line.removeprefix("plain,") for line in tutor().stdout.split()]
+    assert words == offered.split()
+
+
+def test_completion_is_installed_once_and_keeps_the_startup_file(tutor, monkeypatch, tmp_path):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setenv("SHELL", "/bin/zsh")
+    (tmp_path / ".zshrc").write_bytes(b"# caf\xe9")
+    assert tutor("--install-completion").returncode == 0
+    assert tutor("--install-completion", "zsh").returncode == 0
+    own, added = (tmp_path / ".zshrc").read_bytes().splitlines()
+    assert own == b"# caf\xe9"
+    assert added.startswith(b"fpath+=~/.zfunc")
+    script = (tmp_path / ".zfunc" / "_tutor").read_text()
+    assert script.strip() == tutor("--show-completion").stdout.strip()
+
+
+@pytest.fixture
+def asked_for(monkeypatch):
+    """The requests that reach the flows, which go no further."""
+    requests = []
+
+    async def serve(desk, request):
+        requests.append(request)
+        return "Done."
+
+    monkeypatch.setattr(start, "serve", serve)
+    return requests
+
+
+def test_the_flags_of_learn_reach_the_request(tutor, asked_for):
+    tutor("learn", "knots")
+    tutor("--no-web", "learn", "knots", "--from-memory", "--minutes", "15", "--goal", "moor")
+    plain, flagged = asked_for
+    assert not plain.from_memory
+    assert flagged == replace(plain, from_memory=True, minutes=15, goal="moor")
+
+
+def test_ctrl_c_in_a_command_gives_the_shells_status(tutor, monkeypatch):
+    monkeypatch.setattr(reports, "status", lambda _: signal.default_int_handler(2, None))
+    assert tutor("status").returncode == 130
+
+
+def test_grade_names_a_file_that_is_not_utf_8(served, tutor, tmp_path):
+    (tmp_path / "in.jsonl").write_text("{}", encoding="utf-16")
+    done = tutor("grade", "in.jsonl")
+    assert done.returncode == 1
+    assert "in.jsonl:1: not UTF-8 text" in done.stderr

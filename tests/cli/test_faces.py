@@ -46,7 +46,7 @@ def test_after_a_signal_the_answer_is_there_and_the_next_run_picks_up(served, ho
         next(line for line in process.stdout if '"confidence"' in line)
         process.send_signal(how)
         assert process.wait() == status and "Traceback" not in process.stderr.read()
-    pupil = served.run("sure")
+    pupil = served.run(confidence=["sure"])
     assert pupil.kinds[0] == "confidence" and pupil.verdicts == ["right"]
 
 

@@ -1,107 +1,97 @@
-"""All the commands as one Typer application, and sentences routed beside them."""
+"""All the commands as one Click group. Arguments that name no command are a sentence."""
 
-from difflib import get_close_matches
 from itertools import takewhile
-from typing import Annotated, Literal
 
-import typer
+import click
 
-from tutor.cli import reports
+from tutor.cli import completion
 from tutor.cli.commands import cards, examples, learning, serving, studying, upkeep
-from tutor.cli.commands.options import VALUE_FLAGS, Words, shared
-from tutor.cli.flags import Options
+from tutor.cli.commands.sentence import sentence
 from tutor.cli.output import print_text
-from tutor.core.errors import UsageError
-from tutor.core.language import requests
-from tutor.core.language.requests import Mode
-from tutor.core.language.wishes import stops_cards
 
-app = typer.Typer(
-    help="A personal tutor that remembers you and grades honestly.\n\n"
-    "Try `tutor learn rust-ownership`, a sentence such as `tutor quiz me on joins`, "
-    "or `tutor` alone for a menu.",
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-GROUPS = (learning.app, studying.app, cards.app, serving.app, upkeep.app)
-app.registered_commands += [command for group in GROUPS for command in group.registered_commands]
-SENTENCE = "sentence"
 OWN_FLAGS = ("--version", "--install-completion", "--show-completion")
-for _command in app.registered_commands:
-    _command.epilog = examples.of(_command.name or getattr(_command.callback, "__name__", ""))
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
+class _OrderedGroup(click.Group):
+    """Lists its commands as they were added, which is by subject, and not by the alphabet."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
         from importlib.metadata import version
 
         print_text(f"tutor {version('honest-tutor')}")
-        raise typer.Exit
+        context.exit()
 
 
-@app.callback()
-def whole(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
+@click.group("tutor", cls=_OrderedGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version", is_flag=True, callback=_show_version, expose_value=False, help="Show the version."
+)
+@completion.install_option
+@completion.show_option
+def app() -> None:
+    """A personal tutor that remembers you and grades honestly.
+
+    Try `tutor learn rust-ownership`, a sentence such as `tutor quiz me on joins`, or `tutor` alone
+    for a menu.
+    """
 
 
-@app.command(SENTENCE, hidden=True)
-@shared
-def sentence(
-    options: Options,
-    words: Words = None,
-    goal: str = "",
-    level: str = "",
-    background: str = "",
-    minutes: Literal["15", "30", "45"] | None = None,
-    language: str = "",
-) -> int | None:
-    """What a sentence asks for; with none, the start menu."""
-    text = " ".join(words or [])
-    request = requests.request(text)
-    if request and request.mode is Mode.STATUS:
-        reports.status(options)
-        return None
-    if stops_cards(text):
-        from tutor.actions.cards import Cards
-
-        reports.show(options, Cards(options.settings).opt_out())
-        return None
-    if text.isascii() and len(text.split()) == 1 and not request:
-        close = get_close_matches(text, _commands(), n=2, cutoff=0.7) or [f"learn {text}"]
-        meant = " or ".join(f"`tutor {command}`" for command in close)
-        raise UsageError(f"“{text}” is not a command. Did you mean {meant}?")
-    from tutor.cli.conversation import hold
-    from tutor.flows.session import start
-
-    flags = {"goal": goal, "level": level, "background": background, "language": language}
-    length = int(minutes) if minutes else None
-    if not text:
-        return hold(options, start.menu)
-    return hold(options, lambda desk: start.sentence(desk, text, lambda r: r.told(length, **flags)))
+for _module in (learning, studying, cards, serving, upkeep):
+    for _command in _module.COMMANDS:
+        _command.epilog = examples.of(str(_command.name))
+        # The whole first paragraph, which Click would cut to fit one line of the list.
+        _command.short_help = str(_command.help).partition("\n\n")[0]
+        app.add_command(_command)
+app.add_command(sentence)
 
 
-def _commands() -> list[str]:
-    shown = (command for command in app.registered_commands if not command.hidden)
-    return [command.name or command.callback.__name__ for command in shown if command.callback]
+def run(arguments: list[str]) -> int:
+    """Run the command that the arguments name, and give its exit status."""
+    try:
+        status = app.main(
+            _command_first(arguments),
+            prog_name="tutor",
+            standalone_mode=False,  # in which Ctrl-C would exit with 1, not 130
+            windows_expand_args=False,  # a sentence may hold `?` or `*`
+        )
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    return int(status or 0)
 
 
-def _routed(arguments: list[str]) -> list[str]:
-    """The arguments with their command first. Anything that names no command is a sentence."""
-    if arguments[:1] and arguments[0] in OWN_FLAGS:
+def _command_first(arguments: list[str]) -> list[str]:
+    """Flags may come before the command, and Click wants them after it."""
+    if arguments and arguments[0] in OWN_FLAGS:
         return arguments
+    at = _after_flags(arguments)
+    if at < len(arguments) and _is_command(arguments[at]):
+        return [arguments[at], *arguments[:at], *arguments[at + 1 :]]
+    own = list(takewhile(lambda argument: argument != "--", arguments))
+    if arguments == ["help"] or "-h" in own or "--help" in own:
+        return ["--help"]
+    return ["sentence", *arguments]
+
+
+def _is_command(word: str) -> bool:
+    return word in app.commands and not app.commands[word].hidden
+
+
+def _after_flags(arguments: list[str]) -> int:
+    """The index of the first argument that is neither a flag nor a flag's value."""
+    # `wait` has all the flags that may come first: the shared ones, and those that pick a card.
+    takes_a_value = set()
+    for parameter in cards.wait.params:
+        if isinstance(parameter, click.Option) and not parameter.is_flag:
+            takes_a_value.update(parameter.opts)
     at = 0
     while at < len(arguments) and arguments[at].startswith("-"):
-        at += 2 if arguments[at] in VALUE_FLAGS else 1
-    if arguments[at : at + 1] and arguments[at] in _commands():
-        return [arguments[at], *arguments[:at], *arguments[at + 1 :]]
-    if arguments == ["help"] or {"-h", "--help"} & set(takewhile("--".__ne__, arguments)):
-        return ["--help"]
-    return [SENTENCE, *arguments]
-
-
-def run(arguments: list[str]) -> None:
-    app(_routed(arguments), prog_name="tutor")
+        at += 2 if arguments[at] in takes_a_value else 1
+    return at

@@ -1,48 +1,47 @@
-"""Running a conversation on the face that suits this terminal."""
+"""Holding a conversation on the face that suits this terminal.
 
-import asyncio
+The flows take long to import, and most commands need none, so they are imported on use.
+"""
+
 import os
-import sys
 from collections.abc import Awaitable, Callable
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from tutor.cli.flags import Options, exit_status
+from tutor.cli.output import at_terminal
 from tutor.core.errors import TutorError
-from tutor.core.events import Error
-from tutor.flows.session import start
-from tutor.flows.session.assembly import desk_for, team_for
-from tutor.flows.session.desk import Desk
-from tutor.flows.session.port import Learner
+from tutor.core.language.requests import Request
 from tutor.store.last_used import remember_workspace
 
-
-class Face(Learner, Protocol):
-    def close(self) -> None: ...
-
-
-def _in_terminal(options: Options) -> bool:
-    attached = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    return attached and not options.json and os.environ.get("TERM") != "dumb"
-
-
-def _face(options: Options) -> Face:
-    if _in_terminal(options):
-        from tutor.cli.faces.terminal import Terminal
-
-        return Terminal()
+if TYPE_CHECKING:
     from tutor.cli.faces.json_lines import JsonLines
     from tutor.cli.faces.pipe import Piped
+    from tutor.cli.faces.terminal import Terminal
+    from tutor.flows.session.desk import Desk
 
-    return JsonLines() if options.json else Piped()
+
+def serve(options: Options, request: Request) -> int:
+    """Hold the conversation that a request asks for, and give its exit status."""
+    from tutor.flows.session import start
+
+    return hold(options, lambda desk: start.serve(desk, request))
 
 
-def hold(options: Options, conversation: Callable[[Desk], Awaitable[str]]) -> int:
+def hold(options: Options, conversation: Callable[["Desk"], Awaitable[str]]) -> int:
+    """Run a conversation to its end, and give its exit status."""
+    import asyncio
+
+    from tutor.core.events import Error
+    from tutor.flows.session import start
+    from tutor.flows.session.assembly import desk_for, team_for
+
     settings, face = options.settings, _face(options)
 
     async def consent() -> bool:
-        return await desk.choose("Download it now?", ("Yes, download", "No, not now")) == 0
+        return await desk.confirm("Download it now?", yes="Yes, download", no="No, not now")
 
-    team = team_for(settings, face.tell, consent if _in_terminal(options) else None)
+    # A script's replies are not written for a question that comes only on the first run.
+    team = team_for(settings, face.tell, consent if _is_interactive(options) else None)
     desk = desk_for(settings, face, team)
     try:
         asyncio.run(start.converse(desk, conversation))
@@ -57,3 +56,18 @@ def hold(options: Options, conversation: Callable[[Desk], Awaitable[str]]) -> in
         if settings.workspace.topics():
             remember_workspace(settings.dir)
     return 0
+
+
+def _is_interactive(options: Options) -> bool:
+    return at_terminal() and not options.json and os.environ.get("TERM") != "dumb"
+
+
+def _face(options: Options) -> "Terminal | JsonLines | Piped":
+    if _is_interactive(options):
+        from tutor.cli.faces.terminal import Terminal
+
+        return Terminal()
+    from tutor.cli.faces.json_lines import JsonLines
+    from tutor.cli.faces.pipe import Piped
+
+    return JsonLines() if options.json else Piped()

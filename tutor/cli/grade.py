@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -17,37 +16,16 @@ from tutor.core.formats.submissions import submission
 from tutor.core.grading import Grade, Verdict
 
 
-def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    try:
-        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
-                if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
-                    raise TutorError(f"{path} is UTF-16. Save it as UTF-8.")
-                rest = line
-                while len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
-                    rest = file.readline(MAX_LINE_BYTES)
-                if line := line.removeprefix(b"\xef\xbb\xbf").lstrip():
-                    yield number, line
-    except OSError as error:
-        raise TutorError(f"Can't read {path}: {error.strerror}.") from error
-
-
-def _parse(line: bytes) -> Any:
-    if len(line) >= MAX_LINE_BYTES:
-        raise UsageError(f"the line is over {MAX_LINE_BYTES:,} bytes")
-    try:
-        return orjson.loads(line)
-    except orjson.JSONDecodeError as error:
-        raise UsageError(f"not JSON ({error.msg}); give one object a line") from None
-
-
 async def grade_file(team: Team, path: Path) -> int:
     """One line out for each line in. The status is 1 if any could not be graded."""
-    failed = False
-    for number, line in _lines(path):
+    status = 0
+    for number, line in enumerate(_lines(path), 1):
         record = None
         try:
-            record = _parse(line)
+            text = _text(line)
+            if not text.strip():
+                continue
+            record = _parsed(text)
             grade = await team.grader.grade(submission(record))
         except UsageError as error:
             grade = Grade(remark=str(error))
@@ -58,8 +36,45 @@ async def grade_file(team: Team, path: Path) -> int:
             "unsure": grade.unsure,
         }
         if grade.verdict is Verdict.UNGRADED:
-            failed = True
+            status = 1
             result |= {"line": number, "error": f"line {number}: {grade.remark}"}
             print_error(f"{path}:{number}: {grade.remark}")
         print_json(result)
-    return int(failed)
+    return status
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    """As bytes, so that a line that isn't text spoils no other."""
+    try:
+        if str(path) == "-":
+            yield from _cut_lines(sys.stdin.buffer)
+        else:
+            with path.open("rb") as file:
+                yield from _cut_lines(file)
+    except OSError as error:
+        raise TutorError(f"Can't read {path}: {error.strerror}.") from error
+
+
+def _cut_lines(file: BinaryIO) -> Iterator[bytes]:
+    """Each line up to the limit. The rest of a longer one is dropped, and never held in memory."""
+    while line := file.readline(MAX_LINE_BYTES):
+        piece = line
+        while len(piece) == MAX_LINE_BYTES and not piece.endswith(b"\n"):
+            piece = file.readline(MAX_LINE_BYTES)
+        yield line
+
+
+def _text(line: bytes) -> str:
+    if len(line) >= MAX_LINE_BYTES:
+        raise UsageError(f"the line is over {MAX_LINE_BYTES:,} bytes")
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError("not UTF-8 text; save the file as UTF-8") from None
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise UsageError(f"not JSON ({error.msg}); give one object a line") from None

@@ -1,10 +1,9 @@
-"""From the command line to the command that it names."""
+"""The program's entry point, and the last place where a failure becomes a sentence."""
 
 import io
 import os
 import sys
 
-from tutor.cli import shortcut
 from tutor.cli.output import print_error
 
 
@@ -13,11 +12,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        if (status := shortcut.run(sys.argv[1:])) is not None:
-            sys.exit(status)
-        from tutor.cli import app
+        from tutor.cli import app  # here, so that Ctrl-C during the import shows no traceback
 
-        app.run(sys.argv[1:])
+        sys.exit(app.run(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:  # such as a full disk behind standard output

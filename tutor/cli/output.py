@@ -9,6 +9,11 @@ import orjson
 from tutor.core.language.text import UNPRINTABLE, printable
 
 
+def at_terminal() -> bool:
+    """Whether a person is both typing and reading. A stream is None if it was closed at start."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
 def print_text(text: str) -> None:
     print(printable(text), flush=True)
 
@@ -22,5 +27,6 @@ def print_json(value: Any) -> None:
         text = orjson.dumps(value).decode()
     except orjson.JSONEncodeError:  # half a surrogate pair, as in an undecodable file name
         text = json.dumps(value, default=str)
-    sys.stdout.write(UNPRINTABLE.sub(lambda m: f"\\u{ord(m[0]):04x}", text) + "\n")
+    escaped = UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    sys.stdout.write(escaped + "\n")
     sys.stdout.flush()

@@ -1,18 +1,22 @@
-"""Commands that print something and need no model."""
+"""Printing what needs no model, as text or as JSON. Each report is imported on use."""
 
 import sys
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tutor.cli.flags import Options
 from tutor.cli.output import print_error, print_json, print_text
 from tutor.core.language.text import shorten
-from tutor.reports.status import overview
 from tutor.store.last_used import last_workspace
 from tutor.store.workspace import Workspace
 
+if TYPE_CHECKING:
+    from tutor.reports.check import CheckedFile
+
 
 def status(options: Options) -> None:
+    from tutor.reports.status import overview
+
     workspace = options.settings.workspace
     found = overview(workspace, options.settings.today)
     if options.json:
@@ -21,7 +25,8 @@ def status(options: Options) -> None:
         print_text("\n".join(found.lines()))
     elif not found.errors:
         print_text(f"No topics in {workspace.logs} yet. Start one with `tutor learn TOPIC`.")
-        if (last := last_workspace()) and Workspace(last).topics():
+        last = last_workspace()
+        if last and Workspace(last).topics():
             print_text(f"You last studied in {last}: run there, or pass `--dir {last}`.")
     for error in found.errors:
         print_error(error)
@@ -41,13 +46,14 @@ def stats(options: Options) -> None:
         print_error(error)
 
 
-def problems(options: Options, results: list[tuple[Path, list[str]]]) -> int:
-    """Each file's problems, or that it has none; the exit status says which."""
+def problems(options: Options, checked: list["CheckedFile"]) -> int:
+    """Print each file's problems, or that it has none. The status is 1 if any has one."""
     if options.json:
-        print_json({"files": [{"path": str(path), "problems": found} for path, found in results]})
+        print_json({"files": [{"path": str(path), "problems": found} for path, found in checked]})
     else:
-        print_text("\n".join(line for path, found in results for line in found or [f"{path}: ok"]))
-    return int(any(found for _, found in results))
+        for path, found in checked:
+            print_text("\n".join(found) or f"{path}: ok")
+    return 1 if any(file.problems for file in checked) else 0
 
 
 def bookmarks(options: Options) -> None:
@@ -56,17 +62,20 @@ def bookmarks(options: Options) -> None:
     waiting, damaged = Bookmarks(options.settings.workspace).read()
     if options.json:
         print_json([mark.as_json() for mark in waiting])
+    elif not waiting:
+        print_text("Nothing is saved. `tutor later TEXT` saves a topic.")
     else:
-        rows = (
-            f"{m.ts[:10]}  {m.title}" + (m.description and f"\n  {shorten(m.description, 300)}")
-            for m in waiting
-        )
-        print_text("\n".join(rows) or "Nothing is saved. `tutor later TEXT` saves a topic.")
+        for mark in waiting:
+            day = mark.ts[: len("YYYY-MM-DD")]
+            print_text(f"{day}  {mark.title}")
+            if mark.description:
+                print_text(f"  {shorten(mark.description, 300)}")
     for message in damaged:
         print_error(message)
 
 
 def show(options: Options, text: str, *, rendered: bool = False) -> None:
+    """Print a text. With `rendered` it is Markdown, which a terminal shows formatted."""
     if options.json:
         print_json({"text": text})
     elif rendered and sys.stdout.isatty():

@@ -18,8 +18,27 @@ class StoreError(TutorError):
     """A file could not be read or written. It is as it was."""
 
 
-def read(path: Path) -> str | None:
-    """The file's text, with its BOM and line endings; None if there is no such file."""
+class NotTextError(StoreError):
+    """A file's bytes are not UTF-8."""
+
+
+def read(path: Path, *, keep_bom: bool = True) -> str | None:
+    """The file's text, or None if there is no such file.
+
+    It keeps its line endings and, by default, its BOM, so that it can be written back unchanged.
+    """
+    data = read_bytes(path)
+    if data is None:
+        return None
+    try:
+        return data.decode("utf-8" if keep_bom else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise NotTextError(f"{path}:{line}: not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_bytes(path: Path) -> bytes | None:
+    """The file's bytes, or None if there is no such file."""
     try:
         if path.exists() and not path.is_file():
             raise StoreError(f"{path} is not a file. Move it out of the way.")
@@ -33,11 +52,7 @@ def read(path: Path) -> str | None:
         raise StoreError(f"Can't read {path}: {error.strerror}.") from error
     if len(data) > MAX_FILE_BYTES:
         raise StoreError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB, too large to be read.")
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise StoreError(f"{path}:{line}: not UTF-8 text. Save the file as UTF-8.") from None
+    return data
 
 
 @contextmanager

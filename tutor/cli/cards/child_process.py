@@ -60,7 +60,8 @@ else:
             else:
                 info = signal.sigwaitinfo(_RELAYED)
                 number, sender = info.si_signo, info.si_pid
-            if sender != child.pid and (sender or number not in _FROM_KEYS):
+            from_terminal = number in _FROM_KEYS and not sender
+            if sender != child.pid and not from_terminal:
                 child.send_signal(number)
 
     def end_as(status: int) -> int:
@@ -81,5 +82,6 @@ else:
             if os.tcgetpgrp(descriptor) != os.getpgrp():
                 return False
         with suppress(termios.error):
-            return bool(termios.tcgetattr(descriptor)[3] & plain == plain)
+            local_modes: int = termios.tcgetattr(descriptor)[3]
+            return local_modes & plain == plain
         return False

@@ -1,6 +1,5 @@
 """`tutor card`: one card, as JSON, as text, or a key at a time in a terminal."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -8,7 +7,7 @@ from datetime import date
 from tutor.actions.cards import Cards
 from tutor.cli.cards import keyboard, sides
 from tutor.cli.flags import Options
-from tutor.cli.output import print_error, print_json, print_text
+from tutor.cli.output import at_terminal, print_error, print_json, print_text
 from tutor.core.formats.decks import Flashcard
 from tutor.core.schedule.fsrs import Rating
 
@@ -32,19 +31,23 @@ def draw(options: Options, course: str, deck: str, kind: str) -> int:
     card = drawn.card
     if options.json:
         print_json(card.as_json())
-    elif all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+    elif at_terminal():
+        ask = _quiz if card.choices else _recall
         with keyboard.keyboard() as key:
             print_text(sides.front(card))
-            due = (_quiz if card.choices else _recall)(cards, card, key)
-        print_text(f"\n{f'This comes back on {due}. ' if due else ''}{drawn.tally}")
+            due = ask(cards, card, key)
+        comes_back = f"This comes back on {due}. " if due else ""
+        print_text(f"\n{comes_back}{drawn.tally}")
     else:
         print_text(f"{sides.front(card)}\n\n{sides.back(card)}\n\n{drawn.tally}")
     return 0
 
 
 def _quiz(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
+    """Ask for an option. Gives the day on which the card is next due, if one was chosen."""
     print_text(f"\nPress 1 to {len(card.choices)}, or Enter to see the answer.")
-    if (choice := _numbered(key, len(card.choices))) is None:
+    choice = _numbered(key, len(card.choices))
+    if choice is None:
         print_text(f"\n{sides.back(card)}")
         return None
     marked = cards.mark(card.id, choice)
@@ -54,6 +57,7 @@ def _quiz(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
 
 
 def _recall(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
+    """Turn the card over. Gives the day on which it is next due, if the learner rates it."""
     print_text("\nPress a key to see the answer.")
     ended = key() == keyboard.END
     print_text(f"\n{sides.back(card)}")
@@ -62,7 +66,9 @@ def _recall(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | Non
     ratings = "  ".join(f"{number}) {rating}" for number, rating in enumerate(Rating, 1))
     print_text(f"\nHow well did you recall it?  {ratings}  (Enter skips)")
     choice = _numbered(key, len(Rating))
-    return None if choice is None else cards.rate(card.id, list(Rating)[choice])
+    if choice is None:
+        return None
+    return cards.rate(card.id, list(Rating)[choice])
 
 
 def _numbered(key: Callable[[], str], count: int) -> int | None:

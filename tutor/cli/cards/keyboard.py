@@ -14,7 +14,11 @@ def keyboard() -> Iterator[Callable[[], str]]:
     if sys.platform == "win32":
         import msvcrt
 
-        yield lambda: END if (key := msvcrt.getwch()) == "\x03" else key
+        def console_key() -> str:
+            key = msvcrt.getwch()
+            return END if key == "\x03" else key  # here Ctrl-C arrives as a key, not as a signal
+
+        yield console_key
     else:
         import termios
         import tty

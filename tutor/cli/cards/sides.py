@@ -4,10 +4,16 @@ from tutor.core.formats.decks import Flashcard
 
 
 def front(card: Flashcard) -> str:
-    hint = f"Hint: {card.hint}" if card.hint else ""
-    return "\n".join(filter(None, [f"── {card.heading} ──", card.prompt, card.choices_text, hint]))
+    lines = [f"── {card.heading} ──", card.prompt]
+    if card.choices:
+        lines.append(card.choices_text)
+    if card.hint:
+        lines.append(f"Hint: {card.hint}")
+    return "\n".join(lines)
 
 
 def back(card: Flashcard) -> str:
-    number = f"{card.choices.index(card.answer) + 1}) " if card.choices else ""
-    return f"Answer: {number}{card.answer}\n{card.explanation}"
+    answer = card.answer
+    if card.choices:
+        answer = f"{card.choices.index(card.answer) + 1}) {answer}"
+    return f"Answer: {answer}\n{card.explanation}"

@@ -3,59 +3,65 @@
 import os
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from tutor.cli.cards import child_process, sides
-from tutor.cli.flags import options_from
+from tutor.cli.flags import Flags, options_from
 from tutor.cli.output import print_error
 from tutor.core.language.text import printable, shorten
 
-AFTER_SECONDS, MOST_SECONDS = 2, 86_400
 LOOK_AGAIN_SECONDS = 0.5
 
+# The statuses that a shell gives for a command that it can't start.
+CANNOT_RUN = 126
+NOT_FOUND = 127
 
-def wait(
-    command: Sequence[str], flags: Mapping[str, object], wanted: Sequence[str], after: str | None
-) -> int:
-    """`wanted` is the course, deck and type. The statuses for a failed start are the shell's."""
-    if not command or not command[0]:
-        print_error("Name the command to run, as in `tutor wait -- make test`.")
-        return 2
-    if (seconds := _seconds(after)) is None:
-        print_error(f"--after should be 0 to {MOST_SECONDS} seconds, not “{after}”.")
-        return 2
-    terminal = next((s for s in (sys.stderr, sys.stdout) if s and s.isatty()), None)
+
+class WantedCard(NamedTuple):
+    course: str
+    deck: str
+    kind: str
+
+
+def run_with_card(command: Sequence[str], flags: Flags, wanted: WantedCard, after: float) -> int:
+    """Run the command, show a card if it lasts `after` seconds, and end as the command ends."""
+    terminal = _terminal()
     try:
-        if terminal is None:
+        if terminal is None:  # nobody would see a card
             return child_process.become(command)
         running = child_process.start(command)
+    except FileNotFoundError:
+        print_error(f"Can't run {command[0]}: no such command.")
+        return NOT_FOUND
     except OSError as error:
-        missing = isinstance(error, FileNotFoundError)
-        print_error(f"Can't run {command[0]}: {'no such command' if missing else error.strerror}.")
-        return 127 if missing else 126
+        print_error(f"Can't run {command[0]}: {error.strerror}.")
+        return CANNOT_RUN
     card = _IdleCard(terminal, flags, wanted)
-    threading.Thread(target=card.show_after, args=(seconds,), daemon=True).start()
+    threading.Thread(target=card.show_after, args=(after,), daemon=True).start()
     status = running.wait()
     card.finish()
     return child_process.end_as(status)
 
 
-def _seconds(text: str | None) -> float | None:
-    with suppress(ValueError):
-        if 0 <= (seconds := AFTER_SECONDS if text is None else float(text)) <= MOST_SECONDS:
-            return seconds
+def _terminal() -> TextIO | None:
+    for stream in (sys.stderr, sys.stdout):
+        if stream and stream.isatty():
+            return stream
     return None
 
 
 class _IdleCard:
     """Drawn in a thread of its own, so that a slow disk or a held lock delays nothing."""
 
-    def __init__(self, terminal: TextIO, flags: Mapping[str, object], wanted: Sequence[str]):
-        self._terminal, self._flags, self._wanted = terminal, flags, wanted
-        self._ended, self._printing = threading.Event(), threading.Lock()
-        self._afterwards: list[str] = []
+    def __init__(self, terminal: TextIO, flags: Flags, wanted: WantedCard) -> None:
+        self._terminal = terminal
+        self._flags = flags
+        self._wanted = wanted
+        self._ended = threading.Event()
+        self._printing = threading.Lock()  # so that no front appears without its answer
+        self._afterwards: list[str] = []  # held back, lest it mix with the command's output
 
     def show_after(self, seconds: float) -> None:
         while not self._ended.wait(seconds):
@@ -70,7 +76,7 @@ class _IdleCard:
         try:
             cards = Cards(options_from(self._flags).settings)
             drawn = cards.draw_unasked(*self._wanted)
-        except Exception as error:
+        except Exception as error:  # whatever it is, the command must go on
             self._afterwards = [f"tutor: no card. {error}"]
             return
         with self._printing:

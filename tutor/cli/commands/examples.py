@@ -26,4 +26,5 @@ EXAMPLES = {
 
 
 def of(command: str) -> str:
-    return "\n\n".join(["Examples:", *(f"tutor {example}" for example in EXAMPLES[command])])
+    lines = [f"  tutor {example}" for example in EXAMPLES[command]]
+    return "\n".join(["\b", "Examples:", *lines])  # `\b` keeps Click from rewrapping them

@@ -1,92 +1,103 @@
 """Commands on a topic and its log."""
 
-from typing import Annotated, Literal
+from dataclasses import replace
 
-import typer
+import click
 
-from tutor.actions import topics
 from tutor.cli import reports
-from tutor.cli.commands.converse import Link, converse
-from tutor.cli.commands.options import Topic, Words, shared
+from tutor.cli.commands.options import (
+    command,
+    link_option,
+    profile_options,
+    topic_words,
+    topics_starting,
+)
+from tutor.cli.conversation import serve
 from tutor.cli.flags import Options
 from tutor.core.errors import UsageError
 from tutor.core.language import requests
 from tutor.core.language.requests import Mode, Request
 
-app = typer.Typer()
 
-
-@app.command()
-@shared
+@command()
+@topic_words
+@profile_options
+@click.option(
+    "--from", "source", default="", metavar="SOURCE", help="Draw the course from your material."
+)
+@click.option(
+    "--from-memory",
+    is_flag=True,
+    help="Teach without looking for sources; keys are marked unchecked.",
+)
+@link_option
 def learn(
     options: Options,
-    topic: Words = None,
-    goal: Annotated[str, typer.Option(help="What you want to be able to do.")] = "",
-    level: Annotated[str, typer.Option(help="How much you know already.")] = "",
-    background: Annotated[str, typer.Option(help="What you know well.")] = "",
-    minutes: Annotated[
-        Literal["15", "30", "45"] | None, typer.Option(help="A sitting's length.")
-    ] = None,
-    language: Annotated[str, typer.Option(help="The language to teach in.")] = "",
-    source: Annotated[
-        str, typer.Option("--from", metavar="SOURCE", help="Draw the course from your material.")
-    ] = "",
-    link: Link = "",
+    words: tuple[str, ...],
+    minutes: int | None,
+    source: str,
+    from_memory: bool,
+    **details: str,
 ) -> int | None:
     """Start a topic, or go on with it. With no topic, show the status."""
-    topic = topic or []
-    if not source and topic in ([], ["status"]):
+    if source and from_memory:
+        raise UsageError("Give `--from SOURCE` or `--from-memory`, not both.")
+    if not source and words in ((), ("status",)):
         reports.status(options)
         return None
-    if topic[:1] == ["quiz"]:
-        return converse(options, Request(Mode.QUIZ, " ".join(topic[1:])))
-    request = requests.learn_request(" ".join(topic))
-    flags = {"goal": goal, "level": level, "background": background, "language": language}
-    flags |= {"source": source, "link": link}
-    return converse(options, request.told(int(minutes) if minutes else None, **flags))
+    if words and words[0] == "quiz":
+        request = Request(Mode.QUIZ, " ".join(words[1:]))
+    else:
+        request = requests.learn_request(" ".join(words)).told(minutes, source=source, **details)
+    if from_memory:
+        request = replace(request, from_memory=True)
+    return serve(options, request)
 
 
-@app.command()
-@shared
-def quiz(options: Options, topic: Words = None) -> int:
+@command()
+@topic_words
+def quiz(options: Options, words: tuple[str, ...]) -> int:
     """Recall what you have covered; nothing new is taught."""
-    text = " ".join(topic or [])
-    return converse(
-        options, Request(Mode.QUIZ, text.removeprefix("me on ").removeprefix("me about "))
-    )
+    name = " ".join(words).removeprefix("me on ").removeprefix("me about ")
+    return serve(options, Request(Mode.QUIZ, name))
 
 
-@app.command()
-@shared
+@command()
 def status(options: Options) -> None:
     """Each topic's progress, what is due, and the next step."""
     reports.status(options)
 
 
-@app.command()
-@shared
-def notes(options: Options, topic: Topic, unit: Annotated[str, typer.Argument()] = "") -> None:
+@command()
+@click.argument("name", metavar="TOPIC", shell_complete=topics_starting)
+@click.argument("unit", default="")
+def notes(options: Options, name: str, unit: str) -> None:
     """Reread a topic's lessons, or one unit's."""
-    found = topics.existing(options.settings.workspace, topic)
+    from tutor.actions import topics
+
+    found = topics.existing(options.settings.workspace, name)
     reports.show(options, topics.notes(found, unit), rendered=True)
 
 
-@app.command()
-@shared
-def topic(
-    options: Options,
-    action: Literal["rename", "pause", "resume", "archive"],
-    topic: Topic,
-    new_name: Annotated[str, typer.Argument(help="For rename.")] = "",
-) -> None:
+@command()
+@click.argument("action", type=click.Choice(["rename", "pause", "resume", "archive"]))
+@click.argument("name", metavar="TOPIC", shell_complete=topics_starting)
+@click.argument("new_name", default="")
+def topic(options: Options, action: str, name: str, new_name: str) -> None:
     """Rename, pause, resume or archive a topic."""
-    if bool(new_name) != (action == "rename"):
+    from tutor.actions import topics
+
+    workspace = options.settings.workspace
+    if action == "rename" and new_name:
+        done = topics.rename(workspace, name, new_name)
+    elif action != "rename" and not new_name:
+        actions = {"pause": topics.pause, "resume": topics.resume, "archive": topics.archive}
+        done = actions[action](workspace, name)
+    else:
         raise UsageError(
             "Write `topic rename TOPIC NEW-NAME`, or `topic pause|resume|archive TOPIC`."
         )
-    workspace = options.settings.workspace
-    simple = {"pause": topics.pause, "resume": topics.resume, "archive": topics.archive}
-    done = (
-        topics.rename(workspace, topic, new_name) if new_name else simple[action](workspace, topic)
-    )
     reports.show(options, done)
+
+
+COMMANDS = (learn, quiz, status, notes, topic)

@@ -1,54 +1,94 @@
-"""The shared flags as options of a Typer command."""
+"""The flags and arguments that several commands take."""
 
 import functools
-import inspect
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from tutor.cli.flags import SHARED, options_from, run_with, spelt
+from tutor.cli.flags import Flags, exit_status, options_from
+from tutor.cli.output import print_error
 from tutor.core.errors import TutorError
 
-VALUE_FLAGS = {spelt(name) for name, spec in SHARED.items() if spec[1]}
+# It gives its exit status, or None for success.
+CommandFunction = Callable[..., int | None]
+
+_SHARED = (
+    click.Option(["--dir"], metavar="FOLDER", help="The workspace that holds out/learn/."),
+    click.Option(["--model"], metavar="NAME", help="embedded, a .gguf file, or any litellm name."),
+    click.Option(
+        ["--api-base"], metavar="URL", help="The model's address, if it is not the provider's own."
+    ),
+    click.Option(["--grader-model"], metavar="NAME", help="Another model for grading."),
+    click.Option(["--strict"], is_flag=True, help="Grade blind; remembered in the topic's log."),
+    click.Option(["--no-web"], is_flag=True, help="No search and no page fetch."),
+    click.Option(["--search-url"], metavar="URL", help="A SearXNG address for web search."),
+    click.Option(
+        ["--courses-dir"], metavar="FOLDER", help="Your own decks, read beside the bundled ones."
+    ),
+    click.Option(["--state-file"], metavar="FILE", help="Where your progress on cards is kept."),
+    click.Option(["--today"], metavar="YYYY-MM-DD", help="Act as on this date."),
+    click.Option(["--json"], is_flag=True, help="Machine-readable output."),
+)
 
 
-def _topics(incomplete: str) -> list[str]:
-    """For the shell's completion."""
-    with suppress(TutorError):
+class SharedFlagsCommand(click.Command):
+    """Takes the shared flags after its own, and passes them to its function as one argument."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.params.extend(_SHARED)
+
+    def invoke(self, ctx: click.Context) -> int | None:
+        assert self.callback
+        own = dict(ctx.params)
+        # A switch that is off was not given, and must not hide the environment's or the file's.
+        flags = {str(option.name): own.pop(str(option.name)) or None for option in _SHARED}
+        try:
+            status: int | None = self.callback(flags, **own)
+        except TutorError as error:
+            print_error(str(error))
+            return exit_status(error)
+        return status
+
+
+def command(name: str | None = None, **details: Any) -> Callable[[CommandFunction], click.Command]:
+    """Make a command of a function whose first parameter is the `Options`."""
+
+    def declare(function: CommandFunction) -> click.Command:
+        @functools.wraps(function)
+        def with_options(flags: Flags, **own: Any) -> int | None:
+            return function(options_from(flags), **own)
+
+        return click.command(name, cls=SharedFlagsCommand, **details)(with_options)
+
+    return declare
+
+
+def topics_starting(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    """For the shell's completion, where an error would only garble the line."""
+    try:
         topics = options_from({}).settings.workspace.topics()
-        return [topic.slug for topic in topics if topic.slug.startswith(incomplete)]
-    return []
+    except TutorError:
+        return []
+    return [topic.slug for topic in topics if topic.slug.startswith(typed)]
 
 
-Words = Annotated[
-    list[str] | None, typer.Argument(metavar="TOPIC", show_default=False, autocompletion=_topics)
-]
-Topic = Annotated[str, typer.Argument(autocompletion=_topics)]
+topic_words = click.argument("words", nargs=-1, metavar="[TOPIC]", shell_complete=topics_starting)
+link_option = click.option(
+    "--link", default="", metavar="URL", help="The video that subtitles belong to."
+)
 
 
-def shared(command: Callable[..., int | None]) -> Callable[..., None]:
-    """Give a command the shared options, gathered into its first parameter."""
-
-    @functools.wraps(command)
-    def run(**given: Any) -> None:
-        flags = {name: given.pop(name) for name in SHARED}
-        raise typer.Exit(run_with(flags, lambda options: command(options, **given)))
-
-    parameters = list(inspect.signature(command).parameters.values())[1:]
-    for name, (kind, metavar, text) in SHARED.items():
-        option = typer.Option(
-            spelt(name), metavar=metavar, help=text, rich_help_panel="Shared options"
-        )
-        parameters.append(
-            inspect.Parameter(
-                name,
-                inspect.Parameter.KEYWORD_ONLY,
-                default=False if kind is bool else None,
-                annotation=Annotated[kind, option],
-            )
-        )
-    run.__dict__["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+def profile_options(function: CommandFunction) -> CommandFunction:
+    """The flags that answer the interview ahead of time."""
+    options = (
+        click.option("--goal", default="", help="What you want to be able to do."),
+        click.option("--level", default="", help="How much you know already."),
+        click.option("--background", default="", help="What you know well."),
+        click.option("--minutes", type=click.Choice([15, 30, 45]), help="A sitting's length."),
+        click.option("--language", default="", help="The language to teach in."),
+    )
+    for option in reversed(options):  # as stacked decorators apply, from the last up
+        function = option(function)
+    return function

@@ -1,32 +1,25 @@
 """Commands that serve the tutor to a browser and to other programs."""
 
-import os
-from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
-from tutor.cli.commands.options import shared
-from tutor.cli.flags import Options
+from tutor.cli.commands.options import command
+from tutor.cli.flags import Options, options_from
 from tutor.cli.output import print_json, print_text
 from tutor.core.errors import UsageError
-from tutor.store import settings
-
-app = typer.Typer()
 
 
-@app.command()
-@shared
+@command(context_settings={"show_default": True})
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, help="0 takes any free one.")
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option(
+    "--url", default="", show_default=False, help="The address that learners use, behind a proxy."
+)
+@click.option("--learners", type=Path, metavar="DIR", help="Serve a class; see `tutor learners`.")
+@click.option("--workers", type=click.IntRange(1, 64), default=1, help="How many processes.")
 def serve(
-    options: Options,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8765,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    url: Annotated[str, typer.Option(help="The address that learners use, behind a proxy.")] = "",
-    learners: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Serve a class; see `tutor learners`.")
-    ] = None,
-    workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes.")] = 1,
+    options: Options, port: int, host: str, url: str, learners: Path | None, workers: int
 ) -> None:
     """Serve the web page and the HTTP API."""
     from tutor.web import server
@@ -43,43 +36,46 @@ def serve(
     server.run(plan, listener)
 
 
-@app.command("learners")
-@shared
-def roster(
-    options: Options,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The class's folder.")],
-    action: Literal["add", "list", "revoke"],
-    name: Annotated[str, typer.Argument(show_default=False)] = "",
-) -> None:
+@command("learners")
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("action", type=click.Choice(["add", "list", "revoke"]))
+@click.argument("name", default="")
+def roster(options: Options, folder: Path, action: str, name: str) -> None:
     """Add, list or revoke the learners of `tutor serve --learners DIR`."""
     from tutor.store.learners import Roster
 
-    store = Roster(folder)
-    if bool(name) == (action == "list"):
+    needs_name = action != "list"
+    if bool(name) != needs_name:
         raise UsageError("Write `tutor learners DIR add NAME`, `revoke NAME` or `list`.")
     result: dict[str, object]
     if action == "add":
-        result = {"name": name, "token": (token := store.add(name))}
+        token = Roster(folder).add(name)
+        result = {"name": name, "token": token}
         text = f"The token of {name}, which is shown only now:\n{token}"
     elif action == "revoke":
-        store.revoke(name)
+        Roster(folder).revoke(name)
         result = {"name": name, "revoked": True}
         text = f"The token of {name} no longer works. Their folder is kept."
     else:
-        listed = store.listed()
-        result = {"learners": [{"name": n, "revoked": not has} for n, has in listed.items()]}
-        rows = (n if has else f"{n} (revoked)" for n, has in listed.items())
-        text = "\n".join(rows) or f"There are no learners in {folder} yet."
+        rows, lines = [], []
+        for learner, has_token in Roster(folder).listed().items():
+            rows.append({"name": learner, "revoked": not has_token})
+            lines.append(learner if has_token else f"{learner} (revoked)")
+        result = {"learners": rows}
+        text = "\n".join(lines) or f"There are no learners in {folder} yet."
     if options.json:
         print_json(result)
     else:
         print_text(text)
 
 
-@app.command()
-@shared
+@command()
 def mcp(options: Options) -> None:
     """Serve the tutor to an agent, by the Model Context Protocol on standard input and output."""
     from tutor.mcp.server import server
 
-    server(lambda: settings.load(options.flags, os.environ, datetime.now())).run()
+    # The settings are loaded for each call, since the server may outlive the day.
+    server(lambda: options_from(options.flags).settings).run()
+
+
+COMMANDS = (serve, roster, mcp)

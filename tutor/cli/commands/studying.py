@@ -1,111 +1,95 @@
 """Commands that test the learner outside a course, and bookmarks."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tutor.cli import reports
-from tutor.cli.commands.converse import Link, converse
-from tutor.cli.commands.options import Words, shared
+from tutor.cli.commands.options import command, link_option, topic_words
+from tutor.cli.conversation import serve
 from tutor.cli.flags import Options
+from tutor.cli.output import print_text
 from tutor.core.errors import UsageError
 from tutor.core.language import requests
 from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
 
-app = typer.Typer()
 
-
-@app.command()
-@shared
+@command()
+@click.argument("words", nargs=-1, metavar="SOURCE [quiz|explain|plan|anki]")
+@click.option("--count", type=click.IntRange(1, MAX_COUNT), help="How many questions or cards.")
+@link_option
+@click.option("--save", is_flag=True, help="Keep the plan as plan.md.")
 def study(
-    options: Options,
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="SOURCE [quiz|explain|plan|anki]", show_default=False),
-    ] = None,
-    count: Annotated[
-        int | None, typer.Option(min=1, max=MAX_COUNT, help="How many questions or cards.")
-    ] = None,
-    link: Link = "",
-    save: Annotated[bool, typer.Option("--save", help="Keep the plan as plan.md.")] = False,
+    options: Options, words: tuple[str, ...], count: int | None, link: str, save: bool
 ) -> int:
     """Study a file, folder, web page or skill: a quiz, teaching back, a plan or Anki cards."""
-    name, activity = list(words or []), Activity.QUIZ
-    if name[:2] == ["plan", "for"]:
-        return converse(options, requests.request(f"study {' '.join(name)}") or Request(Mode.STUDY))
-    if name[1:] and name[-1] in tuple(Activity):
-        activity = Activity(name.pop())
-    request = Request(
-        Mode.STUDY, " ".join(name), activity=activity, count=count, link=link, save=save
+    if words[:2] == ("plan", "for"):  # the sentence "study plan for SOURCE"
+        request = requests.request(" ".join(["study", *words]))
+        return serve(options, request or Request(Mode.STUDY))
+    activity = Activity.QUIZ
+    if len(words) > 1 and words[-1] in tuple(Activity):  # a lone word is the source's name
+        words, activity = words[:-1], Activity(words[-1])
+    source = " ".join(words)
+    return serve(
+        options, Request(Mode.STUDY, source, activity=activity, count=count, link=link, save=save)
     )
-    return converse(options, request)
 
 
-@app.command()
-@shared
-def level(
-    options: Options,
-    topic: Words = None,
-    exam: Annotated[
-        bool, typer.Option("--exam", help="Sit the whole bank, or the exam named after this.")
-    ] = False,
-) -> int:
+@command()
+@topic_words
+@click.option("--exam", is_flag=True, help="Sit the whole bank, or the exam named after this.")
+def level(options: Options, words: tuple[str, ...], exam: bool) -> int:
     """Measure your level in a topic, against a fixed bank of questions."""
-    return converse(
-        options, Request(Mode.LEVEL, " ".join(topic or []), exam="quiz" if exam else "")
-    )
+    return serve(options, Request(Mode.LEVEL, " ".join(words), exam="quiz" if exam else ""))
 
 
-@app.command("check-exam")
-@shared
-def check_exam(
-    options: Options, paths: Annotated[list[Path], typer.Argument(metavar="FILE")]
-) -> int:
+@command("check-exam")
+@click.argument("paths", nargs=-1, required=True, metavar="FILE", type=Path)
+def check_exam(options: Options, paths: tuple[Path, ...]) -> int:
     """Report every error in an exam.json. Writes nothing."""
-    from tutor.store import exams
+    from tutor.reports.check import bank_problems
 
-    return reports.problems(options, [(path, exams.problems(path)) for path in paths])
+    return reports.problems(options, bank_problems(paths))
 
 
-@app.command()
-@shared
-def later(
-    options: Options,
-    words: Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=False)] = None,
-    listing: Annotated[bool, typer.Option("--list", help="Show what is saved.")] = False,
-    done: Annotated[str, typer.Option(metavar="TITLE", help="Take one off the list.")] = "",
-) -> int | None:
+@command()
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@click.option("--list", "listing", is_flag=True, help="Show what is saved.")
+@click.option("--done", default="", metavar="TITLE", help="Take one off the list.")
+def later(options: Options, words: tuple[str, ...], listing: bool, done: str) -> int | None:
     """Save a topic for later."""
     from tutor.actions import saved_topics
-    from tutor.cli import saving
 
-    text, settings = " ".join(words or []), options.settings
+    text, settings = " ".join(words), options.settings
     if listing and (text or done):
         raise UsageError("`--list` takes nothing else.")
     if listing:
         reports.bookmarks(options)
-    elif done:
-        reports.show(options, saved_topics.done(settings.workspace, f"{done} {text}", settings.now))
-    else:
-        return saving.later(options, text)
-    return None
+        return None
+    if done:
+        title = f"{done} {text}"  # a title without quotes runs on into the words
+        reports.show(options, saved_topics.done(settings.workspace, title, settings.now))
+        return None
+    # A clear title is saved without the slow start of a conversation. `--json` promises events.
+    if not options.json:
+        confirmation = saved_topics.save_at_once(settings.workspace, text, settings.now)
+        if confirmation:
+            print_text(confirmation)
+            return None
+    return serve(options, Request(Mode.LATER, text))
 
 
-@app.command()
-@shared
-def review(
-    options: Options,
-    count: Annotated[
-        int | None, typer.Option(min=1, max=MAX_COUNT, help="At most this many.")
-    ] = None,
-) -> int:
+@command()
+@click.option("--count", type=click.IntRange(1, MAX_COUNT), help="At most this many.")
+def review(options: Options, count: int | None) -> int:
     """Answer all that is due today, from your topics, sources and decks."""
-    return converse(options, Request(Mode.REVIEW, count=count))
+    return serve(options, Request(Mode.REVIEW, count=count))
 
 
-@app.command()
-@shared
+@command()
 def stats(options: Options) -> None:
     """Progress, streak, reviews ahead, weakest ideas, and how well your confidence fits."""
     reports.stats(options)
+
+
+COMMANDS = (study, level, check_exam, later, review, stats)

@@ -1,58 +1,62 @@
 """Commands that check files, grade in bulk and set up the model."""
 
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
-from tutor.cli import checking
-from tutor.cli.commands.options import shared
+from tutor.cli import reports
+from tutor.cli.commands.options import command
 from tutor.cli.flags import Options
+from tutor.cli.output import print_text
 from tutor.core.errors import UsageError
 
-app = typer.Typer()
 
-
-@app.command()
-@shared
-def check(options: Options, paths: Annotated[list[Path] | None, typer.Argument()] = None) -> int:
+@command()
+@click.argument("paths", nargs=-1, type=Path)
+def check(options: Options, paths: tuple[Path, ...]) -> int:
     """Report what can't be understood in a log, a deck or an exam. Writes nothing."""
-    return checking.check(options, paths or [])
+    from tutor.reports.check import problems
+
+    checked = problems(options.settings, paths)
+    if not checked and not options.json:
+        print_text("There are no logs, decks or banks to check.")
+        return 0
+    return reports.problems(options, checked)
 
 
-@app.command()
-@shared
-def grade(
-    options: Options, file: Annotated[Path, typer.Argument(help="JSON Lines, or - .")]
-) -> int:
-    """Grade answers blind: id, question, answer, and rubric or reference."""
-    from tutor.cli import unattended
+@command()
+@click.argument("file", type=Path)
+def grade(options: Options, file: Path) -> int:
+    """Grade answers blind: id, question, answer, and rubric or reference.
+
+    FILE holds JSON Lines; - is standard input.
+    """
     from tutor.cli.grade import grade_file
+    from tutor.cli.unattended import with_team
 
-    return unattended.with_team(options.settings, lambda team: grade_file(team, file))
+    return with_team(options.settings, lambda team: grade_file(team, file))
 
 
-@app.command()
-@shared
-def model(
-    options: Options,
-    action: Annotated[Literal["show", "fetch", "build", "use"], typer.Argument()] = "show",
-    name: Annotated[str, typer.Argument(help="For use: the model to save as your choice.")] = "",
-) -> None:
+@command()
+@click.argument("action", type=click.Choice(["show", "fetch", "build", "use"]), default="show")
+@click.argument("name", default="")
+def model(options: Options, action: str, name: str) -> None:
     """Show the model in use, fetch it, build a faster engine, or save another choice."""
     from tutor.cli import setup
 
-    if bool(name) != (action == "use"):
+    needs_name = action == "use"
+    if bool(name) != needs_name:
         raise UsageError("Write `model`, `model fetch`, `model build` or `model use NAME`.")
     setup.model(options, action, name)
 
 
-@app.command()
-@shared
-def doctor(
-    options: Options, web: Annotated[bool, typer.Option("--web", help="Try a search too.")] = False
-) -> int:
+@command()
+@click.option("--web", is_flag=True, help="Try a search too.")
+def doctor(options: Options, web: bool) -> int:
     """Check the set-up, and name whatever is wrong."""
     from tutor.cli import doctor
 
     return doctor.doctor(options, web=web)
+
+
+COMMANDS = (check, grade, model, doctor)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import orjson
 
-from tutor.cli.faces.stdin import Lines
+from tutor.cli.faces.stdin import InputLines
 from tutor.cli.output import print_json
 from tutor.core.events import Ask, Event, as_json
 
@@ -12,7 +12,7 @@ from tutor.core.events import Ask, Event, as_json
 class JsonLines:
     def __init__(self) -> None:
         self._seq = 0
-        self._lines = Lines()
+        self._lines = InputLines()
 
     def tell(self, event: Event) -> None:
         self._seq += 1

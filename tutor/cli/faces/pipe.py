@@ -3,7 +3,7 @@
 import sys
 
 from tutor.cli.faces import wording
-from tutor.cli.faces.stdin import Lines
+from tutor.cli.faces.stdin import InputLines
 from tutor.cli.output import print_error, print_text
 from tutor.core.events import Ask, Checklist, Delta, Done, Error, Event, Graded, Progress, Say
 from tutor.core.language.text import printable
@@ -11,13 +11,13 @@ from tutor.core.language.text import printable
 
 def report_progress(event: Progress) -> None:
     """On standard error, and only each tenth of a long wait."""
-    if not event.total or (event.done or 0) * 100 // event.total % 10 == 0:
+    if not event.total or wording.percent(event) % 10 == 0:
         print(printable(wording.progress(event)), file=sys.stderr, flush=True)
 
 
 class Piped:
     def __init__(self) -> None:
-        self._lines = Lines()
+        self._lines = InputLines()
         self._streamed = ""
 
     def tell(self, event: Event) -> None:
@@ -26,13 +26,17 @@ class Piped:
             print(printable(event.text), end="", flush=True)
             return
         if isinstance(event, Say) and event.text.startswith(self._streamed.rstrip()):
-            event, self._streamed = Say(event.text[len(self._streamed) :]), ""
+            # A stream ends with its whole text, of which only the rest is still to be printed.
+            event = Say(event.text[len(self._streamed) :])
+            self._streamed = ""
         self.close()
         match event:
             case Say(text) | Done(text):
                 print_text(f"{text}\n")
             case Ask():
-                print_text(event.text + (f"\n{wording.choices(event)}" if event.choices else ""))
+                print_text(event.text)
+                if event.choices:
+                    print_text(wording.choices(event))
             case Graded():
                 print_text("\n".join([event.verdict.capitalize(), *wording.criteria(event), ""]))
             case Checklist():

@@ -51,17 +51,22 @@ class _Waiting:
     """What has streamed so far (as much as fits), above a spinner and the seconds gone."""
 
     def __init__(self) -> None:
-        self.doing, self.text = "", ""
+        self.doing = ""
+        self.text = ""
         self._since = time.monotonic()
         self._spinner = Spinner("dots")
-        self._drawn = ("", markdown(""))
+        # The spinner is redrawn more often than the text grows, and parsing is the slow part.
+        self._parsed_text = ""
+        self._parsed = markdown("")
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        if text := self.text:
-            if self._drawn[0] != text:
-                self._drawn = text, markdown(text)
-            lines = console.render_lines(self._drawn[1], options.update(height=None), pad=False)
-            yield SegmentLines(lines[-max(console.height - 3, 1) :], new_lines=True)
+        text = self.text  # read once, since rich draws in a thread of its own
+        if text:
+            if text != self._parsed_text:
+                self._parsed_text, self._parsed = text, markdown(text)
+            lines = console.render_lines(self._parsed, options.update(height=None), pad=False)
+            room = max(console.height - 3, 1)
+            yield SegmentLines(lines[-room:], new_lines=True)
         self._spinner.update(
             text=Text(f"{self.doing} {time.monotonic() - self._since:.0f} s", "dim")
         )

@@ -11,16 +11,18 @@ from tutor.flows.session.port import Stopped
 MAX_LINE_BYTES = 1_000_000
 
 
-class Lines:
+class InputLines:
     def __init__(self) -> None:
         self._input: BinaryIO | None = None
 
     async def read(self) -> str:
+        """The next line, without its ending. Raises `Stopped` at the end of input."""
         reading: Future[bytes] = Future()
-        reading.set_running_or_notify_cancel()
+        reading.set_running_or_notify_cancel()  # so that it can't be cancelled under the thread
         # A daemon, and not on sys.stdin, so that exit need not wait for a line that never comes.
         threading.Thread(target=lambda: reading.set_result(self._read()), daemon=True).start()
-        if not (line := await asyncio.wrap_future(reading)):
+        line = await asyncio.wrap_future(reading)
+        if not line:
             raise Stopped
         if len(line) > MAX_LINE_BYTES:
             raise TutorError(

@@ -20,7 +20,8 @@ def _keys() -> KeyBindings:
     @keys.add("enter")
     def send(event: KeyPressEvent) -> None:
         buffer = event.current_buffer
-        if buffer.text.count("```") % 2:
+        inside_fence = buffer.text.count("```") % 2 == 1
+        if inside_fence:
             buffer.insert_text("\n")
         else:
             buffer.validate_and_handle()

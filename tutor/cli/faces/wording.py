@@ -7,10 +7,13 @@ _TICKS = {"done": "✓", "now": "▸", "todo": "☐", "skipped": "–"}
 
 
 def checklist(event: Checklist) -> str:
-    return "  ".join(
-        f"{_TICKS[step.state]} {step.name}" + (f" (skipped: {step.why})" if step.why else "")
-        for step in event.steps
-    )
+    steps = []
+    for step in event.steps:
+        text = f"{_TICKS[step.state]} {step.name}"
+        if step.why:
+            text += f" (skipped: {step.why})"
+        steps.append(text)
+    return "  ".join(steps)
 
 
 def tick(criterion: Criterion) -> str:
@@ -23,11 +26,22 @@ def criteria(event: Graded) -> list[str]:
 
 def choices(ask: Ask) -> str:
     numbered = [f"{number}) {choice}" for number, choice in enumerate(ask.choices, 1)]
-    return "  " + ("   " if sum(map(len, numbered)) < 60 else "\n  ").join(numbered)
+    fits_one_line = sum(len(choice) for choice in numbered) < 60
+    separator = "   " if fits_one_line else "\n  "
+    return "  " + separator.join(numbered)
+
+
+def percent(event: Progress) -> int:
+    if not event.total:
+        return 0
+    return (event.done or 0) * 100 // event.total
 
 
 def progress(event: Progress) -> str:
     if not event.total:
         return f"{event.text}…"
-    size = f" of {event.total / 1e9:.2f} GB" if event.total > 10**6 else ""
-    return f"{event.text}: {(event.done or 0) * 100 // event.total}%{size}"
+    text = f"{event.text}: {percent(event)}%"
+    counts_bytes = event.total > 10**6
+    if counts_bytes:
+        text += f" of {event.total / 1e9:.2f} GB"
+    return text
