@@ -33,14 +33,19 @@ class Overview:
     levels: list[Level]
 
     def lines(self) -> list[str]:
+        """A block of text for each topic, then a line for each level quiz that has no log."""
         levels = {level.slug: level for level in self.levels}
-        logged = [
-            f"{t.title} ({t.slug}): {t.units_done}/{t.units_total} units · "
-            f"last sitting {t.last_session or 'never'} · {t.due} due\n  next: {t.next}"
-            + (f"\n  {levels.pop(t.slug)}" if t.slug in levels else "")
-            for t in self.topics
-        ]
-        return logged + [f"{slug}: {level}" for slug, level in levels.items()]
+        blocks = []
+        for topic in self.topics:
+            block = (
+                f"{topic.title} ({topic.slug}): {topic.units_done}/{topic.units_total} units · "
+                f"last sitting {topic.last_session or 'never'} · {topic.due} due\n"
+                f"  next: {topic.next}"
+            )
+            if topic.slug in levels:
+                block += f"\n  {levels.pop(topic.slug)}"
+            blocks.append(block)
+        return blocks + [f"{slug}: {level}" for slug, level in levels.items()]
 
 
 def overview(workspace: Workspace, today: date) -> Overview:
@@ -55,22 +60,32 @@ def overview(workspace: Workspace, today: date) -> Overview:
         topics.append(standing.status(topic.slug, log, today))
         if log.problems:
             first = log.problems[0]
-            more = " (`tutor check` lists more)" if log.problems[1:] else ""
+            more = " (`tutor check` lists more)" if len(log.problems) > 1 else ""
             errors.append(f"{topic.path}:{first.line}: {first.cause}{more}")
-    topics.sort(key=lambda t: (t.paused, not t.due, -(t.last_session or date.min).toordinal()))
+    topics.sort(key=_urgency, reverse=True)
     return Overview(topics, errors, _levels(workspace, today, topics))
+
+
+def _urgency(topic: Status) -> tuple[bool, bool, date]:
+    """Active before paused, then those with something due, then the most recent."""
+    return not topic.paused, topic.due > 0, topic.last_session or date.min
 
 
 def _levels(workspace: Workspace, today: date, topics: list[Status]) -> list[Level]:
     if not (workspace.root / "topics").is_dir():
         return []
-    from tutor.store.exams import level_topics
+    from tutor.store.exams import level_topics  # slow to load, and most workspaces have none
 
-    finished = {t.slug: t.last_session for t in topics if 0 < t.units_done == t.units_total}
+    finished = {
+        topic.slug: topic.last_session
+        for topic in topics
+        if 0 < topic.units_done == topic.units_total and topic.last_session
+    }
     levels = []
     for topic in level_topics(workspace):
         if latest := topic.latest():
             day, edges = latest
-            retest = (today - day).days >= RETEST_DAYS or (finished.get(topic.slug) or day) > day
-            levels.append(Level(topic.slug, day, edges, retest))
+            is_old = (today - day).days >= RETEST_DAYS
+            finished_since = finished.get(topic.slug, date.min) > day
+            levels.append(Level(topic.slug, day, edges, retest=is_old or finished_since))
     return levels

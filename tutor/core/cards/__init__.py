@@ -1,1 +1,4 @@
-"""Flash cards: decks, what has been seen of them, and which card comes next."""
+"""Flash cards: which one comes next, and what a draw or a status reports.
+
+The files of decks and of progress are in `formats`, and `actions.cards` puts the two together.
+"""

@@ -1,7 +1,7 @@
 """Commands that change a list of unit titles."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tutor.core.errors import UsageError
 from tutor.core.language.text import one_line
@@ -9,47 +9,85 @@ from tutor.core.language.text import one_line
 MAX_UNITS = 40
 MAX_TITLE = 200
 HELP = "`move 4 to 2`, `swap 2 3`, `cut 5`, `add TITLE [after 3]`, `reword 3 TITLE`, `undo`"
-_N = r"(?:units? |#)?(\d{1,4})"
+_UNIT = r"(?:units? |#)?(\d{1,4})"
+_MOVE = rf"move {_UNIT} (?:(before|after) |to )?{_UNIT}"
+_SWAP = rf"swap {_UNIT},? (?:and |with )?{_UNIT}"
+_CUT = r"(?:cut|drop|remove|delete) (?:units? )?(\d(?:[\d, -]|and)*)"
+_REWORD = rf"(?:reword|rename) {_UNIT}(?::| to| as)? (.+?)"
+_ADD = rf"add:? (?:a unit (?:on|about) )?(.+?)(?: (after|before|at) {_UNIT})?"
+# "Add something on tides" names no title, so it is left to the planner.
+_NO_TITLE = re.compile(r"(something|some|more|a few|another|\w+ (more )?units)\b", re.I)
+_QUOTES = '"“”'
 
 
 def edited(titles: Sequence[str], command: str) -> list[str] | None:
     """The titles after a command; None if it isn't one, and so is a wish in plain words."""
     text = one_line(command).removeprefix("/")
-    result = list(titles)
+    for pattern, edit in _EDITS:
+        if found := re.fullmatch(pattern + r"\.?", text, re.I):
+            result = edit(list(titles), *found.groups(default=""))
+            return None if result is None else checked(result)
+    return None
 
-    def match(pattern: str) -> re.Match[str] | None:
-        return re.fullmatch(pattern + r"\.?", text, re.I)
 
-    def index(number: str) -> int:
-        if not 1 <= int(number) <= len(titles):
-            raise UsageError(f"There is no unit {number}: the list goes from 1 to {len(titles)}.")
-        return int(number) - 1
+def _move(titles: list[str], number: str, side: str, to: str) -> list[str]:
+    source, target = _index(titles, number), _index(titles, to)
+    if side and source != target:
+        if side.casefold() == "after":
+            target += 1
+        if source < target:
+            target -= 1  # taking the unit out shifts the later ones up
+    titles.insert(target, titles.pop(source))
+    return titles
 
-    if found := match(rf"move {_N} (?:(before|after) |to )?{_N}"):
-        source, target = index(found[1]), index(found[3])
-        if side := (found[2] or "").casefold():
-            target += (side == "after") - (source < target) if source != target else 0
-        result.insert(target, result.pop(source))
-    elif found := match(rf"swap {_N},? (?:and |with )?{_N}"):
-        first, second = index(found[1]), index(found[2])
-        result[first], result[second] = result[second], result[first]
-    elif found := match(r"(?:cut|drop|remove|delete) (?:units? )?(\d(?:[\d, -]|and)*)"):
-        spans = re.findall(r"(\d{1,4})(?: ?- ?(\d{1,4}))?", found[1])
-        gone = {i for low, high in spans for i in range(index(low), index(high or low) + 1)}
-        result = [title for i, title in enumerate(titles) if i not in gone]
-    elif found := match(rf"(?:reword|rename) {_N}(?::| to| as)? (.+?)"):
-        result[index(found[1])] = found[2].strip('"“”')
-    elif found := match(rf"add:? (?:a unit (?:on|about) )?(.+?)(?: (after|before|at) {_N})?"):
-        if re.match(r"(something|some|more|a few|another|\w+ (more )?units)\b", found[1], re.I):
-            return None
-        at = index(found[3]) + (found[2].casefold() == "after") if found[2] else len(result)
-        result.insert(at, found[1].strip('"“”'))
-    else:
+
+def _swap(titles: list[str], one: str, other: str) -> list[str]:
+    first, second = _index(titles, one), _index(titles, other)
+    titles[first], titles[second] = titles[second], titles[first]
+    return titles
+
+
+def _cut(titles: list[str], numbers: str) -> list[str]:
+    """`numbers` may hold ranges, as in `2, 4-6`."""
+    gone: set[int] = set()
+    for low, high in re.findall(r"(\d{1,4})(?: ?- ?(\d{1,4}))?", numbers):
+        gone.update(range(_index(titles, low), _index(titles, high or low) + 1))
+    return [title for index, title in enumerate(titles) if index not in gone]
+
+
+def _reword(titles: list[str], number: str, title: str) -> list[str]:
+    titles[_index(titles, number)] = title.strip(_QUOTES)
+    return titles
+
+
+def _add(titles: list[str], title: str, side: str, number: str) -> list[str] | None:
+    if _NO_TITLE.match(title):
         return None
-    return checked(result)
+    at = _index(titles, number) if number else len(titles)
+    if side.casefold() == "after":
+        at += 1
+    titles.insert(at, title.strip(_QUOTES))
+    return titles
+
+
+# Each edit is given the titles, and then its pattern's groups.
+_EDITS: tuple[tuple[str, Callable[..., list[str] | None]], ...] = (
+    (_MOVE, _move),
+    (_SWAP, _swap),
+    (_CUT, _cut),
+    (_REWORD, _reword),
+    (_ADD, _add),
+)
+
+
+def _index(titles: list[str], number: str) -> int:
+    if not 1 <= int(number) <= len(titles):
+        raise UsageError(f"There is no unit {number}: the list goes from 1 to {len(titles)}.")
+    return int(number) - 1
 
 
 def checked(titles: list[str]) -> list[str]:
+    """The titles, if they can be a syllabus. Raises `UsageError`, which says why not."""
     if not 1 <= len(titles) <= MAX_UNITS:
         raise UsageError(f"A syllabus has 1 to {MAX_UNITS} units.")
     if not all(0 < len(title.strip()) <= MAX_TITLE for title in titles):

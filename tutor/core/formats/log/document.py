@@ -9,6 +9,8 @@ SECTIONS = ("Learner", "Syllabus", "Review queue", "Sources", "In progress", "Se
 _HEADING = re.compile(r" {0,1}(#{1,6})\s*([^#\s].*)")
 _FENCE = re.compile(r"(\s*)(`{3,}(?!.*`)|~{3,}(?!.*~))(.*)")
 _CONFLICT = re.compile(r"(<{7}|>{7})(\s|$)")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")  # with its ending
+_ENDINGS = ("\r", "\n")
 _RULE = re.compile(r"\s*([-*_])\1{2,}\s*")
 
 
@@ -28,68 +30,77 @@ class Splice:
 
 
 class Document:
+    """A line is known by its index in `lines`, from 0. Only what is shown counts from 1."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""
-        self._raw: list[str] = re.findall(
-            r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text[len(self._bom) :]
-        )
+        self._raw: list[str] = _LINE.findall(text.removeprefix(self._bom))
         self.lines = [line.rstrip("\r\n") for line in self._raw]
 
     def spliced(self, splices: Iterable[Splice]) -> str:
         """The text after some changes that don't overlap, in the file's own line endings."""
-        newline = found[0] if (found := re.search(r"\r\n|\r|\n", self.text)) else "\n"
+        first_ending = re.search(r"\r\n|\r|\n", self.text)
+        newline = first_ending[0] if first_ending else "\n"
         out: list[str] = []
         position = 0
         for splice in sorted(splices, key=lambda s: (s.start, s.end)):
             out += self._raw[position : splice.start]
-            if splice.lines and out and not out[-1].endswith(("\r", "\n")):
+            if splice.lines and out and not out[-1].endswith(_ENDINGS):
                 out[-1] += newline
             # A line that is written back unchanged keeps its own ending.
             old = {self.lines[n]: self._raw[n] for n in range(splice.start, splice.end)}
             for line in splice.lines:
                 kept = old.get(line, "")
-                out.append(kept if kept.endswith(("\r", "\n")) else line + newline)
+                out.append(kept if kept.endswith(_ENDINGS) else line + newline)
             position = splice.end
         return self._bom + "".join(out + self._raw[position:])
 
     @cached_property
     def conflicts(self) -> list[int]:
+        """The numbers, from 1, of the lines that are git's conflict markers."""
         return [n + 1 for n, line in enumerate(self.lines) if _CONFLICT.match(line)]
 
     @cached_property
     def opaque(self) -> set[int]:
         """Lines of front matter, fenced code and comments, which mean nothing to the tutor."""
         hidden: set[int] = set()
-        unclosed: set[str] = set()
-        for n, line in enumerate(self.lines):
-            if n in hidden:
+        never_closed: set[str] = set()  # or a file full of openings would take quadratic time
+        for n in range(len(self.lines)):
+            closer = None if n in hidden else self._closer(n)
+            if closer is None or closer in never_closed:
                 continue
-            if n == 0 and line.strip() == "---":
-                closer = r"(---|\.\.\.)\s*"
-            elif fence := _FENCE.fullmatch(line):
-                closer = rf"{fence[1]}{fence[2]}+\s*"
-            elif line.lstrip().startswith("<!--") and "-->" not in line:
-                closer = r".*-->.*"
+            for end in range(n + 1, len(self.lines)):
+                if re.fullmatch(closer, self.lines[end]):
+                    hidden.update(range(n, end + 1))
+                    break
             else:
-                continue
-            later = range(0) if closer in unclosed else range(n + 1, len(self.lines))
-            end = next((m for m in later if re.fullmatch(closer, self.lines[m])), None)
-            if end is None:
-                unclosed.add(closer)
-            else:
-                hidden.update(range(n, end + 1))
+                never_closed.add(closer)
         return hidden
+
+    def _closer(self, n: int) -> str | None:
+        """The pattern of the line that ends the block which line `n` opens, if it opens one."""
+        line = self.lines[n]
+        if n == 0 and line.strip() == "---":
+            return r"(---|\.\.\.)\s*"
+        if fence := _FENCE.fullmatch(line):
+            return rf"{fence[1]}{fence[2]}+\s*"
+        if line.lstrip().startswith("<!--") and "-->" not in line:
+            return r".*-->.*"
+        return None
 
     @cached_property
     def headings(self) -> list[tuple[int, int, str]]:
         """Each heading's line, depth and text."""
         found = []
         for n, line in enumerate(self.lines):
-            if n not in self.opaque and (match := _HEADING.fullmatch(line)):
-                text = re.sub(r"\s#+\Z", "", match[2].split(" <!--")[0].strip())
-                if line.lstrip("# ") != line.lstrip("#") or _section_name(text):  # not a #tag
-                    found.append((n, len(match[1]), text))
+            heading = _HEADING.fullmatch(line)
+            if not heading or n in self.opaque:
+                continue
+            text = re.sub(r"\s#+\Z", "", heading[2].split(" <!--")[0].strip())
+            spaced = line.lstrip("#").startswith(" ")
+            if spaced or _section_name(text):  # not a #tag
+                found.append((n, len(heading[1]), text))
         return found
 
     @cached_property
@@ -122,14 +133,21 @@ class Document:
         if section := self.section(name):
             end = max(n for n in section if self.lines[n].strip()) + 1
             return Splice(end, end, lines)
-        later = [
-            s.start for other in SECTIONS[SECTIONS.index(name) :] if (s := self.section(other))
-        ]
-        at = min(later, default=len(self.lines))
-        gap = [""] if at and self.lines[at - 1].strip() else []
-        return Splice(at, at, [*gap, f"## {name}", *lines, *([""] if later else [])])
+
+        starts = []  # of the sections that belong after it
+        for later in SECTIONS[SECTIONS.index(name) :]:
+            if section := self.section(later):
+                starts.append(section.start)
+        at = min(starts, default=len(self.lines))
+        added = [f"## {name}", *lines]
+        if at > 0 and self.lines[at - 1].strip():
+            added.insert(0, "")
+        if starts:
+            added.append("")
+        return Splice(at, at, added)
 
 
 def _section_name(heading: str) -> str:
+    """The section that a heading opens, however it is cased or decorated; else empty."""
     plain = " ".join(re.findall(r"\w+", heading.split("<!--")[0])).strip("_").casefold()
     return next((name for name in SECTIONS if name.casefold() == plain), "")

@@ -1,10 +1,14 @@
 """The log's `## Learner` section."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from tutor.core.course.units import Freshness, Profile
 from tutor.core.formats.log.document import Document, Problem, Splice
 from tutor.core.formats.log.fields import Keys, escape, live, unescape
+
+T = TypeVar("T")
 
 SECTION = "Learner"
 _KEYS = Keys(
@@ -17,6 +21,7 @@ _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "fa
 
 
 def read(document: Document, problems: list[Problem]) -> Profile:
+    """The learner's profile. A value that makes no sense is reported, and its default is used."""
     values: dict[str, str] = {}
     lines: dict[str, int] = {}
     for n, line in document.content(SECTION):
@@ -24,23 +29,19 @@ def read(document: Document, problems: list[Problem]) -> Profile:
         if _SCHEDULER.match(live(line)) and "scheduler" not in given:
             problems.append(Problem(n + 1, "Scheduler should be `FSRS` or `ladder`"))
         for key, value in given.items():
-            values[key], lines[key] = unescape(value), n + 1
+            values[key] = unescape(value)
+            lines[key] = n + 1
 
-    def unclear(key: str, expected: str) -> None:
-        if values.get(key):
+    def understood(key: str, reader: Callable[[str], T | None], expected: str) -> T | None:
+        text = values.get(key, "")
+        value = reader(text)
+        if text and value is None:
             problems.append(Problem(lines[key], f"{key.capitalize()} should be {expected}"))
+        return value
 
-    minutes = read_minutes(values.get("session length", ""))
-    if minutes is None:
-        unclear("session length", "a number of minutes")
-    freshness = None
-    if pace := re.match(r"[\W_]*(?:(stable)|fast)", values.get("freshness", ""), re.I):
-        freshness = Freshness.STABLE if pace[1] else Freshness.FAST_MOVING
-    else:
-        unclear("freshness", "`stable` or `fast-moving`")
-    strict = _SWITCH.get(re.split(r"\W", values.get("strict", "").casefold())[0])
-    if strict is None:
-        unclear("strict", "`on` or `off`")
+    minutes = understood("session length", read_minutes, "a number of minutes")
+    freshness = understood("freshness", _read_freshness, "`stable` or `fast-moving`")
+    strict = understood("strict", _read_switch, "`on` or `off`")
     return Profile(
         goal=values.get("goal", ""),
         level=values.get("level", ""),
@@ -51,34 +52,65 @@ def read(document: Document, problems: list[Problem]) -> Profile:
         strict=bool(strict),
         paused=values.get("status", "").casefold().startswith("paused"),
         source=values.get("material", ""),
-        fsrs=bool(re.match(r"[\W_]*fsrs", values.get("scheduler", ""), re.I)),
+        fsrs=_opens_with("fsrs", values.get("scheduler", "")),
     )
 
 
 def read_minutes(text: str) -> int | None:
-    if re.search(r"half an hour", text, re.I):
+    """The minutes in words such as `~20 min`, `1.5 h` or `half an hour`."""
+    if "half an hour" in text.casefold():
         return 30
-    if not (found := re.search(r"(\d{1,4}(?:[.,]\d)?)\s*(h)?", text, re.I)):
+    found = re.search(r"(?P<number>\d{1,4}(?:[.,]\d)?)\s*(?P<hours>h)?", text, re.I)
+    if not found:
         return None
-    return round(float(found[1].replace(",", ".")) * (60 if found[2] else 1)) or None
+    minutes = float(found["number"].replace(",", "."))
+    if found["hours"]:
+        minutes *= 60
+    return round(minutes) or None
+
+
+def _read_freshness(text: str) -> Freshness | None:
+    if _opens_with("stable", text):
+        return Freshness.STABLE
+    if _opens_with("fast", text):
+        return Freshness.FAST_MOVING
+    return None
+
+
+def _read_switch(text: str) -> bool | None:
+    first_word = re.split(r"\W", text.casefold())[0]
+    return _SWITCH.get(first_word)
+
+
+def _opens_with(word: str, text: str) -> bool:
+    """Whether the text starts with the word, after any marks of emphasis."""
+    return re.match(rf"[\W_]*{word}", text, re.I) is not None
 
 
 def write(profile: Profile) -> list[str]:
-    return [
+    lines = [
         f"Goal: {escape(profile.goal)} · Level: {escape(profile.level)}",
         f"Background: {escape(profile.background)} · Session length: ~{profile.minutes} min",
-        *([f"Freshness: {profile.freshness}"] if profile.freshness else []),
-        *([f"Language: {escape(profile.language)}"] if profile.language else []),
-        *([f"Material: {escape(profile.source)}"] if profile.source else []),
-        *(["Strict: on"] if profile.strict else []),
-        *(["Scheduler: FSRS"] if profile.fsrs else []),
     ]
+    if profile.freshness:
+        lines.append(f"Freshness: {profile.freshness}")
+    if profile.language:
+        lines.append(f"Language: {escape(profile.language)}")
+    if profile.source:
+        lines.append(f"Material: {escape(profile.source)}")
+    if profile.strict:
+        lines.append("Strict: on")
+    if profile.fsrs:
+        lines.append("Scheduler: FSRS")
+    return lines
 
 
 def set_value(document: Document, key: str, value: str) -> Splice:
+    """Change the value where the key last stands, since that one counts; or add a line."""
+    name = key.casefold()
     for n, line in reversed(list(document.content(SECTION))):
-        if key.casefold() in _KEYS.read(live(line)) and (
-            at := _KEYS.spans(line).get(key.casefold())
-        ):
-            return Splice(n, n + 1, [f"{line[: at[0]]} {escape(value)}{line[at[1] :]}"])
+        spans = _KEYS.spans(line)
+        if name in spans and name in _KEYS.read(live(line)):  # not only in struck text
+            start, end = spans[name]
+            return Splice(n, n + 1, [f"{line[:start]} {escape(value)}{line[end:]}"])
     return document.append(SECTION, [f"{key}: {escape(value)}"])

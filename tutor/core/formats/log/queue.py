@@ -19,9 +19,11 @@ _FIELD = re.compile(
         (?P<value>session\s*\d+|{DATE}(?!\d)|\d+\s*(?:/|of)\s*\d+(?![/\d])|[^\s·,()|]*)""",
     re.I | re.X,
 )
+_CUT = "\0"  # stands where a field was cut out of a row
 
 
 def read(document: Document, problems: list[Problem]) -> list[tuple[ReviewItem, Entry]]:
+    """Each item that is not retired, with the lines that it was read from."""
     items = []
     for entry in entries.read(document, SECTION, problems):
         if entries.says_nothing(entry.text):
@@ -36,39 +38,51 @@ def read(document: Document, problems: list[Problem]) -> list[tuple[ReviewItem, 
 
 def _split(text: str) -> tuple[str, str]:
     """A row's label and its state."""
-    starts = list(_MISSED.finditer(text))[-1:] or list(_STATE.finditer(text))[:1]
-    if not starts:
+    if misses := list(_MISSED.finditer(text)):
+        cut = misses[-1].start()
+    elif state := _STATE.search(text):  # a passed unit was never missed
+        cut = state.start()
+    else:
         raise ValueError("expected `item — missed DATE (conf: TAG) · due DATE · passes n/3`")
-    cut = starts[0].start()
     return text[:cut].rstrip().removesuffix(" -"), text[cut:]
 
 
+def _key(field: re.Match[str]) -> str:
+    return field["key"].casefold().replace("confidence", "conf")
+
+
 def _read_row(entry: Entry) -> ReviewItem | None:
-    """None for a retired item."""
+    """The row's item; None if it is retired. Raises `ValueError` with the cause."""
     label, state = _split(entry.text)
-    fields: dict[str, str] = {}
-    for found in _FIELD.finditer(state):
-        fields.setdefault(found["key"].casefold()[:4], found["value"].casefold())
     if not label.strip():
         return None  # only the label was struck
-    passes = re.fullmatch(r"([0-3])(?:\s*(?:/|of)\s*3)?", fields.get("pass", "0"))
-    if not passes:
-        raise ValueError(f"passes should be 0/3 to 3/3, not `{fields['pass']}`")
-    undated = fields.get("due", "") in ("", "—", "–", "-")
-    if "reti" in fields or (passes[1] == "3" and undated):
+    fields: dict[str, str] = {}
+    for field in _FIELD.finditer(state):
+        fields.setdefault(_key(field), field["value"].casefold())
+
+    passes = _passes(fields.get("passes", "0"))
+    due = fields.get("due", "")
+    undated = due in ("", "—", "–", "-")
+    if "retired" in fields or (passes == 3 and undated):
         return None
-    due_now = undated or fields["due"].startswith(("session", "today", "now"))
-    tag = fields.get("conf") or Confidence.UNTAGGED
+    due_now = undated or due.startswith(("session", "today", "now"))
+    tag = fields.get("conf", "")
     return ReviewItem(
         label=unescape(label),
-        missed=_date("missed", fields["miss"]) if fields.get("miss") else None,
+        missed=_date("missed", fields["missed"]) if fields.get("missed") else None,
         confidence=Confidence(tag) if tag in tuple(Confidence) else Confidence.UNTAGGED,
-        due=None if due_now else _date("due", fields["due"]),
-        passes=int(passes[1]),
+        due=None if due_now else _date("due", due),
+        passes=passes,
         question=entry.question,
         unit=unescape(entry.details.get("unit", "")),
         memory=entry.memory,
     )
+
+
+def _passes(text: str) -> int:
+    if found := re.fullmatch(r"([0-3])(?:\s*(?:/|of)\s*3)?", text):
+        return int(found[1])
+    raise ValueError(f"passes should be 0/3 to 3/3, not `{text}`")
 
 
 def _date(key: str, text: str) -> date:
@@ -84,11 +98,13 @@ def _state(item: ReviewItem, retired: date | None = None) -> str:
 
 
 def write(item: ReviewItem, bullet: str = "- ") -> list[str]:
-    details = (
-        [entries.detail_line(bullet, "ask", item.question, item.unit)] if item.question else []
-    )
-    state = [memories.write(bullet, item.memory)] if item.memory else []
-    return [f"{bullet}{escape(item.label)}{_state(item)}", *details, *state]
+    """The lines of a new entry: its row, and under it any question and FSRS state."""
+    lines = [f"{bullet}{escape(item.label)}{_state(item)}"]
+    if item.question:
+        lines.append(entries.detail_line(bullet, "ask", item.question, item.unit))
+    if item.memory:
+        lines.append(memories.write(bullet, item.memory))
+    return lines
 
 
 def rewritten(document: Document, entry: Entry, item: ReviewItem) -> list[str]:
@@ -111,15 +127,22 @@ def restated(
     row = document.lines[entry.start][len(entry.bullet) :]
     own = entries.DETAILS.before(row)
     label, state = _split(own)
+    remarks = "".join(f" · {remark}" for remark in _remarks(state))
+    details = row[len(own) :]
+    return f"{entry.bullet}{label}{_state(item, retired)}{remarks}{details}"
+
+
+def _remarks(state: str) -> list[str]:
+    """The learner's own words among a row's fields. A field that comes again is theirs too."""
     seen: set[str] = set()
 
-    def drop_first(field: re.Match[str]) -> str:
-        key = field["key"].casefold()[:4]
-        kept = field[0] if key in seen else "\0"
-        seen.add(key)
-        return kept
+    def cut_out(field: re.Match[str]) -> str:
+        if _key(field) in seen:
+            return field[0]
+        seen.add(_key(field))
+        return _CUT
 
-    pieces = re.sub(r"\(\s*\0\s*\)", "\0", _FIELD.sub(drop_first, state)).split("\0")
-    remarks = [piece.strip(SEPARATORS) for piece in pieces if piece.strip(SEPARATORS + "()")]
-    tail = "".join(f" · {remark}" for remark in remarks)
-    return f"{entry.bullet}{label}{_state(item, retired)}{tail}{row[len(own) :]}"
+    rest = _FIELD.sub(cut_out, state)
+    rest = re.sub(rf"\(\s*{_CUT}\s*\)", _CUT, rest)  # the brackets around `conf: TAG`
+    pieces = rest.split(_CUT)
+    return [piece.strip(SEPARATORS) for piece in pieces if piece.strip(SEPARATORS + "()")]
