@@ -4,11 +4,17 @@ from datetime import date, datetime, timedelta
 from tests.conftest import TODAY
 from tutor.core.course.units import ReviewItem
 from tutor.core.grading import Confidence
-from tutor.core.schedule import ladder
+from tutor.core.schedule import amnesty, ladder
+from tutor.core.schedule.day import study_day
 
 
 def late(days, count):
     return [ReviewItem(f"item {n}", None, due=TODAY - timedelta(days)) for n in range(count)]
+
+
+def forgiven(items):
+    moves = amnesty.new_dates([ladder.timing(item, TODAY) for item in items], TODAY)
+    return [(items[index], day) for index, day in moves.items()]
 
 
 def test_the_gaps_are_1_3_7_and_16_days():
@@ -26,21 +32,19 @@ def test_a_right_answer_before_the_item_is_due_changes_nothing():
 
 
 def test_the_day_rolls_over_at_four():
-    assert ladder.study_day(datetime(2026, 3, 10, 3, 59)) == date(2026, 3, 9)
-    assert ladder.study_day(datetime(2026, 3, 10, 4, 0)) == date(2026, 3, 10)
+    assert study_day(datetime(2026, 3, 10, 3, 59)) == date(2026, 3, 9)
+    assert study_day(datetime(2026, 3, 10, 4, 0)) == date(2026, 3, 10)
 
 
 def test_the_amnesty_needs_over_six_items_and_over_three_days():
-    moved = [
-        len(ladder.amnesty(late(days, count), TODAY, lambda _: 0))
-        for days, count in ((4, 6), (3, 7), (4, 7))
-    ]
+    moved = [len(forgiven(late(days, count))) for days, count in ((4, 6), (3, 7), (4, 7))]
     assert moved == [0, 0, 4]
 
 
 def test_the_amnesty_keeps_sure_misses_and_gives_no_day_over_three():
     sure = ReviewItem("sure", None, Confidence.SURE, TODAY)
-    moves = ladder.amnesty([*late(30, 19), sure], TODAY, lambda _: 0)
-    assert sure not in dict(moves) and len(moves) == 17
+    moves = forgiven([*late(30, 19), sure])
+    assert sure not in dict(moves)
+    assert len(moves) == 17
     assert max(Counter(day for _, day in moves).values()) == 3
     assert min(day for _, day in moves) == TODAY + timedelta(1)

@@ -99,13 +99,15 @@ def test_ratings_follow_fsrs_and_a_repeat_counts_once():
         assert cards_on(day).rate("a1", Rating.EASY) == due
         gaps.append((due - TODAY).days - day)
         day += gaps[-1]
-    assert gaps == [2, 11, 46, 1] and cards_on().status().total_draws == 4
+    assert gaps == [2, 11, 46, 1]
+    assert cards_on().status().total_draws == 4
 
 
 def test_a_quiz_is_marked_and_its_date_can_be_moved():
     with pytest.raises(UsageError, match="no choice 3"):
         cards_on().mark("b2", 2)
-    assert not cards_on().mark("b2", 0).right and cards_on(1).mark("b2", 1).right
+    assert not cards_on().mark("b2", 0).right
+    assert cards_on(1).mark("b2", 1).right
     (before,) = cards_on().scheduled()
     assert cards_on(9).scheduled() == [before]
     cards_on().reschedule({"b2": TODAY + timedelta(20), "a1": TODAY})
@@ -136,7 +138,8 @@ def test_the_tools_results():
     )
     assert (result["answer"], result["choicesText"]) == ("have", "1) have been\n2) have")
     status = cards_on(daily_goal=1).status().as_result()
-    assert "en-b (en-b): 1/2 seen" in status.pop("coursesText") and status.pop("message")
+    assert "en-b (en-b): 1/2 seen" in status.pop("coursesText")
+    assert status.pop("message")
     assert status == {
         "courseId": "ja",
         "todayCount": 1,
@@ -155,14 +158,18 @@ def test_a_course_that_is_gone_gives_way_to_the_default():
     cards_on().switch("ja")
     (decks.BUNDLED / "ja-a.json").unlink()
     cards = cards_on()
-    assert cards.draw().card.course == "en" and "“ja” has no deck" in cards.warnings[0]
+    assert cards.draw().card.course == "en"
+    assert "“ja” has no deck" in cards.warnings[0]
 
 
 def test_only_unasked_cards_are_silenced_and_asking_ends_an_opt_out():
-    assert cards_on(enabled=False).draw_unasked() is None and cards_on(enabled=False).draw()
+    assert cards_on(enabled=False).draw_unasked() is None
+    assert cards_on(enabled=False).draw()
     cards_on().opt_out()
-    assert cards_on(5).draw_unasked() is None and not cards_on().status().unasked
-    assert cards_on().draw() and cards_on().draw_unasked()
+    assert cards_on(5).draw_unasked() is None
+    assert not cards_on().status().unasked
+    assert cards_on().draw()
+    assert cards_on().draw_unasked()
 
 
 def test_the_words_that_stop_the_cards():
@@ -185,7 +192,9 @@ def test_the_other_tools_state_is_imported_once_and_never_written():
 
 def test_damage_to_the_other_tools_state_is_left_alone():
     path, cards = save_theirs("{"), cards_on()
-    assert cards.draw() and "is not imported" in cards.warnings[0] and path.read_text() == "{"
+    assert cards.draw()
+    assert "is not imported" in cards.warnings[0]
+    assert path.read_text() == "{"
 
 
 @pytest.mark.parametrize(
@@ -202,7 +211,8 @@ def test_damaged_state_is_set_aside(damage):
     for number in (1, 2):
         Path("state.json").write_bytes(damage)
         cards = cards_on(state_file="state.json")
-        assert cards.draw().tally.today == 1 and f"damaged-{number}" in cards.warnings[0]
+        assert cards.draw().tally.today == 1
+        assert f"damaged-{number}" in cards.warnings[0]
     assert [path.read_bytes() for path in Path().glob("*.damaged-*")] == [damage] * 2
 
 
@@ -219,10 +229,12 @@ def test_due_cards_leave_the_log_alone_and_hide_open_questions(room):
     before = room.text
     first, second = (cards_on().draw("due").card for _ in range(2))
     assert (first.prompt, first.answer) == ("What about chafe?", "first alpha. then beta.")
-    assert "surge" in second.prompt and room.text == before and not cards_on().status().seen
+    assert "surge" in second.prompt
+    assert room.text == before
+    assert not cards_on().status().seen
     with pytest.raises(UsageError):
         cards_on().rate(first.id, Rating.GOOD)
-    room.run(mode=Mode.QUIZ)
+    room.run(answer=[], mode=Mode.QUIZ)
     assert cards_on().draw_unasked("due") is None
 
 
@@ -230,7 +242,7 @@ def asked(room, one, *replies):
     async def step(desk):
         return str(await ask_card(desk, cards_on(), one))
 
-    room.run(*replies, flow=step)
+    room.run(answer=replies if one.choices else [], choice=replies, flow=step)
     return room.pupil.events[-1].text
 
 
@@ -281,7 +293,7 @@ class Author(Brain):
 
 def drafted(room, count):
     draft = Draft.of(cards_on(), "Sailing knots")
-    room.run(flow=lambda desk: draft_deck(desk, draft, count))
+    room.run(answer=[], flow=lambda desk: draft_deck(desk, draft, count))
     return cards_on().catalogue.decks["sailing-knots-draft"]
 
 
@@ -289,10 +301,13 @@ def test_a_drafted_deck_is_labelled_valid_and_can_be_added_to(room):
     room.brain = Author()
     made = drafted(room, 3)
     assert [c.type for c in made.cards] == ["concept", "quiz", "vocab"]
-    assert made.cards[1].answer == "Truth" and "model-written" in made.name
+    assert made.cards[1].answer == "Truth"
+    assert "model-written" in made.name
     (blind,) = room.brain.sent("deck_pick")
-    assert "It holds" not in blind and blind.count("Truth") == 1
-    assert len(drafted(room, 9).cards) == 5 and "no more to give" in room.pupil.events[-1].text
+    assert "It holds" not in blind
+    assert blind.count("Truth") == 1
+    assert len(drafted(room, 9).cards) == 5
+    assert "no more to give" in room.pupil.events[-1].text
 
 
 def test_a_quiz_card_that_a_second_look_rejects_is_dropped(room):

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from tutor.core.cards import rotation
-from tutor.core.cards.results import Coverage, Drawn, Marked, Scheduled, Standing, Switched, Tally
+from tutor.core.cards.results import CardStatus, Coverage, Drawn, Marked, Scheduled, Switched, Tally
 from tutor.core.errors import TutorError, UsageError
 from tutor.core.formats.card_progress import CardProgress
 from tutor.core.formats.decks import ALL, DUE, TYPES, Deck, Flashcard
@@ -60,7 +60,11 @@ class Cards:
 
     def opt_out(self) -> str:
         """Stop the unasked cards, and give the sentence that says so."""
-        self._state.update(lambda progress: setattr(progress, "opted_out", True))
+
+        def opt_out(progress: CardProgress) -> None:
+            progress.opted_out = True
+
+        self._state.update(opt_out)
         return STOPPED
 
     def card(self, card_id: str) -> Flashcard:
@@ -69,7 +73,7 @@ class Cards:
         return self._cards[card_id]
 
     def rate(self, card_id: str, rating: Rating) -> date:
-        """When the card is next due. One that was not drawn today counts as a draw."""
+        """Rate a card, and give its next date. One not drawn today counts as a draw."""
         card = self.card(card_id)
         return self._state.update(lambda progress: progress.rate(card.id, rating, self._today))
 
@@ -83,19 +87,19 @@ class Cards:
 
     def scheduled(self) -> list[Scheduled]:
         """Every rated card, due or upcoming, the earliest first."""
-        rated = (
-            Scheduled(self._cards[key], seen.due, seen.memory)
-            for key, seen in self._state.read().cards.items()
-            if seen.due and seen.memory and key in self._cards
-        )
+        rated = []
+        for card_id, seen in self._state.read().cards.items():
+            if seen.due and seen.memory and card_id in self._cards:
+                rated.append(Scheduled(self._cards[card_id], seen.due, seen.memory))
         return sorted(rated, key=lambda scheduled: scheduled.due)
 
     def reschedule(self, dates: Mapping[str, date]) -> None:
         """Move rated cards, by id, to other days. What FSRS knows of them stays."""
 
         def move(progress: CardProgress) -> None:
-            for key, seen in progress.cards.items():
-                seen.due = seen.due and dates.get(key, seen.due)
+            for card_id, seen in progress.cards.items():
+                if seen.due and card_id in dates:
+                    seen.due = dates[card_id]
 
         if dates:
             self._state.update(move)
@@ -103,9 +107,9 @@ class Cards:
     def progress(self) -> CardProgress:
         return self._state.read()
 
-    def status(self) -> Standing:
+    def status(self) -> CardStatus:
         progress = self._state.read()
-        return Standing(
+        return CardStatus(
             course=self._current(progress),
             tally=self._tally(progress),
             total_draws=progress.total_draws,
@@ -115,9 +119,14 @@ class Cards:
         )
 
     def switch(self, course: str) -> Switched:
+        """Make this the course that cards come from when none is named."""
         course = self._course(course)
         found = self._decks_of(course)
-        self._state.update(lambda progress: setattr(progress, "course", course))
+
+        def switch(progress: CardProgress) -> None:
+            progress.course = course
+
+        self._state.update(switch)
         return Switched(course, len(found), sum(len(deck.cards) for deck in found))
 
     @cached_property
@@ -151,6 +160,7 @@ class Cards:
         return Drawn(card, progress.show(card.id, self._today).count, self._tally(progress))
 
     def _current(self, progress: CardProgress) -> str:
+        """The course that the learner switched to, or else the default."""
         default = self.settings.default_course
         if progress.course and progress.course not in self._courses:
             self._warn(f"The course “{progress.course}” has no deck now, so {default} stands in.")
@@ -158,49 +168,74 @@ class Cards:
         return progress.course or default
 
     def _course(self, name: str) -> str:
-        alike = (course for course in self._courses if course.casefold() == name.strip().casefold())
-        if found := name if name in self._courses else next(alike, ""):
-            return found
+        """The course of this name, in any case."""
+        if name in self._courses:
+            return name
+        for course in self._courses:
+            if course.casefold() == name.strip().casefold():
+                return course
         raise UsageError(
             f"There is no course “{name}”. Choose from {', '.join(self._courses)}, "
             f"or add a deck under {self.settings.courses_dir}."
         )
 
     def _decks_of(self, course: str) -> list[Deck]:
-        if course != DUE:
-            return [deck for deck in self.decks if course in (ALL, deck.course)]
-        from tutor.queue.due_cards import SOURCES
+        if course == DUE:
+            return self._due_decks()
+        return [deck for deck in self.decks if course in (ALL, deck.course)]
 
-        found = (deck for source in SOURCES for deck in source(self.settings, self._warn))
-        return [deck for deck in found if deck.cards]
+    def _due_decks(self) -> list[Deck]:
+        # Imported here, so that drawing from a deck doesn't wait for the queue to load.
+        from tutor.queue.agenda import agenda
+        from tutor.queue.due_course import due_decks
+
+        # Without the decks' own cards, which come first in their own courses when they are due.
+        found = agenda(self.settings.workspace, None, self._today)
+        for error in found.errors:
+            self._warn(error)
+        return due_decks(found)
 
     def _deck(self, name: str, course: str) -> Deck:
-        """By its id, or else by its name or its id without the course, as in `vocab`."""
-        known = self.decks + (self._decks_of(DUE) if name.startswith(DUE) or course == DUE else [])
-        wanted = name.strip().casefold()
-        found = [deck for deck in known if deck.id == name] or [
-            deck
-            for deck in known
-            if wanted == deck.name.casefold()
-            or deck.id.casefold() in (wanted, f"{deck.course.casefold()}-{wanted}")
-        ]
-        if found[1:]:
+        """The one deck that is meant. If several have the name, the course decides."""
+        known = list(self.decks)
+        if name.startswith(DUE) or course == DUE:
+            known += self._due_decks()
+        found = [deck for deck in known if deck.id == name]
+        if not found:
+            found = [deck for deck in known if _goes_by(deck, name)]
+        if len(found) > 1:
             course = course or self._current(self._state.read())
             found = [deck for deck in found if deck.course == course] or found
-        if len(found) != 1:
-            options = ", ".join(deck.id for deck in found or known)
-            problem = f"Several decks are called “{name}”" if found else f"No deck is “{name}”"
-            raise UsageError(f"{problem}. Choose from {options}.")
-        return found[0]
+        if len(found) == 1:
+            return found[0]
+        options = ", ".join(deck.id for deck in found or known)
+        problem = f"Several decks are called “{name}”" if found else f"No deck is “{name}”"
+        raise UsageError(f"{problem}. Choose from {options}.")
 
     def _fitting(self, course: str, deck: str, type: str) -> list[Flashcard]:
-        if (type := type.casefold()) and type not in TYPES:
+        """The cards that a request may draw. Raises `NoCardError` if there is none."""
+        type = type.casefold()
+        if type and type not in TYPES:
             raise UsageError(f"There is no card type “{type}”. Choose from {', '.join(TYPES)}.")
-        if not deck:
+        if deck:
+            found = [self._deck(deck, course)]
+        else:
             course = self._course(course or self._current(self._state.read()))
-        found = [self._deck(deck, course)] if deck else self._decks_of(course)
-        if fitting := [card for d in found for card in d.cards if type in ("", card.type)]:
-            return fitting
+            found = self._decks_of(course)
         if course == DUE and not found:
             raise NoCardError(f"Nothing is due today in {self.settings.dir}.")
-        raise NoCardError(f"“{deck or course}” has no {f'{type} ' if type else ''}card.")
+
+        cards = [card for each in found for card in each.cards]
+        if type:
+            cards = [card for card in cards if card.type == type]
+        if not cards:
+            wanted = f"{type} card" if type else "card"
+            raise NoCardError(f"“{deck or course}” has no {wanted}.")
+        return cards
+
+
+def _goes_by(deck: Deck, name: str) -> bool:
+    """Whether this is the deck's name, its id, or its id without the course, as in `vocab`."""
+    wanted = name.strip().casefold()
+    ids = (wanted, f"{deck.course.casefold()}-{wanted}")
+    return wanted == deck.name.casefold() or deck.id.casefold() in ids

@@ -9,17 +9,15 @@ from tutor.actions.cards import Cards
 from tutor.core.course.standing import Status
 from tutor.core.formats import history
 from tutor.core.formats.card_progress import CardProgress
-from tutor.core.formats.history import Record
 from tutor.core.formats.log.fields import read_date
 from tutor.core.grading import Confidence, Verdict
 from tutor.core.language.answers import TAGS
-from tutor.core.language.text import counted, shorten
-from tutor.queue.agenda import agenda
+from tutor.core.language.text import counted
+from tutor.queue.agenda import Agenda, agenda
+from tutor.queue.schedule import PastWork, Weak
 from tutor.reports.status import overview
 from tutor.store.exams import LevelTopic, level_topics
 from tutor.store.files import MAX_FILE_BYTES, StoreError
-from tutor.store.study import Study, studied
-from tutor.store.topic import Topic
 from tutor.store.workspace import Workspace
 
 DAYS_AHEAD = 14
@@ -33,18 +31,13 @@ class Day:
 
 
 @dataclass(frozen=True)
-class Weak:
-    idea: str
-    place: str
-    misses: int
-    asked: int
-
-
-@dataclass(frozen=True)
 class Calibration:
     tag: str
     right: int
     asked: int
+
+    def __str__(self) -> str:
+        return f"{self.tag}: {self.right} of {self.asked} ({self.right / self.asked:.0%})"
 
 
 @dataclass(frozen=True)
@@ -68,83 +61,102 @@ class Stats:
     errors: list[str]
 
     def lines(self) -> list[str]:
-        ahead = " · ".join(f"{day.date:%b %d}: {day.count}" for day in self.ahead if day.count)
-        tags = (c for c in self.confidence if c.asked)
+        busy = [f"{day.date:%b %d}: {day.count}" for day in self.ahead if day.count]
         sections = {
-            "Progress": [f"{t.title}: {t.units_done}/{t.units_total} units" for t in self.topics],
-            f"Reviews in the next {DAYS_AHEAD} days": [ahead or "none"],
+            "Progress": [
+                f"{topic.title}: {topic.units_done}/{topic.units_total} units"
+                for topic in self.topics
+            ],
+            f"Reviews in the next {DAYS_AHEAD} days": [" · ".join(busy) or "none"],
             "Weakest ideas": [
-                f"{w.idea} ({w.place}): missed {w.misses} of {w.asked}" for w in self.weakest
+                f"{weak.idea} ({weak.place}): missed {weak.misses} of {weak.asked}"
+                for weak in self.weakest
             ],
-            "Right, by how sure you were": [
-                f"{c.tag}: {c.right} of {c.asked} ({c.right / c.asked:.0%})" for c in tags
-            ],
+            "Right, by how sure you were": [str(tag) for tag in self.confidence if tag.asked],
         }
         lines = [f"Streak: {counted(self.streak, 'day')} · today {self.today}/{self.goal}"]
         for title, rows in sections.items():
-            lines += ["", title, *(f"  {row}" for row in rows or ["nothing yet"])]
+            lines += ["", title]
+            lines += [f"  {row}" for row in rows or ["nothing yet"]]
         return lines
 
 
 def stats(workspace: Workspace, cards: Cards, today: date) -> Stats:
-    scheduled, levels = agenda(workspace, cards, today), level_topics(workspace)
-    homes: list[Topic | Study | LevelTopic] = [*workspace.topics(), *levels]
-    activity: Counter[date] = Counter()
-    on_cards = CardProgress()
-    with suppress(StoreError):  # the agenda has reported it
-        homes += studied(workspace)
-        activity.update((on_cards := cards.progress()).daily)
-    graded, weak = [], []
-    for home in homes:
-        with suppress(StoreError):
-            graded += (own := history.standing(home.records(MAX_FILE_BYTES)))
-            activity += Counter(r.turn.answered for r in own if r.turn.answered) | _days(home)
-            weak += _weak(home, own)
-    due = Counter(max(entry.waiting.due, today) for entry in scheduled.entries)
-    right = Counter(r.turn.confidence for r in graded if r.outcome == Verdict.RIGHT)
-    asked = Counter(record.turn.confidence for record in graded)
-    runs = ((t.slug, read_date(name), edges) for t in levels for name, edges in t.runs())
+    queue = agenda(workspace, cards, today)
+    levels = level_topics(workspace)
+    work = [_level_work(topic) for topic in levels]
+    for schedule in queue.schedules:
+        with suppress(StoreError):  # the agenda has reported it
+            work.append(schedule.past())
+
+    activity = _activity(work)
     return Stats(
         topics=overview(workspace, today).topics,
-        streak=replace(on_cards, daily=activity).streak(today),
+        streak=_streak(cards, activity, today),
         today=activity[today],
         goal=cards.settings.daily_goal,
-        ahead=[Day(day, due[day]) for day in (today + timedelta(n) for n in range(DAYS_AHEAD))],
+        ahead=_ahead(queue),
         activity=[Day(day, count) for day, count in sorted(activity.items()) if count],
-        weakest=sorted(weak, key=lambda w: (-w.misses / (w.asked + 1), -w.misses))[:WEAKEST],
-        confidence=[
-            Calibration(tag, right[Confidence(tag)], asked[Confidence(tag)]) for tag in TAGS
-        ],
-        levels=[Measured(slug, day, edges) for slug, day, edges in runs if day],
-        errors=scheduled.errors,
+        weakest=_weakest(work),
+        confidence=_calibration(work),
+        levels=_measured(levels),
+        errors=queue.errors,
     )
 
 
-def _days(home: Topic | Study | LevelTopic) -> Counter[date]:
-    """From the main file, which also has what other tools did, and outlasts the history."""
-    if isinstance(home, Topic):
-        return Counter({row.day: 1 for row in home.read().sessions if row.day})
-    if isinstance(home, LevelTopic):
-        names = (name for exam in home.exam_names() for name in home.attempt_names(exam))
-        return Counter(filter(None, map(read_date, names)))
-    rows = (row for row in home.boxes().sessions if isinstance(row, dict) and row.get("asked"))
-    return Counter(filter(None, (read_date(str(row.get("date"))) for row in rows)))
+def _level_work(topic: LevelTopic) -> PastWork:
+    """Level quizzes schedule nothing, so the queue doesn't know of them."""
+    days: Counter[date] = Counter()
+    with suppress(StoreError):
+        for exam in topic.exam_names():
+            for attempt in topic.attempt_names(exam):
+                if day := read_date(attempt):
+                    days[day] += 1
+    return PastWork(history.standing(topic.records(MAX_FILE_BYTES)), days)
 
 
-def _weak(home: Topic | Study | LevelTopic, graded: list[Record]) -> list[Weak]:
-    """Ideas that were missed, and are not yet secure."""
-    if isinstance(home, LevelTopic):
-        return []
-    if isinstance(home, Study):
-        missed = (card for card in home.boxes().cards if card.correct < card.seen and card.box < 4)
-        return [Weak(shorten(c.q, 80), home.name, c.seen - c.correct, c.seen) for c in missed]
-    log, found = home.read(), []
-    outcomes: dict[str, list[bool]] = {}
-    for record in graded:
-        question = record.turn.question
-        outcomes.setdefault(question.text if question else "", []).append(record.outcome == "right")
-    for item in (item for item in log.items if item.missed and item.passes < 3):
-        own = outcomes.get(item.question.text, []) if item.question else []
-        own = own if False in own else [False, *[True] * item.passes]  # all that its row tells
-        found.append(Weak(item.label, log.title or home.slug, own.count(False), len(own)))
-    return found
+def _activity(work: list[PastWork]) -> Counter[date]:
+    """How many answers and cards each day had."""
+    activity: Counter[date] = Counter()
+    for past in work:
+        answers = Counter(record.turn.answered for record in past.graded if record.turn.answered)
+        activity += answers | past.days  # both tell of the same work, so the larger counts
+    return activity
+
+
+def _streak(cards: Cards, activity: Counter[date], today: date) -> int:
+    progress = CardProgress()
+    with suppress(StoreError):
+        progress = cards.progress()  # an imported streak may be older than any day's count
+    return replace(progress, daily=activity).streak(today)
+
+
+def _ahead(queue: Agenda) -> list[Day]:
+    due = Counter(max(entry.due, queue.today) for entry in queue.entries)
+    days = [queue.today + timedelta(offset) for offset in range(DAYS_AHEAD)]
+    return [Day(day, due[day]) for day in days]
+
+
+def _weakest(work: list[PastWork]) -> list[Weak]:
+    def weakness(weak: Weak) -> tuple[float, int]:
+        # One is added, so that one miss in one answer ranks below three in four.
+        return weak.misses / (weak.asked + 1), weak.misses
+
+    ideas = [weak for past in work for weak in past.weak]
+    return sorted(ideas, key=weakness, reverse=True)[:WEAKEST]
+
+
+def _calibration(work: list[PastWork]) -> list[Calibration]:
+    graded = [record for past in work for record in past.graded]
+    asked = Counter(record.turn.confidence for record in graded)
+    right = Counter(record.turn.confidence for record in graded if record.outcome == Verdict.RIGHT)
+    return [Calibration(tag, right[Confidence(tag)], asked[Confidence(tag)]) for tag in TAGS]
+
+
+def _measured(levels: list[LevelTopic]) -> list[Measured]:
+    measured = []
+    for topic in levels:
+        for name, edges in topic.runs():
+            if day := read_date(name):
+                measured.append(Measured(topic.slug, day, edges))
+    return measured

@@ -14,6 +14,8 @@ from tutor.core.schedule.fsrs import Memory
 
 @dataclass(frozen=True)
 class Tally:
+    """Today's count of cards against the daily goal, and the streak in days."""
+
     today: int
     goal: int
     streak: int
@@ -54,12 +56,16 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Marked:
+    """A quiz card's choice as it was marked, and when the card comes back."""
+
     right: bool
     due: date
 
 
 @dataclass(frozen=True)
 class Scheduled:
+    """A card that has been rated, and so has a date."""
+
     card: Flashcard
     due: date
     memory: Memory
@@ -67,6 +73,8 @@ class Scheduled:
 
 @dataclass(frozen=True)
 class Coverage:
+    """How many of a deck's cards have been seen, and how many are due."""
+
     id: str
     course: str
     name: str
@@ -76,8 +84,9 @@ class Coverage:
 
     @classmethod
     def of(cls, deck: Deck, progress: CardProgress, today: date) -> "Coverage":
-        seen = [s for card in deck.cards if (s := progress.cards.get(card.id)) and s.count]
-        due = sum(s.due <= today for s in seen if s.due)
+        known = [progress.cards[card.id] for card in deck.cards if card.id in progress.cards]
+        seen = [card for card in known if card.count]
+        due = sum(card.due <= today for card in seen if card.due)
         return cls(deck.id, deck.course, deck.name, len(deck.cards), len(seen), due)
 
     def __str__(self) -> str:
@@ -86,7 +95,9 @@ class Coverage:
 
 
 @dataclass(frozen=True)
-class Standing:
+class CardStatus:
+    """What `tutor card status` reports."""
+
     course: str
     tally: Tally
     total_draws: int
@@ -104,17 +115,21 @@ class Standing:
 
     @property
     def summary(self) -> str:
-        return (
-            f"{self.tally}\nCourse: {self.course} · {counted(self.total_draws, 'draw')} · "
-            f"{self.seen} of {counted(self.cards, 'card')} seen"
-            + ("" if self.unasked else "\nCards come only when you ask for one.")
-        )
+        lines = [
+            str(self.tally),
+            f"Course: {self.course} · {counted(self.total_draws, 'draw')} · "
+            f"{self.seen} of {counted(self.cards, 'card')} seen",
+        ]
+        if not self.unasked:
+            lines.append("Cards come only when you ask for one.")
+        return "\n".join(lines)
 
     @property
     def catalogue(self) -> str:
         lines = []
         for course, decks in groupby(self.decks, lambda deck: deck.course):
-            lines.append(one_line(course) + (" (current)" if course == self.course else ""))
+            current = " (current)" if course == self.course else ""
+            lines.append(one_line(course) + current)
             lines += [f"  {deck}" for deck in decks]
         return "\n".join(lines)
 

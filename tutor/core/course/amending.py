@@ -1,91 +1,101 @@
 """Changing a grade or withdrawing a question: what it wrote is struck, and the repair added."""
 
 from dataclasses import replace
+from datetime import date
 
 from tutor.core.course import recording
 from tutor.core.course.units import Mark, Origin, ReviewItem, Turn
 from tutor.core.formats.history import Record
 from tutor.core.formats.log.log import Log
+from tutor.core.formats.log.remarks import Regraded, Withdrawn
+from tutor.core.formats.log.sessions import Score
 from tutor.core.grading import Verdict
-from tutor.core.language.text import shorten
 from tutor.core.schedule import ladder
 
 
 def corrected(log: Log, record: Record) -> Record:
     """The record under its rubric as the learner may have corrected it since."""
     turn = record.turn
+    if turn.question is None:
+        return record
     unit = log.unit(turn.unit, turn.question) if turn.source is Origin.PASS else None
-    owners = (unit, recording.item_of(log, turn))
-    for question in (owner.question for owner in owners if owner and owner.question):
-        if turn.question and question.text == turn.question.text and question != turn.question:
+    for owner in (unit, recording.item_of(log, turn)):
+        question = owner.question if owner else None
+        if question and question.text == turn.question.text and question != turn.question:
             before = record.before and replace(record.before, question=question)
             return replace(record, turn=replace(turn, question=question), before=before)
     return record
-
-
-def _noted(log: Log, turn: Turn, what: str) -> Log | None:
-    """None if the change is there already, made by another window or before a crash."""
-    assert turn.answered
-    remark = f"“{shorten(turn.asked.text, 50)}” {what} ({turn.id})".replace("; ", ", ")
-    if remark in recording.row(log, turn.sitting, turn.answered).notes:
-        return None
-    return recording.noted(log, turn.sitting, turn.answered, remark)
 
 
 def regraded(log: Log, record: Record, verdict: Verdict, why: str) -> Log:
     """The log as if the answer had had this verdict on its day."""
     turn, day = record.turn, record.turn.answered
     assert day
-    if (noted := _noted(log, turn, f"{record.outcome} → {verdict}, {why}")) is None:
-        return log
-    log, right = noted, verdict is Verdict.RIGHT
+    remark = Regraded(turn.asked.text, record.outcome, verdict, why, turn.id)
+    if recording.row(log, turn.sitting, day).has(remark):
+        return log  # done already, by another window or before a crash
+    log = recording.noted(log, turn.sitting, day, remark)
     if stored := log.turn(turn.id):
         log = log.with_turn(replace(stored, verdict=verdict))
-    if right == (record.outcome == Verdict.RIGHT):
+
+    right = verdict is Verdict.RIGHT
+    was_right = record.outcome == Verdict.RIGHT
+    if right == was_right:
         return log  # partial and wrong are the same miss to the schedule
-    after = record.before
-    if not after and turn.source is Origin.ITEM:  # a grade that a kill kept from the history
-        after = recording.item_of(log, turn)
-    if not right:
-        after = recording.missed(log, turn, after, day)
-    elif after:
-        after = ladder.after_right(after, day, hinted=turn.hinted, fsrs=log.profile.fsrs)
-    log = _superseded(log, turn, after)
+    log = _superseded(log, turn, _item_after(log, record, day, right=right))
     if recording.proves(turn) and not turn.hinted:
         log = recording.passed(log, turn, day) if right else _reopened(log, turn)
-    return recording.scored(log, turn, day, right=1 if right else -1, asked=0)
+    return recording.scored(log, turn, day, Score(right=1 if right else -1))
+
+
+def _item_after(log: Log, record: Record, day: date, *, right: bool) -> ReviewItem | None:
+    """The review item that the new grade would have left, starting from before the old one."""
+    turn, before = record.turn, record.before
+    if before is None and turn.source is Origin.ITEM:  # a grade that a kill kept from the history
+        before = recording.item_of(log, turn)
+    if not right:
+        return recording.missed(log, turn, before, day)
+    if before is None:
+        return None
+    return ladder.after_right(before, day, hinted=turn.hinted, fsrs=log.profile.fsrs)
 
 
 def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
     """Without the question, and without the `outcome` of any answer to it."""
     day = turn.answered
     assert day
-    if (noted := _noted(log, turn, "withdrawn by the learner")) is None:
-        return log.without_turns([turn])
-    log = _superseded(noted, turn, None)
-    if outcome:
-        right = outcome == Verdict.RIGHT
-        log = recording.scored(log, turn, day, right=-right, asked=-1)
-        if right and recording.proves(turn):
+    remark = Withdrawn(turn.asked.text, turn.id)
+    if recording.row(log, turn.sitting, day).has(remark):
+        return log.without_turns([turn])  # done already, by another window or before a crash
+    log = recording.noted(log, turn.sitting, day, remark)
+    log = _superseded(log, turn, None)
+
+    if outcome == Verdict.RIGHT:
+        log = recording.scored(log, turn, day, Score(right=-1, asked=-1))
+        if recording.proves(turn):
             log = _reopened(log, turn)
+    elif outcome:
+        log = recording.scored(log, turn, day, Score(asked=-1))
+
     for unit in log.units:
         if unit.question and turn.question and unit.question.text == turn.question.text:
             log = log.with_question(unit, None)
-    same = (
-        t
-        for t in log.turns
-        if (t.id == turn.id or t.question == turn.question) and not t.awaits_grade
-    )
-    return log.without_turns(same)
+    alike = [other for other in log.turns if other.id == turn.id or other.question == turn.question]
+    return log.without_turns(other for other in alike if not other.awaits_grade)
 
 
 def _superseded(log: Log, turn: Turn, item: ReviewItem | None) -> Log:
+    """With the turn's review item struck, and `item` added in its place."""
     label = turn.item if turn.source is Origin.ITEM else ""
     if current := log.item(label, turn.question):
         log = log.struck(current)
-    return log.with_item(None, item) if item else log
+    if item:
+        log = log.with_item(None, item)
+    return log
 
 
 def _reopened(log: Log, turn: Turn) -> Log:
-    unit = log.unit(turn.unit, turn.question)
-    return log.marked(unit, Mark.TAUGHT) if unit else log
+    """With the turn's unit no longer passed."""
+    if unit := log.unit(turn.unit, turn.question):
+        return log.marked(unit, Mark.TAUGHT)
+    return log

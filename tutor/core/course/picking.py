@@ -3,18 +3,21 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from tutor.core.course import standing
+from tutor.core.course import recording, standing
 from tutor.core.course.units import Mark, Origin, ReviewItem, Step, Turn, Unit
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.schedule import ladder
+from tutor.core.schedule import amnesty, ladder
 
 WARM_UP_LEAST, WARM_UP_MOST = 2, 3
 QUIZ_MOST = 6
+LONG_SITTING_MINUTES = 30  # a longer sitting has a third question in its check
 
 
 @dataclass(frozen=True)
 class Pick:
+    """A question that is chosen to be asked. Its words may be still to write."""
+
     source: Origin
     unit: str = ""
     item: str = ""
@@ -29,7 +32,7 @@ class Pick:
         return (self.source, self.item or self.unit) == (other.source, other.item or other.unit)
 
 
-def _of_item(item: ReviewItem) -> Pick:
+def of_item(item: ReviewItem) -> Pick:
     return Pick(Origin.ITEM, item.unit, item.label, item.question)
 
 
@@ -38,52 +41,72 @@ def _of_unit(unit: Unit) -> Pick:
 
 
 def _distinct(log: Log, picks: list[Pick], most: int) -> list[Pick]:
-    """Asking an open question a second time would give its answer away."""
+    """The first `most` picks that repeat neither each other nor a turn of the log.
+
+    Asking an open question a second time would give its answer away.
+    """
     kept: list[Pick] = []
     for pick in picks:
+        if len(kept) >= most:
+            break
         others: list[Pick | Turn] = [*kept, *log.turns]
-        if len(kept) < most and not any(pick.repeats(other) for other in others):
+        if not any(pick.repeats(other) for other in others):
             kept.append(pick)
     return kept
 
 
 def with_amnesty(log: Log, today: date) -> Log:
-    units = standing.item_units(log)
-    moves = ladder.amnesty(log.items, today, lambda i: units[i].number if i in units else 0)
-    return log.rescheduled(moves)
+    """The log with its backlog spread out, if the learner has been away for long."""
+    moves = amnesty.new_dates(standing.timings(log, log.items, today), today)
+    return log.rescheduled((log.items[index], day) for index, day in moves.items())
 
 
 def due(log: Log, today: date, most: int) -> list[Pick]:
-    return _distinct(log, [_of_item(item) for item in ladder.due_items(log.items, today)], most)
+    return _distinct(log, [of_item(item) for item in ladder.due_items(log.items, today)], most)
 
 
 def warm_up(log: Log, today: date) -> list[Pick]:
     """One question on the previous unit, the others from what is due."""
     waiting = due(log, today, QUIZ_MOST)
     previous = standing.previous_unit(log)
-    picks = []
     if previous:
-        missed = [p for p in waiting if p.unit == previous.title or p.repeats(_of_unit(previous))]
-        picks = missed[:1] or [_of_unit(previous)]
-    picks = _distinct(log, picks + waiting, WARM_UP_MOST)
+        waiting.insert(0, _question_on(previous, waiting))
+    picks = _distinct(log, waiting, WARM_UP_MOST)
     if len(picks) < WARM_UP_LEAST:
-        unseen = sorted(standing.longest_unseen(log), key=lambda u: u.mark is not Mark.PASSED)
-        spare = [
-            *map(_of_unit, unseen),
-            *([Pick(Origin.FRESH, previous.title)] if previous else []),
-        ]
-        picks = _distinct(log, picks + spare, WARM_UP_LEAST)
+        picks = _distinct(log, picks + _spares(log, previous), WARM_UP_LEAST)
     # Questions that the log already holds need no model, so they go first.
     return sorted(picks, key=lambda pick: pick.question is None)
 
 
+def _question_on(unit: Unit, waiting: list[Pick]) -> Pick:
+    """A review that is due on the unit, or else its pass question."""
+    pass_question = _of_unit(unit)
+    for pick in waiting:
+        if pick.unit == unit.title or pick.repeats(pass_question):
+            return pick
+    return pass_question
+
+
+def _spares(log: Log, previous: Unit | None) -> list[Pick]:
+    """What fills a short warm-up: passed units, then taught ones, then a new question."""
+    units = sorted(standing.longest_unseen(log), key=lambda unit: unit.mark is not Mark.PASSED)
+    spares = [_of_unit(unit) for unit in units]
+    if previous:
+        spares.append(Pick(Origin.FRESH, previous.title))
+    return spares
+
+
 def check(unit: Unit, minutes: int) -> list[Pick]:
     """The pass question goes first, before any other question's answer can give it away."""
-    return [_of_unit(unit), *[Pick(Origin.FRESH, unit.title)] * (2 if minutes > 30 else 1)]
+    picks = [_of_unit(unit), Pick(Origin.FRESH, unit.title)]
+    if minutes > LONG_SITTING_MINUTES:
+        picks.append(Pick(Origin.FRESH, unit.title))
+    return picks
 
 
 def quiz(log: Log, today: date) -> list[Pick]:
-    later = [_of_item(item) for item in log.items if not item.is_due(today)]
+    """What is due, then the units longest unseen, then reviews that are not due yet."""
+    later = [of_item(item) for item in log.items if not item.is_due(today)]
     units = [_of_unit(unit) for unit in standing.longest_unseen(log)]
     return _distinct(log, due(log, today, QUIZ_MOST) + units + later, QUIZ_MOST)
 
@@ -98,13 +121,11 @@ def owner(log: Log, turn: Turn) -> Unit | ReviewItem | None:
 def refreshed(log: Log, turn: Turn) -> Turn | None:
     """The turn after any edit to the log; None if the learner struck its subject or passed it."""
     about = owner(log, turn)
-    marked_done = isinstance(about, Unit) and about.mark is Mark.PASSED and turn.step is Step.CHECK
-    earned = any(
-        t.source is Origin.PASS and t.sitting == turn.sitting and t.step is Step.CHECK and t.verdict
-        for t in log.turns
-    )
-    if about is None or (marked_done and not earned):
+    if about is None:
         return None
+    passed = isinstance(about, Unit) and about.mark is Mark.PASSED
+    if passed and turn.step is Step.CHECK and not _pass_question_graded(log, turn.sitting):
+        return None  # the learner ticked the unit by hand
     if turn.source is Origin.FRESH:
         return turn
     question = about.question or turn.question
@@ -112,3 +133,8 @@ def refreshed(log: Log, turn: Turn) -> Turn | None:
     if isinstance(about, Unit):
         return replace(turn, unit=about.title, question=question, wording=wording)
     return replace(turn, item=about.label, question=question, wording=wording)
+
+
+def _pass_question_graded(log: Log, sitting: int) -> bool:
+    graded = [turn for turn in log.turns if turn.sitting == sitting and turn.verdict]
+    return any(recording.proves(turn) for turn in graded)

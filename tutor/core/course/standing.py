@@ -1,13 +1,18 @@
 """Where a learner stands in a topic, read off the log."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from tutor.core.course.units import Mark, ReviewItem, Session, Step, Unit
+from tutor.core.course import doubles
+from tutor.core.course.units import Mark, ReviewItem, Step, Unit
+from tutor.core.formats.log import remarks
 from tutor.core.formats.log.log import Log
+from tutor.core.formats.log.remarks import Happened, Revisited
+from tutor.core.formats.log.sessions import Session
 from tutor.core.language.text import counted
-from tutor.core.schedule.ladder import due_items
+from tutor.core.schedule import ladder
+from tutor.core.schedule.amnesty import Timing
 
 
 def next_unit(log: Log) -> Unit | None:
@@ -20,24 +25,38 @@ def covered(log: Log) -> list[Unit]:
 
 def unit_of(log: Log, session: Session) -> Unit | None:
     """The unit that a sitting taught: by its title or, if that was reworded, its number."""
-    found = re.fullmatch(r"(?:(\d{1,6})[.)]?\s*)?(.*)", session.unit, re.S)
-    assert found
-    numbered = (unit for unit in log.units if found[1] and unit.number == int(found[1]))
-    return log.unit(found[2]) or next(numbered, None)
+    number, title = session.taught
+    numbered = (unit for unit in log.units if unit.number == number)
+    return log.unit(title) or next(numbered, None)
 
 
 def previous_unit(log: Log) -> Unit | None:
-    taught = (unit_of(log, session) for session in reversed(log.sessions))
-    candidates = (unit for unit in taught if unit and unit.mark is not Mark.NEW)
-    return next(candidates, None) or next(reversed(covered(log)), None)
+    """The unit of the latest sitting that taught one, or else the last that is marked."""
+    for session in reversed(log.sessions):
+        unit = unit_of(log, session)
+        if unit and unit.mark is not Mark.NEW:
+            return unit
+    return next(reversed(covered(log)), None)
 
 
 def item_units(log: Log) -> dict[ReviewItem, Unit]:
-    """Each item's unit. Other tools name none, so there it is the one taught that day."""
-    by_day = {row.day: unit for row in log.sessions if (unit := unit_of(log, row))}
+    """Each item's unit, where known. Other tools name none, so it is the one taught that day."""
     by_title = {unit.title: unit for unit in log.units}
-    found = ((item, by_title.get(item.unit) or by_day.get(item.missed)) for item in log.items)
-    return {item: unit for item, unit in found if unit}
+    by_day = {}
+    for session in log.sessions:
+        if unit := unit_of(log, session):
+            by_day[session.day] = unit
+    units = {}
+    for item in log.items:
+        if unit := by_title.get(item.unit) or by_day.get(item.missed):
+            units[item] = unit
+    return units
+
+
+def timings(log: Log, items: Sequence[ReviewItem], today: date) -> list[Timing]:
+    """When each of these items of the log is due, and how much it matters."""
+    numbers = {item: unit.number for item, unit in item_units(log).items()}
+    return [ladder.timing(item, today, numbers.get(item, 0)) for item in items]
 
 
 def longest_unseen(log: Log) -> list[Unit]:
@@ -46,20 +65,29 @@ def longest_unseen(log: Log) -> list[Unit]:
     for position, session in enumerate(log.sessions, 1):
         if unit := unit_of(log, session):
             seen[unit.number] = position
-        for number in re.findall(r"revisited unit (\d{1,6})", session.notes):
-            seen[int(number)] = position
+        for remark in session.remarks:
+            if isinstance(remark, Revisited):
+                seen[remark.unit] = position
     return sorted(covered(log), key=lambda unit: seen.get(unit.number, 0))
 
 
 def what_failed(log: Log, unit: Unit, before: int) -> str:
-    """The notes of the last sitting on this unit, before the one of that number."""
-    earlier = (row for row in reversed(log.sessions) if row.number < before)
-    notes = next((row.notes for row in earlier if unit_of(log, row) == unit), "")
-    return re.sub(r"revisited unit \d+;? ?|check skipped;? ?|hinted;? ?", "", notes).strip("; ")
+    """What was noted of the learner's trouble in the last sitting on this unit, as text to read.
+
+    Only the sittings before the one numbered `before` count.
+    """
+    for session in reversed(log.sessions):
+        if session.number < before and unit_of(log, session) == unit:
+            return remarks.write(
+                remark for remark in session.remarks if not isinstance(remark, Revisited | Happened)
+            )
+    return ""
 
 
 @dataclass(frozen=True)
 class Status:
+    """One topic at a glance. `next` says in words what to do next."""
+
     slug: str
     title: str
     units_done: int
@@ -71,7 +99,7 @@ class Status:
 
 
 def status(slug: str, log: Log, today: date) -> Status:
-    due = len(due_items(log.items, today))
+    due = len(ladder.due_items(doubles.distinct_items(log), today))
     return Status(
         slug=slug,
         title=log.title or slug,
@@ -91,19 +119,27 @@ def _suggestion(log: Log, due: int) -> str:
         return f"have {counted(waiting, 'answer')} graded"
     if log.sitting and log.sitting.step is Step.CHECK:
         return f"finish the check on {log.sitting.unit}"
-    steps = [f"review {counted(due, 'item')}"] if due else []
+    steps = []
+    if due:
+        steps.append(f"review {counted(due, 'item')}")
     if unit := next_unit(log):
-        steps.append(f"unit {unit}" + (" (another angle)" if unit.mark is Mark.TAUGHT else ""))
+        again = " (another angle)" if unit.mark is Mark.TAUGHT else ""
+        steps.append(f"unit {unit}{again}")
     return ", then ".join(steps) or "finished: quiz yourself, or extend the syllabus"
 
 
 def preview(log: Log, today: date) -> str:
     """The next sitting, in a line."""
     unit = next_unit(log)
-    lesson = "the syllabus is finished, so a review or an extension"
-    if unit:
-        lesson = f"unit {unit}" + (", from another angle" if unit.mark is Mark.TAUGHT else "")
-    dates = [max(item.due or today, today) for item in log.items]
+    if unit is None:
+        lesson = "the syllabus is finished, so a review or an extension"
+    elif unit.mark is Mark.TAUGHT:
+        lesson = f"unit {unit}, from another angle"
+    else:
+        lesson = f"unit {unit}"
+
+    dates = [max(item.due or today, today) for item in doubles.distinct_items(log)]
     if not dates:
         return f"{lesson}."
-    return f"{lesson}; {counted(dates.count(min(dates)), 'review')} due on {min(dates)}."
+    soonest = min(dates)
+    return f"{lesson}; {counted(dates.count(soonest), 'review')} due on {soonest}."

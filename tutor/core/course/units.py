@@ -1,10 +1,11 @@
 """What a log holds: the learner, units, review items, sittings and open questions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
 from tutor.core.exercise import Exercise
+from tutor.core.formats.log.sessions import Session as Session  # HANDOFF
 from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
@@ -18,6 +19,8 @@ class Freshness(StrEnum):
 
 @dataclass(frozen=True)
 class Profile:
+    """What the learner has said of themselves, and how they want the course run."""
+
     goal: str = ""
     level: str = ""
     background: str = ""
@@ -65,18 +68,6 @@ class ReviewItem:
 
     def is_due(self, today: date) -> bool:
         return self.due is None or self.due <= today
-
-
-@dataclass(frozen=True)
-class Session:
-    """A row of the Sessions table."""
-
-    number: int
-    day: date | None
-    unit: str = "—"
-    warm_up: str = "—"
-    check: str = "—"
-    notes: str = ""
 
 
 class Step(StrEnum):
@@ -132,9 +123,10 @@ class Turn:
 
     @property
     def full_answer(self) -> str:
-        return "\n".join(filter(None, [self.answer, self.follow_up]))
+        return "\n".join(part for part in (self.answer, self.follow_up) if part)
 
     @property
     def asked(self) -> Exercise:
+        """The exercise in the words in which it was shown."""
         assert self.question is not None
-        return Exercise(self.wording or self.question.text, self.question.rubric)
+        return replace(self.question, text=self.wording or self.question.text)

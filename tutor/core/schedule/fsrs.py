@@ -1,4 +1,7 @@
-"""How firmly something is remembered, by FSRS with its default weights, in whole days."""
+"""How firmly something is remembered, by FSRS with its default weights, in whole days.
+
+The library is imported where it is used, so that reading a due date doesn't wait for it to load.
+"""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -31,24 +34,35 @@ class Memory:
             raise ValueError(f"stability is above 0 and up to {MOST_DAYS}, and difficulty 1 to 10")
 
     @property
+    def interval(self) -> int:
+        """The whole days from one review to the next."""
+        return max(round(self.stability), 1)
+
+    @property
     def fades(self) -> date:
-        return self.reviewed + timedelta(max(round(self.stability), 1))
+        return self.reviewed + timedelta(self.interval)
 
 
-def after(memory: Memory | None, rating: Rating, day: date) -> Memory:
+def memory_after(memory: Memory | None, rating: Rating, day: date) -> Memory:
     """The memory after a review, rounded as it is written, so that it reads back the same."""
     import fsrs
 
-    day = max(day, memory.reviewed) if memory else day  # an answer may be graded days later
+    if memory:
+        day = max(day, memory.reviewed)  # an answer may be graded after a later one
     card, _ = _scheduler().review_card(_card(memory), fsrs.Rating[rating.title()], _moment(day))
     assert card.stability and card.difficulty
     stability = min(max(round(card.stability, 2), LEAST_STABILITY), MOST_DAYS)
     return Memory(stability, round(card.difficulty, 2), day)
 
 
+after = memory_after  # HANDOFF
+
+
 def due(memory: Memory, rating: Rating) -> date:
-    """What was just forgotten comes back the next day, however well it was once known."""
-    return memory.reviewed + timedelta(1) if rating is Rating.AGAIN else memory.fades
+    """The day of the next review. What was just forgotten comes back the next day."""
+    if rating is Rating.AGAIN:
+        return memory.reviewed + timedelta(1)
+    return memory.fades
 
 
 def recall(memory: Memory, day: date) -> float:
@@ -60,6 +74,7 @@ def recall(memory: Memory, day: date) -> float:
 def _scheduler() -> "fsrs.Scheduler":
     import fsrs
 
+    # Learning steps are minutes long, and fuzzing would make a date depend on chance.
     return fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
 
 

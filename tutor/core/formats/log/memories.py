@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from tutor.core.course.units import Mark, ReviewItem, Session, Unit
+from tutor.core.course.units import Mark, ReviewItem, Unit
 from tutor.core.formats.log.fields import DATE, read_date
-from tutor.core.schedule import fsrs
-from tutor.core.schedule.fsrs import Memory, Rating
+from tutor.core.formats.log.sessions import Session
+from tutor.core.schedule.fsrs import Memory, Rating, memory_after
 
 KEY = "fsrs"
 OPENING = re.compile(r"\s+(?:[-*+]\s+)?fsrs:\s*(?=stability\b)", re.I)
@@ -15,23 +15,28 @@ _NUMBER = r"[:\s]+(\d{1,6}(?:[.,]\d+)?)\W+"
 _STATE = re.compile(rf"stability{_NUMBER}difficulty{_NUMBER}reviewed[:\s]+({DATE})\s*", re.I)
 # In a row that was never missed, these would be taken for the start of its state.
 _LIKE_A_STATE = re.compile(r"\b(missed|due|retired)\b", re.I)
+_LAST_YEAR = 8999  # from a later one, an interval could run past the calendar's end
 
 
 def read(text: str) -> Memory:
+    """The state after `fsrs:`. Raises `ValueError`, which says what was expected."""
     found = _STATE.fullmatch(text)
-    if not found or not (day := read_date(found[3])) or day.year >= 9000:
+    day = read_date(found[3]) if found else None
+    if not found or not day or day.year > _LAST_YEAR:
         raise ValueError("expected `fsrs: stability N · difficulty N · reviewed YYYY-MM-DD`")
-    return Memory(float(found[1].replace(",", ".")), float(found[2].replace(",", ".")), day)
+    stability, difficulty = (float(number.replace(",", ".")) for number in found.group(1, 2))
+    return Memory(stability, difficulty, day)
 
 
 def write(bullet: str, state: Memory) -> str:
     values = f"stability {state.stability:.2f} · difficulty {state.difficulty:.2f}"
-    return re.sub(r"\S", " ", bullet) + f"{KEY}: {values} · reviewed {state.reviewed}"
+    indent = re.sub(r"\S", " ", bullet)
+    return f"{indent}{KEY}: {values} · reviewed {state.reviewed}"
 
 
 def returning(unit: Unit, passed: date | None) -> ReviewItem:
     """A passed unit as a review item. If nothing says when it was passed, it is due now."""
-    state = fsrs.after(None, Rating.GOOD, passed) if passed else None
+    state = memory_after(None, Rating.GOOD, passed) if passed else None
     return ReviewItem(
         label=_label(unit),
         missed=None,
@@ -43,8 +48,10 @@ def returning(unit: Unit, passed: date | None) -> ReviewItem:
 
 
 def stands_for(item: ReviewItem, unit: Unit) -> bool:
-    same_question = item.question and unit.question and item.question.text == unit.question.text
-    return bool(same_question) or item.label in (unit.title, _label(unit))
+    """Whether the item is the unit's own review: by its question, or else by its label."""
+    if item.question and unit.question and item.question.text == unit.question.text:
+        return True
+    return item.label in (unit.title, _label(unit))
 
 
 def implied(
@@ -64,6 +71,10 @@ def _label(unit: Unit) -> str:
 
 
 def _last_taught(unit: Unit, sessions: Sequence[Session]) -> date | None:
-    names = re.compile(rf"{unit.number}\b.*|(?:\d+[.)]?\s*)?{re.escape(unit.title)}")
-    days = (row.day for row in sessions if row.day and names.fullmatch(row.unit))
-    return max((day for day in days if day.year < 9000), default=None)
+    days = []
+    for session in sessions:
+        number, title = session.taught
+        on_this_unit = number == unit.number or title == unit.title
+        if on_this_unit and session.day and session.day.year <= _LAST_YEAR:
+            days.append(session.day)
+    return max(days, default=None)

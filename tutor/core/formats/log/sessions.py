@@ -1,11 +1,18 @@
-"""The log's `## Sessions` table."""
+"""The log's `## Sessions` table: a row for each sitting.
+
+The learner may write in any cell, so a `Session` keeps its cells as they were written. The rules
+never look at that text: they read and change a row through `Score`, `Taught` and `Remark`.
+"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
 
-from tutor.core.course.units import Session
+from tutor.core.formats.log import remarks
 from tutor.core.formats.log.document import Document, Problem, Splice
 from tutor.core.formats.log.fields import escape, live, read_date, split_on, unescape
+from tutor.core.formats.log.remarks import Remark
 
 SECTION = "Sessions"
 HEADER = (
@@ -13,6 +20,97 @@ HEADER = (
     "|---|------|------|---------|-------|-------|",
 )
 _COLUMNS = ("#", "date", "unit", "warmup", "check", "notes")
+_NOTHING = "—"
+_SCORE = re.compile(r"(?P<right>\d{1,6})\s*/\s*(?P<asked>\d{1,6})")
+_NUMBERED = re.compile(r"(?P<number>\d{1,6})\b[.)]?\s*(?P<title>.*)", re.S)
+
+
+@dataclass(frozen=True)
+class Score:
+    right: int = 0
+    asked: int = 0
+
+    def __add__(self, change: "Score") -> "Score":
+        """A change is negative when a grade is taken back."""
+        return Score(max(self.right + change.right, 0), max(self.asked + change.asked, 0))
+
+    def __str__(self) -> str:
+        return f"{self.right}/{self.asked}"
+
+
+class Taught(NamedTuple):
+    """The unit that a row names. Either part may be out of date, if the syllabus has changed."""
+
+    number: int | None
+    title: str
+
+
+@dataclass(frozen=True)
+class Session:
+    """A row of the table."""
+
+    number: int
+    day: date | None
+    unit: str = _NOTHING
+    warm_up: str = _NOTHING
+    check: str = _NOTHING
+    notes: str = ""
+
+    @property
+    def taught(self) -> Taught:
+        if found := _NUMBERED.fullmatch(self.unit):
+            return Taught(int(found["number"]), found["title"])
+        return Taught(None, self.unit)
+
+    def teaching(self, number: int, title: str) -> "Session":
+        return replace(self, unit=f"{number}. {title}")
+
+    def as_quiz(self) -> "Session":
+        return replace(self, unit="quiz")
+
+    @property
+    def warm_up_score(self) -> Score:
+        return _read_score(self.warm_up)
+
+    def with_warm_up_score(self, score: Score) -> "Session":
+        return replace(self, warm_up=_write_score(self.warm_up, score))
+
+    @property
+    def check_score(self) -> Score:
+        return _read_score(self.check)
+
+    def with_check_score(self, score: Score) -> "Session":
+        return replace(self, check=_write_score(self.check, score))
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return remarks.read(self.notes)
+
+    def has(self, remark: Remark) -> bool:
+        # Writing shortens a remark, so it is compared as it would be read back.
+        return set(remarks.read(str(remark))) <= set(self.remarks)
+
+    def with_remark(self, remark: Remark) -> "Session":
+        """With the remark after the others, unless it is there already."""
+        if self.has(remark):
+            return self
+        return replace(self, notes=remarks.write([*self.remarks, remark]))
+
+
+def _read_score(cell: str) -> Score:
+    if found := _SCORE.search(cell):
+        return Score(int(found["right"]), int(found["asked"]))
+    return Score()
+
+
+def _write_score(cell: str, score: Score) -> str:
+    """The cell with this score in place of its own, and any words around that as they were."""
+    written = str(score) if score.asked else ""
+    if _SCORE.search(cell):
+        written = _SCORE.sub(written, cell, count=1)
+    elif cell.strip("—–- "):
+        written = f"{written} {cell}"
+    return written.strip() or _NOTHING
 
 
 @dataclass(frozen=True)
@@ -20,13 +118,8 @@ class Table:
     """The learner may have added columns or moved them, so cells go by the header."""
 
     columns: tuple[str, ...]
-    rows: list[tuple[Session, int]]
-    end: int | None
-
-
-def _cells(line: str) -> list[str]:
-    cells = split_on("|", line.strip().removeprefix("|"))
-    return cells if cells[-1].strip() else cells[:-1]
+    rows: list[tuple[Session, int]]  # each with the index of its line
+    end: int | None  # the index after its last line; None if the section has no table
 
 
 def read(document: Document, problems: list[Problem]) -> Table:
@@ -43,37 +136,63 @@ def read(document: Document, problems: list[Problem]) -> Table:
         names = tuple(re.sub(r"[^\w#]", "", cell.casefold()) for cell in cells)
         if "date" in names and not rows:
             columns = names
-        elif any(names):
-            row = dict(zip(columns, cells, strict=False))
-            day = read_date(row.get("date", ""))
-            if day is None:
+        elif any(names):  # not the rule under the header, nor a struck row
+            session = _read_row(dict(zip(columns, cells, strict=False)), position=len(rows) + 1)
+            if session.day is None:
                 problems.append(Problem(n + 1, "this sitting's date is not written as YYYY-MM-DD"))
-            digits = re.search(r"\d{1,9}", row.get("#", ""))
-            number = int(digits[0]) if digits else len(rows) + 1
-            rows.append((Session(number, day, *(row.get(c, "") for c in _COLUMNS[2:])), n))
+            rows.append((session, n))
     return Table(columns, rows, end)
 
 
-def _values(session: Session) -> dict[str, str]:
-    texts = (session.unit, session.warm_up, session.check, session.notes)
-    cells = (str(session.number), str(session.day or ""), *texts)
-    return dict(zip(_COLUMNS, (escape(cell).replace("|", r"\|") for cell in cells), strict=True))
+def _cells(line: str) -> list[str]:
+    cells = split_on("|", line.strip().removeprefix("|"))
+    if not cells[-1].strip():  # what follows the closing bar
+        cells.pop()
+    return cells
+
+
+def _read_row(cells: dict[str, str], position: int) -> Session:
+    digits = re.search(r"\d{1,9}", cells.get("#", ""))
+    return Session(
+        number=int(digits[0]) if digits else position,
+        day=read_date(cells.get("date", "")),
+        unit=cells.get("unit", ""),
+        warm_up=cells.get("warmup", ""),
+        check=cells.get("check", ""),
+        notes=cells.get("notes", ""),
+    )
 
 
 def put(document: Document, table: Table, session: Session) -> Splice:
     """Add the session's row, or rewrite the cells of it that have changed."""
-    values = _values(session)
     for old, n in reversed(table.rows):
         if old.number == session.number:
-            cells = _cells(document.lines[n])
-            cells += [" "] * (len(table.columns) - len(cells))
-            for index, column in enumerate(table.columns):
-                if values.get(column) != _values(old).get(column):
-                    cells[index] = f" {values[column]} "
-            return Splice(
-                n, n + 1, [document.lines[n] if old == session else f"|{'|'.join(cells)}|"]
-            )
-    row = "|" + "".join(f" {values[c]} |" if values.get(c) else " |" for c in table.columns)
+            return Splice(n, n + 1, [_rewritten(document.lines[n], table, old, session)])
+
+    values = _values(session)
+    row = "|"
+    for column in table.columns:
+        row += f" {values[column]} |" if values.get(column) else " |"
     if table.end is None:
         return document.append(SECTION, [*HEADER, row])
     return Splice(table.end, table.end, [row])
+
+
+def _rewritten(line: str, table: Table, old: Session, new: Session) -> str:
+    if old == new:
+        return line
+    before, after = _values(old), _values(new)
+    cells = _cells(line)
+    cells += [" "] * (len(table.columns) - len(cells))
+    for index, column in enumerate(table.columns):
+        if before.get(column) != after.get(column):
+            cells[index] = f" {after[column]} "
+    return f"|{'|'.join(cells)}|"
+
+
+def _values(session: Session) -> dict[str, str]:
+    """Each column's text, escaped for a table."""
+    day = str(session.day or "")
+    cells = (str(session.number), day, session.unit, session.warm_up, session.check, session.notes)
+    escaped = [escape(cell).replace("|", r"\|") for cell in cells]
+    return dict(zip(_COLUMNS, escaped, strict=True))
