@@ -1,4 +1,4 @@
-"""Decks and their cards."""
+"""Decks and their cards. A card is an exercise with a place in a deck."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from tutor.core.exercise import Exercise
 
 ALL, DUE = "all", "due"  # courses that no deck may claim
 QUIZ, CONCEPT = "quiz", "concept"
-TYPES = {"vocab": "Vocabulary", QUIZ: "Quiz", "concept": "Concept", "tip": "Tip"}
+TYPES = {"vocab": "Vocabulary", QUIZ: "Quiz", CONCEPT: "Concept", "tip": "Tip"}
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,10 @@ class Flashcard:
     deck: str
     deck_name: str
     type: str
-    prompt: str
-    answer: str  # of a quiz, the text of the right choice
-    explanation: str
+    exercise: Exercise  # its one criterion is the back of the card
     hint: str = ""
     tags: tuple[str, ...] = ()
-    choices: tuple[str, ...] = ()
+    # The card as its file has it, with any fields that only other tools know.
     written: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
@@ -31,18 +29,17 @@ class Flashcard:
         cls, id: str, course: str, deck: str, deck_name: str, exercise: Exercise
     ) -> "Flashcard":
         """A card that only displays an exercise: its text in front, its model answer behind."""
-        front, back = exercise.text, exercise.model_answer
-        return cls(id, course, deck, deck_name, "concept", front, back, exercise.explanation)
+        sides = Exercise(exercise.text, (exercise.model_answer,), explanation=exercise.explanation)
+        return cls(id, course, deck, deck_name, CONCEPT, sides)
 
     @property
-    def exercise(self) -> Exercise:
-        if self.choices:
-            right = self.choices.index(self.answer)
-            return Exercise.choice(self.prompt, self.choices, right, self.explanation)
-        return Exercise(self.prompt, (self.answer,), explanation=self.explanation)
+    def back(self) -> str:
+        """The answer exactly as the deck words it; of a quiz, the text of the right choice."""
+        return self.exercise.rubric[0]
 
     def is_right(self, choice: int) -> bool:
-        return self.choices[choice] == self.answer
+        """Goes by the choice's text, because a deck may list the right one twice."""
+        return self.exercise.options[choice] == self.back
 
     @property
     def rateable(self) -> bool:
@@ -55,13 +52,18 @@ class Flashcard:
 
     @property
     def choices_text(self) -> str:
-        return "\n".join(f"{number}) {choice}" for number, choice in enumerate(self.choices, 1))
+        numbered = enumerate(self.exercise.options, 1)
+        return "\n".join(f"{number}) {choice}" for number, choice in numbered)
 
     def as_json(self) -> dict[str, Any]:
         """The card as its deck has it, with its course and deck."""
-        keys = ("id", "type", "prompt", "answer", "explanation")
-        written = self.written or {key: getattr(self, key) for key in keys}
+        written = self.written or card_json(self.id, self.type, self.exercise)
         return {**written, "course": self.course, "deck": self.deck}
+
+    prompt = property(lambda self: self.exercise.text)  # HANDOFF
+    answer = property(lambda self: self.back)  # HANDOFF
+    explanation = property(lambda self: self.exercise.explanation)  # HANDOFF
+    choices = property(lambda self: self.exercise.options)  # HANDOFF
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,8 @@ class Deck:
 
     @classmethod
     def from_json(cls, deck: Mapping[str, Any]) -> "Deck":
-        """From an object in which `validation.faults` finds nothing."""
-        cards = tuple(_card(deck, card) for card in deck["cards"])
+        """From an object in which `deck_faults.faults` finds nothing."""
+        cards = tuple(_read_card(deck, card) for card in deck["cards"])
         return cls(deck["id"], cards[0].course, deck["name"], cards, deck.get("description") or "")
 
 
@@ -95,19 +97,20 @@ def card_json(
     return card
 
 
-def _card(deck: Mapping[str, Any], card: Mapping[str, Any]) -> Flashcard:
-    choices = tuple(card["choices"]) if card["type"] == QUIZ else ()
+def _read_card(deck: Mapping[str, Any], card: Mapping[str, Any]) -> Flashcard:
+    prompt, answer, explanation = card["prompt"], card["answer"], card["explanation"]
+    if card["type"] == QUIZ:
+        exercise = Exercise.choice(prompt, card["choices"], answer, explanation)
+    else:
+        exercise = Exercise(prompt, (answer,), explanation=explanation)
     return Flashcard(
         id=card["id"],
         course=deck["course"].strip(),
         deck=deck["id"],
         deck_name=deck["name"],
         type=card["type"],
-        prompt=card["prompt"],
-        answer=choices[card["answer"]] if choices else card["answer"],
-        explanation=card["explanation"],
+        exercise=exercise,
         hint=card.get("hint") or "",
         tags=tuple(card.get("tags") or ()),
-        choices=choices,
         written=card,
     )
