@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from tutor.core.errors import WebError
+from tutor.sources.skim import skim_download
 from tutor.sources.web import fetch
 from tutor.sources.web.guard import Guard
 
@@ -83,4 +84,4 @@ def test_limits(reply, cause):
 def test_a_page_that_is_only_scripts_is_no_page():
     body = b"<html><body><script>render()</script></body></html>"
     with pytest.raises(WebError, match="no text"):
-        fetch.page_of(fetch.Download("http://open.test/", body, True, None))
+        skim_download(fetch.Download("http://open.test/", body, ".html"))

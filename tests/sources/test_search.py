@@ -12,7 +12,7 @@ from tests.servers import serving
 from tutor.core.errors import WebError
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
-from tutor.sources.web.search import DuckDuckGo, SearXNG
+from tutor.sources.web.search import PublicEngines, SearXNG
 
 RESULT = b'<div class="body"><h2>Docs</h2><a href="https://docs.test/a">Knots, tied</a></div>'
 
@@ -20,7 +20,7 @@ RESULT = b'<div class="body"><h2>Docs</h2><a href="https://docs.test/a">Knots, t
 def ask_duckduckgo(monkeypatch, status, body):
     with serving(lambda _: (status, {"content-type": "text/html"}, body)) as address:
         monkeypatch.setattr(Duckduckgo, "search_url", address)
-        return asyncio.run(DuckDuckGo().search("knots"))
+        return asyncio.run(PublicEngines(["duckduckgo"]).search("knots"))
 
 
 def test_duckduckgo(monkeypatch):

@@ -1,15 +1,24 @@
-"""The team, the web access and the desk that the user's settings ask for."""
+"""The team, the finder of sources and the desk that the user's settings ask for."""
 
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 
 from tutor.actions.cards import Cards
+from tutor.actions.library import Library
 from tutor.agents.team import Team
 from tutor.core.events import Event
 from tutor.flows.session.desk import Desk
 from tutor.flows.session.port import Learner
+from tutor.sources.finding import Finder
+from tutor.sources.finding.places import SourcePlace
+from tutor.sources.finding.places.installed import SYSTEM_FOLDERS, InstalledManuals, own_folders
+from tutor.sources.finding.places.library import NamedSources
+from tutor.sources.finding.places.web_search import WebSearch
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
-from tutor.sources.web.search import DuckDuckGo, SearXNG
+from tutor.sources.web.proxies import proxy_for
+from tutor.sources.web.search import PublicEngines, Searcher, SearXNG
+from tutor.store.page_copies import PageCopies
 from tutor.store.settings import Settings
 
 
@@ -34,8 +43,31 @@ def team_for(
 def web_for(settings: Settings) -> Web | None:
     if settings.no_web:
         return None
-    searcher = SearXNG(settings.search_url) if settings.search_url else DuckDuckGo()
-    return Web(searcher, Guard(settings.allow_hosts), settings.cache_dir / "pages", settings.today)
+    searcher: Searcher = PublicEngines()
+    if settings.search_url:
+        searcher = SearXNG(settings.search_url, settings.contact)
+    guard = Guard(settings.allow_hosts, proxy_for=proxy_for)
+    cache = settings.cache_dir / "pages"
+    return Web(searcher, guard, cache, settings.today, contact=settings.contact)
+
+
+def finder_for(settings: Settings) -> Finder:
+    """The order of its places is the order in which they are asked."""
+    workspace = settings.workspace
+    # A server shows its learners the system's manuals, and nothing from its owner's home.
+    folders = SYSTEM_FOLDERS if workspace.confined else (*own_folders(), *SYSTEM_FOLDERS)
+    manuals = InstalledManuals(folders)
+
+    def may_read(path: Path) -> bool:
+        return workspace.admits(path) or (settings.local_docs and manuals.holds(path))
+
+    places: list[SourcePlace] = [
+        NamedSources("Looking in your library", Library(workspace).sources)
+    ]
+    if settings.local_docs:
+        places += [manuals]
+    places.append(WebSearch())
+    return Finder(PageCopies(), settings.today, web_for(settings), places, may_read)
 
 
 def desk_for(settings: Settings, learner: Learner, team: Team) -> Desk:

@@ -1,4 +1,4 @@
-"""Search and fetch under one deadline, with a day's cache of pages."""
+"""The web as the tutor uses it: a searcher, a guard, and a day's cache of pages."""
 
 import asyncio
 import hashlib
@@ -8,23 +8,35 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from tutor.core.errors import GoneError, WebError
 from tutor.core.web_passage import Page
+from tutor.sources.skim import Skim, skim_download
 from tutor.sources.threads import abandonable
 from tutor.sources.web import fetch
+from tutor.sources.web.fetch import Download
 from tutor.sources.web.guard import Guard
 from tutor.sources.web.search import Searcher
 
-SECONDS = 4.5  # for a search and its pages together, so that no sitting waits 5
+SECONDS = 12  # for a search and its pages together, in the middle of a sitting
 PAGES = 5
 LATE = "the web did not answer in time"
 
 
 @dataclass
-class Haul:
-    pages: dict[str, Page] = field(default_factory=dict)  # by the address asked for
+class Catch:
+    """What one search, and the addresses asked for with it, came to."""
+
+    pages: dict[str, Skim] = field(default_factory=dict)  # by the address asked for
+    gone: set[str] = field(default_factory=set)
+    failures: list[str] = field(default_factory=list)
+    late: bool = False
+
+
+@dataclass
+class Haul:  # HANDOFF: goes with `Web.gather`
+    pages: dict[str, Page] = field(default_factory=dict)
     gone: set[str] = field(default_factory=set)
     failure: str = ""
     late: bool = False
@@ -37,25 +49,56 @@ class Web:
     cache: Path
     today: date
     seconds: float = SECONDS
+    contact: str = ""
 
-    async def gather(self, query: str = "", addresses: Sequence[str] = ()) -> Haul:
+    async def download(self, address: str, *, to_study: bool = False) -> Download:
+        """The page as it is now."""
+        return await fetch.download(
+            address,
+            self.guard,
+            to_study=to_study,
+            contact=self.contact,
+            limit=fetch.MAX_LESSON_BYTES,
+        )
+
+    async def todays(self, address: str, *, to_study: bool = False) -> Download:
+        """The page as it was earlier today or, failing that, as it is now."""
+        name = hashlib.sha256(address.encode(errors="replace")).hexdigest()[:24]
+        path = self.cache / f"{self.today}-{name}.page"
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.msgpack.decode(path.read_bytes(), type=Download)
+        page = await self.download(address, to_study=to_study)
+        with suppress(OSError):  # only a cache
+            self._forget_other_days()
+            path.write_bytes(msgspec.msgpack.encode(page))
+        return page
+
+    def _forget_other_days(self) -> None:
+        self.cache.mkdir(parents=True, exist_ok=True)
+        for old in self.cache.glob("????-??-??-*"):
+            if not old.name.startswith(str(self.today)):
+                old.unlink()
+
+    async def catch(self, query: str = "", addresses: Sequence[str] = ()) -> Catch:
         """The pages at these addresses and, given a query, those that one search finds."""
-        haul = Haul()
-        arrived: dict[str, Page | fetch.Download] = {}
+        catch = Catch()
         order = list(dict.fromkeys(addresses))
+        arrived: dict[str, Skim] = {}
 
         async def get(address: str) -> None:
             try:
-                arrived[address] = self._kept(address) or await fetch.download(address, self.guard)
+                page = await self.todays(address)
+                arrived[address] = await abandonable(lambda: skim_download(page))
             except WebError as error:
-                haul.failure = str(error)
-                haul.gone |= {address} if isinstance(error, GoneError) else set()
+                catch.failures.append(str(error))
+                if isinstance(error, GoneError):
+                    catch.gone.add(address)
 
         async def search() -> None:
             try:
                 found = await self.searcher.search(query) if query else []
             except WebError as error:
-                haul.failure = str(error)
+                catch.failures.append(str(error))
                 return
             new = [address for address in dict.fromkeys(found) if address not in order][:PAGES]
             order.extend(new)
@@ -64,36 +107,15 @@ class Web:
         try:
             await asyncio.wait_for(asyncio.gather(*map(get, order), search()), self.seconds)
         except TimeoutError:
-            haul.failure, haul.late = LATE, True
-        for address in filter(arrived.__contains__, order):
-            try:
-                haul.pages[address] = await self._page(address, arrived[address])
-            except WebError as error:
-                haul.failure = str(error)
-        return haul
+            catch.failures.append(LATE)
+            catch.late = True
+        catch.pages = {address: arrived[address] for address in order if address in arrived}
+        return catch
 
-    async def _page(self, address: str, arrived: Page | fetch.Download) -> Page:
-        if isinstance(arrived, Page):
-            return arrived
-        try:
-            page = await asyncio.wait_for(abandonable(lambda: fetch.page_of(arrived)), 10)
-        except TimeoutError:
-            raise WebError("the page is too tangled to read") from None
-        with suppress(OSError, TypeError):  # only a cache
-            self.cache.mkdir(parents=True, exist_ok=True)
-            for old in self.cache.glob("*.json"):
-                if not old.name.startswith(str(self.today)):
-                    old.unlink()
-            self._path(address).write_bytes(orjson.dumps(page))
-        return page
-
-    def _path(self, address: str) -> Path:
-        name = hashlib.sha256(address.encode(errors="replace")).hexdigest()[:24]
-        return self.cache / f"{self.today}-{name}.json"
-
-    def _kept(self, address: str) -> Page | None:
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            kept = orjson.loads(self._path(address).read_bytes())
-            published = date.fromisoformat(kept["published"]) if kept["published"] else None
-            return Page(kept["url"], kept["title"], kept["text"], published)
-        return None
+    async def gather(self, query: str = "", addresses: Sequence[str] = ()) -> Haul:  # HANDOFF
+        catch = await self.catch(query, addresses)
+        pages = {
+            address: Page(skim.address, skim.title, skim.text, skim.published)
+            for address, skim in catch.pages.items()
+        }
+        return Haul(pages, catch.gone, "".join(catch.failures[-1:]), catch.late)

@@ -1,0 +1,111 @@
+"""One look for sources: its topic, the pages that it has opened, and what it may still spend."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from tutor.core.errors import WebError
+from tutor.core.links import is_web_address
+from tutor.sources.finding.relevance import TopicWords
+from tutor.sources.readers.reading import SourceError
+from tutor.sources.skim import Skim, skim_download, skim_file
+from tutor.sources.threads import abandonable
+from tutor.sources.web.gather import LATE, Web
+
+T = TypeVar("T")
+
+WEB_SECONDS = 45  # for all the places on the web together
+PLACE_SECONDS = 20  # for one of them, so that a site that hangs leaves time for the next
+MOST_FETCHES = 80
+AT_ONCE = 3  # requests to one site, which is as many as Wikimedia allows
+
+
+class Inquiry:
+    def __init__(
+        self, topic: str, language: str, web: Web | None, may_read: Callable[[Path], bool]
+    ) -> None:
+        self.name = topic  # which is all that may be sent to the web
+        self.topic = TopicWords.of(topic)
+        self.language = language
+        self.web = web
+        self.may_read = may_read
+        self.failures: list[str] = []
+        self.late = False
+        self._opened: dict[str, asyncio.Task[Skim]] = {}
+        self._turns: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(AT_ONCE))
+        self._files_turn = asyncio.Lock()
+        self._fetches = 0
+        self._web_deadline: float | None = None
+        self._place_deadline: float | None = None
+
+    def next_place(self) -> None:
+        """Start a new place's allowance of time, from its first request."""
+        self._place_deadline = None
+
+    def note_failure(self, what: str, error: Exception) -> None:
+        sentence = str(error) if isinstance(error, SourceError) else f"Couldn't {what}: {error}."
+        if sentence not in self.failures:
+            self.failures.append(sentence)
+
+    async def open(self, address: str, *, to_study: bool = False) -> Skim:
+        """A page or a file, read once however often it is asked for.
+
+        Raises `WebError` or `SourceError`.
+        """
+        if address not in self._opened:
+            self._opened[address] = asyncio.create_task(self._skim(address, to_study))
+        return await self._opened[address]
+
+    async def open_each(self, addresses: Iterable[str], work: str = "") -> dict[str, Skim]:
+        """Those that can be read. If a `work` is named, the learner hears of those that can't."""
+        opened = {}
+
+        async def try_one(address: str) -> None:
+            try:
+                opened[address] = await self.open(address)
+            except (WebError, SourceError) as error:
+                if work:
+                    self.note_failure(f"read all of {work}", error)
+
+        wanted = list(dict.fromkeys(addresses))
+        await asyncio.gather(*map(try_one, wanted))
+        return {address: opened[address] for address in wanted if address in opened}
+
+    async def on_the_web(self, site: str, request: Callable[[Web], Awaitable[T]]) -> T:
+        """Make one request within the limits of time and number. Raises `WebError`."""
+        if self.web is None:
+            raise WebError("the web is switched off by --no-web")
+        self._fetches += 1
+        if self._fetches > MOST_FETCHES:
+            raise WebError(f"no more than {MOST_FETCHES} pages are fetched for one topic")
+        try:
+            async with asyncio.timeout_at(self._deadline()), self._turns[site]:
+                return await request(self.web)
+        except TimeoutError:
+            self.late = True
+            raise WebError(LATE) from None
+
+    def _deadline(self) -> float:
+        now = asyncio.get_running_loop().time()
+        if self._web_deadline is None:
+            self._web_deadline = now + WEB_SECONDS
+        if self._place_deadline is None:
+            self._place_deadline = now + PLACE_SECONDS
+        return min(self._web_deadline, self._place_deadline)
+
+    async def _skim(self, address: str, to_study: bool) -> Skim:
+        if is_web_address(address):
+            site = urlsplit(address).netloc
+            page = await self.on_the_web(site, lambda web: web.todays(address, to_study=to_study))
+            return await abandonable(lambda: skim_download(page))
+        path = Path(address)
+        if not self.may_read(path):
+            raise SourceError(
+                f"{path} is outside the workspace, and the server reads nothing there."
+            )
+        # One at a time: parsing gains nothing from threads, and the PDF library forbids them.
+        async with self._files_turn:
+            return await abandonable(lambda: skim_file(path))

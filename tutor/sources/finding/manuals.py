@@ -1,0 +1,50 @@
+"""The catalogue: where well-known manuals and open textbooks are, on the web and on a machine."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from tutor.sources.finding.browsing import beside, browse
+from tutor.sources.finding.inquiry import Inquiry
+from tutor.sources.finding.relevance import TopicWords
+from tutor.sources.finding.work import PLENTY_OF_WORDS, Work, foremost
+
+
+class Manual(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The fields are explained in `manuals.toml`."""
+
+    title: str
+    contents: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    subjects: str = ""
+    address: str = ""
+    installed: tuple[str, ...] = ()
+
+    def claim_on(self, topic: TopicWords) -> float:
+        """The share of the topic's words that are among its own."""
+        return topic.share_in(" ".join([*self.names, self.subjects]))
+
+    async def read(self, inquiry: Inquiry, root: str) -> Work:
+        """Its pages on the topic, from the copy whose address or path starts with `root`."""
+        contents = await inquiry.open_each([root + name for name in self.contents], self.title)
+        links = [link for page in contents.values() for link in beside(page.address, page.links)]
+        inside = [link for link in links if link.address.startswith(root)]
+        return await browse(inquiry, inquiry.topic.within(self.names), self.title, inside)
+
+
+@cache
+def catalogue() -> tuple[Manual, ...]:
+    text = Path(__file__).with_suffix(".toml").read_bytes()
+    return msgspec.toml.decode(text, type=dict[str, tuple[Manual, ...]])["manual"]
+
+
+async def read_in_turn(inquiry: Inquiry, copies: Sequence[tuple[Manual, str]]) -> list[Work]:
+    """Read manuals, each from its root, until there is plenty. The gentlest stay first."""
+    works: list[Work] = []
+    for manual, root in sorted(copies, key=lambda copy: -copy[0].claim_on(inquiry.topic)):
+        if sum(work.words for work in works) >= PLENTY_OF_WORDS:
+            break
+        works.append(await manual.read(inquiry, root))
+    return foremost(works)

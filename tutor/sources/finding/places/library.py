@@ -1,0 +1,33 @@
+"""The texts that the learner trusts, and the folders of documentation that the settings name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tutor.core.errors import TutorError
+from tutor.core.links import is_web_address
+from tutor.sources.finding.inquiry import Inquiry
+from tutor.sources.finding.named_source import work_at
+from tutor.sources.finding.work import Work
+
+
+@dataclass(frozen=True)
+class NamedSources:
+    doing: str
+    sources: Callable[[], Sequence[str]]  # asked each time, since the list may have changed
+    online = False
+
+    async def works(self, inquiry: Inquiry) -> list[Work]:
+        try:
+            sources = self.sources()
+        except TutorError as error:
+            inquiry.failures.append(str(error))
+            return []
+        works = []
+        for source in sources:
+            if is_web_address(source) and inquiry.web is None:
+                continue
+            try:
+                works.append(await work_at(inquiry, source))
+            except TutorError as error:
+                inquiry.note_failure(f"read {source}", error)
+        return sorted(works, key=lambda work: -work.weight)

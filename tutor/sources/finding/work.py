@@ -1,0 +1,48 @@
+"""A work: one book or site, cut down to its pages on a topic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tutor.sources.finding.relevance import RatedPage
+
+MOST_PAGES = 12
+COVERED_WORDS = 1200  # on the topic: with so many, no further place is asked
+PLENTY_OF_WORDS = 6000  # and with so many, no further work of the same place is taken
+LEAST_SHARE_OF_BEST = 0.4  # beside a chapter on the topic, a page with one section on it is noise
+
+
+@dataclass(frozen=True)
+class Work:
+    title: str
+    pages: tuple[RatedPage, ...]  # in its own reading order
+
+    @classmethod
+    def of(cls, title: str, pages: Sequence[RatedPage]) -> "Work":
+        """The best of these pages, left in their order. It may have none."""
+        least = LEAST_SHARE_OF_BEST * max((page.score for page in pages), default=0)
+        distinct = {page.skim.address: page for page in pages if page.score and page.score >= least}
+        return cls(title, tuple(distinct.values())).cut_to(MOST_PAGES)
+
+    def cut_to(self, most: int) -> "Work":
+        best = sorted(self.pages, key=lambda page: -page.score)[:most]
+        kept = {page.skim.address for page in best}
+        return Work(self.title, tuple(page for page in self.pages if page.skim.address in kept))
+
+    @property
+    def best_score(self) -> float:
+        return max((page.score for page in self.pages), default=0)
+
+    @property
+    def words(self) -> int:
+        return sum(page.words for page in self.pages)
+
+    @property
+    def weight(self) -> float:
+        """For ranking works: much text, squarely on the topic. No one page counts for too much."""
+        return sum(page.score * min(page.words, 3000) for page in self.pages)
+
+
+def foremost(works: Sequence[Work]) -> list[Work]:
+    """The works in their order, but for those that only touch on what another one treats."""
+    best = max((work.best_score for work in works), default=0)
+    return [work for work in works if work.pages and work.best_score >= LEAST_SHARE_OF_BEST * best]
