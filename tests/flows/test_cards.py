@@ -16,7 +16,7 @@ from tutor.core.language.requests import Mode
 from tutor.core.language.wishes import stops_cards
 from tutor.core.schedule.fsrs import Rating
 from tutor.flows.cards.flashcard import ask_card
-from tutor.flows.cards.new_deck import Draft, draft_deck
+from tutor.flows.cards.new_deck import DraftedDeck, draft_deck
 from tutor.store import decks
 
 THEIRS = {
@@ -282,17 +282,16 @@ class Author(Brain):
         idea = re.search("Idea: (.*)", text)[1]
         return {"prompt": f"What is a {idea}?", "answer": "A knot", "explanation": "It holds."}
 
-    def deck_quiz(self, text):
-        card = self.deck_card(text)
-        del card["answer"]
-        return card | {"right": "Truth", "wrong": ["Lie", "Myth", "Fib"]}
+    def choice_question(self, text):
+        options = {"right": "Truth", "wrong": ["Lie", "Myth", "Fable"]}
+        return super().choice_question(text) | {"fact": "It holds."} | options
 
-    def deck_pick(self, text):
-        return {"choice": int(re.search(rf"(\d)\. {self.picks}", text)[1])}
+    def choice_pick(self, text):
+        return re.search(rf"(?m)^(.)\. {self.picks}", text)[1]
 
 
 def drafted(room, count):
-    draft = Draft.of(cards_on(), "Sailing knots")
+    draft = DraftedDeck.of(cards_on(), "Sailing knots")
     room.run(answer=[], flow=lambda desk: draft_deck(desk, draft, count))
     return cards_on().catalogue.decks["sailing-knots-draft"]
 
@@ -303,9 +302,10 @@ def test_a_drafted_deck_is_labelled_valid_and_can_be_added_to(room):
     assert [c.type for c in made.cards] == ["concept", "quiz", "vocab"]
     assert made.cards[1].answer == "Truth"
     assert "model-written" in made.name
-    (blind,) = room.brain.sent("deck_pick")
-    assert "It holds" not in blind
-    assert blind.count("Truth") == 1
+    in_one_order, in_another = room.brain.sent("choice_pick")
+    for blind in (in_one_order, in_another):
+        assert "It holds" not in blind
+        assert blind.count("Truth") == 1
     assert len(drafted(room, 9).cards) == 5
     assert "no more to give" in room.pupil.events[-1].text
 
@@ -319,7 +319,7 @@ def test_a_quiz_card_that_a_second_look_rejects_is_dropped(room):
 
 def test_cards_written_before_a_failure_are_kept(room):
     room.brain = Author()
-    room.brain.down = {"deck_quiz"}
+    room.brain.down = {"choice_question"}
     with pytest.raises(ModelDownError):
         drafted(room, 3)
     assert cards_on().draw("sailing-knots").card.tags == ("Bowline",)
@@ -327,4 +327,4 @@ def test_cards_written_before_a_failure_are_kept(room):
 
 def test_a_draft_replaces_no_other_deck():
     with pytest.raises(UsageError, match="a deck of that name already"):
-        Draft.of(cards_on(), "a", "en")
+        DraftedDeck.of(cards_on(), "a", "en")
