@@ -3,15 +3,21 @@
 import asyncio
 import shutil
 import threading
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tutor.core.errors import ModelDownError
 from tutor.core.events import Event, Progress, Say
 
-Ticker = Callable[[int, int], None]
-SPARE_BYTES = 200_000_000
+if TYPE_CHECKING:
+    from tutor.models.embedded.download import HubFile
+
+Ticker = Callable[[int, int], None]  # hears how much is done, and of how much
+SPARE_BYTES = 200_000_000  # of disk, to be left free
+WORTH_A_BAR = 10_000_000  # bytes; a smaller file arrives with no progress shown
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,9 @@ class Weights:
     title: str
     name: str  # in the cache
     origins: tuple[Repository, ...]  # the first that the hub serves is used
+
+
+# These two import late, since numpy is slow to load and few runs convert anything.
 
 
 def _to_gguf(checkpoint: Path, target: Path, tick: Ticker) -> None:
@@ -80,11 +89,33 @@ def gigabytes(size: int) -> str:
     return f"{size / 1e9:.1f} GB"
 
 
+@dataclass(frozen=True)
+class _Order:
+    """One model that is about to be downloaded."""
+
+    weights: Weights
+    origin: Repository
+    files: "list[HubFile]"
+    staging: Path  # the folder that holds its files until it is whole
+
+    @property
+    def bytes_to_come(self) -> int:
+        return sum(file.size - file.bytes_in(self.staging) for file in self.files)
+
+    def __str__(self) -> str:
+        size, origin = gigabytes(self.bytes_to_come), self.origin
+        text = f"{self.weights.title}: {size} from `{origin.repository}`"
+        if origin.build:
+            text += f", converted here to {gigabytes(origin.built_bytes)}"
+        return text
+
+
 @dataclass
 class Cache:
     folder: Path
     tell: Callable[[Event], None]
     consent: Callable[[], Awaitable[bool]] | None = None  # None: fetch without a question
+    # Once the learner has said no or the hub has failed, this run doesn't try again.
     _refusal: ModelDownError | None = field(default=None, init=False)
 
     def path(self, weights: Weights) -> Path:
@@ -99,21 +130,21 @@ class Cache:
             return
         if self._refusal:
             raise self._refusal
-        import httpx
         from filelock import AsyncFileLock
+
+        from tutor.models.embedded.download import DownloadError
 
         try:
             (self.folder / "models").mkdir(parents=True, exist_ok=True)
             self.tell(Progress("Looking up the model"))
             async with AsyncFileLock(self.folder / "models" / ".lock"):
-                await self._fetch([weights for weights in wanted if not self.has([weights])])
-        except httpx.HTTPError as error:
-            cause = str(error).partition("\n")[0] or type(error).__name__
-            self._refusal = ModelDownError(
-                f"The model's download failed ({cause}). "
-                "Check the connection and run again: it resumes."
-            )
-            raise self._refusal from error
+                # Another run may have fetched some while this one waited for the lock.
+                missing = [weights for weights in wanted if not self.path(weights).exists()]
+                if missing:
+                    await self._fetch(missing)
+        except DownloadError as error:
+            self._refusal = error
+            raise
         except OSError as error:
             raise ModelDownError(
                 f"Can't write the model to {self.folder}: {error.strerror}. "
@@ -121,54 +152,43 @@ class Cache:
             ) from error
 
     async def _fetch(self, missing: Sequence[Weights]) -> None:
-        from tutor.models.embedded import download
+        orders = [await self._order(weights) for weights in missing]
+        listed = "\n".join(f"- {order}" for order in orders)
+        self.tell(Say(f"To download once, into `{self.folder}`:\n\n{listed}"))
+        self._check_disk(orders)
+        await self._ask_consent()
+        for order in orders:
+            await self._download(order)
+            await self._install(order)
 
-        async with download.client() as http:
-            plan = []
-            for weights in missing:
-                for origin in weights.origins:
-                    try:
-                        remotes = [
-                            await download.locate(http, origin.repository, n) for n in origin.names
-                        ]
-                    except download.RefusedError:
-                        if origin is weights.origins[-1]:
-                            raise
-                    else:
-                        plan.append((weights, origin, remotes))
-                        break
-            sizes = [
-                (w, o, sum(r.size - download.have(r, self._staging(w)) for r in remotes))
-                for w, o, remotes in plan
-            ]
-            await self._announce(sizes)
-            for weights, origin, remotes in plan:
-                staging = self._staging(weights)
-                staging.mkdir(exist_ok=True)
-                for remote in remotes:
-                    await download.fetch(
-                        http, remote, staging, self._meter(remote.name, remote.size)
-                    )
-                await self._install(weights, origin)
+    async def _order(self, weights: Weights) -> _Order:
+        """From the first of its origins that the hub serves."""
+        from tutor.models.embedded.download import NotServedError
 
-    def _staging(self, weights: Weights) -> Path:
-        return self.folder / "models" / f"{weights.name}.download"
+        *preferred, last = weights.origins
+        for origin in preferred:
+            with suppress(NotServedError):
+                return await self._order_from(origin, weights)
+        return await self._order_from(last, weights)
 
-    async def _announce(self, sizes: Sequence[tuple[Weights, Repository, int]]) -> None:
-        if not sizes:
-            return
-        lines = [
-            f"- {weights.title}: {gigabytes(size)} from `{origin.repository}`"
-            + (f", converted here to {gigabytes(origin.built_bytes)}" if origin.build else "")
-            for weights, origin, size in sizes
-        ]
-        self.tell(Say("\n".join([f"To download once, into `{self.folder}`:", "", *lines])))
-        needed = sum(size + origin.built_bytes for _, origin, size in sizes) + SPARE_BYTES
-        if (free := shutil.disk_usage(self.folder).free) < needed:
+    async def _order_from(self, origin: Repository, weights: Weights) -> _Order:
+        from tutor.models.embedded.download import locate
+
+        files = [await locate(origin.repository, name) for name in origin.names]
+        return _Order(weights, origin, files, self.folder / "models" / f"{weights.name}.download")
+
+    def _check_disk(self, orders: Sequence[_Order]) -> None:
+        needed = SPARE_BYTES
+        for order in orders:
+            needed += order.bytes_to_come + order.origin.built_bytes
+        free = shutil.disk_usage(self.folder).free
+        if free < needed:
             raise ModelDownError(
                 f"That needs {gigabytes(needed)} of disk, and {gigabytes(free)} is free. "
                 "Free some space, or set TUTOR_CACHE_DIR to a folder on a larger disk."
             )
+
+    async def _ask_consent(self) -> None:
         if self.consent and not await self.consent():
             self._refusal = ModelDownError(
                 "Nothing was downloaded. Run `tutor model fetch` when it suits you, "
@@ -176,33 +196,41 @@ class Cache:
             )
             raise self._refusal
 
-    def _meter(self, name: str, total: int) -> Callable[[int], None]:
-        """A progress callback that speaks once for each hundredth."""
-        shown = -1
+    async def _download(self, order: _Order) -> None:
+        from tutor.models.embedded.download import fetch
 
-        def advance(done: int) -> None:
-            nonlocal shown
-            if (percent := done * 100 // max(total, done, 1)) > shown and total > 10**7:
-                shown = percent
-                self.tell(Progress(f"Downloading {name}", done, total))
+        order.staging.mkdir(exist_ok=True)
+        for file in order.files:
+            with self._ticker(f"Downloading {file.name}", shown=file.size > WORTH_A_BAR) as tick:
+                await fetch(file, order.staging, tick)
 
-        return advance
+    async def _install(self, order: _Order) -> None:
+        """The model gets its name in one step, so that whatever has that name is whole."""
+        result = order.staging / order.origin.names[0]
+        if order.origin.build:
+            result = order.staging / "built"
+            with self._ticker("Converting") as tick:
+                await asyncio.to_thread(order.origin.build, order.staging, result, tick)
+        result.replace(self.path(order.weights))
+        shutil.rmtree(order.staging)
 
-    async def _install(self, weights: Weights, origin: Repository) -> None:
-        staging = self._staging(weights)
-        result = staging / origin.names[0]
-        if origin.build:
-            result = staging / "built"
-            loop, abandoned = asyncio.get_running_loop(), threading.Event()
+    @contextmanager
+    def _ticker(self, label: str, *, shown: bool = True) -> Iterator[Ticker]:
+        """For work in a thread: it tells each hundredth, and ends the work after a Ctrl-C."""
+        loop = asyncio.get_running_loop()
+        abandoned = threading.Event()
+        told = -1
 
-            def tick(done: int, total: int) -> None:
-                if abandoned.is_set():  # lets Ctrl-C end the thread
-                    raise InterruptedError
-                loop.call_soon_threadsafe(self.tell, Progress("Converting", done, total))
+        def tick(done: int, total: int) -> None:
+            nonlocal told
+            if abandoned.is_set():
+                raise InterruptedError
+            percent = done * 100 // max(total, done, 1)
+            if shown and percent > told:
+                told = percent
+                loop.call_soon_threadsafe(self.tell, Progress(label, done, total))
 
-            try:
-                await asyncio.to_thread(origin.build, staging, result, tick)
-            finally:
-                abandoned.set()
-        result.replace(self.path(weights))
-        shutil.rmtree(staging)
+        try:
+            yield tick
+        finally:
+            abandoned.set()
