@@ -33,16 +33,24 @@ def features() -> set[str]:
 
 def folder(cache_dir: Path) -> Path:
     """Named after the processor, since a build crashes on a lesser one that shares the cache."""
-    processor = repr((platform.node() * (not features()), platform.machine(), sorted(features())))
+    known = sorted(features())
+    host = "" if known else platform.node()  # all that tells unknown processors apart
+    processor = repr((host, platform.machine(), known))
     version = importlib.metadata.version("xllamacpp")
     return cache_dir / "engines" / f"{version}-{hashlib.sha256(processor.encode()).hexdigest()[:8]}"
 
 
 def environment(cache_dir: Path) -> dict[str, str]:
-    """For a process that is to import the faster build, where there is one."""
-    if not is_built(cache_dir):
-        return dict(os.environ)
-    paths = filter(None, (str(folder(cache_dir).absolute()), os.environ.get("PYTHONPATH")))
+    """For a Python process that is to import the faster build, if any, and this very `tutor`.
+
+    Start it with `-P`, or its working folder would come before both.
+    """
+    # The build goes first: an installed `tutor` lies in site-packages, beside the ready wheel.
+    paths = [str(Path(__file__).parents[3])]
+    if is_built(cache_dir):
+        paths.insert(0, str(folder(cache_dir).absolute()))
+    if inherited := os.environ.get("PYTHONPATH"):
+        paths.append(inherited)
     return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
 
@@ -57,21 +65,38 @@ def would_help(cache_dir: Path) -> set[str]:
 
 def build(cache_dir: Path, progress: Callable[[int], None]) -> None:
     """Compile the installed release. `progress` hears percentages. A failure changes nothing."""
-    missing = [] if shutil.which("cmake") else ["cmake"]
-    missing += [] if os.name == "nt" or shutil.which("c++") else ["a C++ compiler"]
-    missing += [] if importlib.util.find_spec("pip") else ["pip"]
-    if missing:
+    if missing := _missing_tools():
         raise ModelDownError(f"Building the engine needs {' and '.join(missing)}. Install that.")
     target = folder(cache_dir)
-    staging, record = Path(f"{target}.building"), target.parent / "build.log"
+    staging, log = Path(f"{target}.building"), target.parent / "build.log"
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir(parents=True)
+    if not _compile(staging, log, progress):
+        shutil.rmtree(staging, ignore_errors=True)
+        raise ModelDownError(f"The build failed, and the ready engine stays in use. See {log}.")
+    shutil.rmtree(target, ignore_errors=True)
+    staging.replace(target)
+
+
+def _missing_tools() -> list[str]:
+    missing = []
+    if not shutil.which("cmake"):
+        missing.append("cmake")
+    if os.name != "nt" and not shutil.which("c++"):  # on Windows, CMake finds one off the PATH
+        missing.append("a C++ compiler")
+    if not importlib.util.find_spec("pip"):
+        missing.append("pip")
+    return missing
+
+
+def _compile(into: Path, log: Path, progress: Callable[[int], None]) -> bool:
+    """Have pip build xllamacpp from source into a folder. Returns whether that worked."""
     release = f"xllamacpp=={importlib.metadata.version('xllamacpp')}"
     options = ["--verbose", "--no-deps", "--no-cache-dir", "--no-binary", "xllamacpp"]
     with (
-        record.open("wb") as log,
+        log.open("wb") as record,
         subprocess.Popen(
-            [sys.executable, "-m", "pip", "install", *options, "--target", str(staging), release],
+            [sys.executable, "-m", "pip", "install", *options, "--target", str(into), release],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env=os.environ | {"CMAKE_ARGS": f"{CMAKE_ARGS} {os.environ.get('CMAKE_ARGS', '')}"},
@@ -80,13 +105,11 @@ def build(cache_dir: Path, progress: Callable[[int], None]) -> None:
         assert pip.stdout
         compiled, told = 0, -1
         for line in pip.stdout:
-            log.write(line)
+            record.write(line)
             if b"Building C" in line:  # CMake's own percentage starts again for each library
                 compiled += 1
-                if (percent := min(compiled * 100 // FILES, 99)) > told:
-                    progress(told := percent)
-    if pip.returncode:
-        shutil.rmtree(staging, ignore_errors=True)
-        raise ModelDownError(f"The build failed, and the ready engine stays in use. See {record}.")
-    shutil.rmtree(target, ignore_errors=True)
-    staging.replace(target)
+                percent = min(compiled * 100 // FILES, 99)
+                if percent > told:
+                    told = percent
+                    progress(percent)
+    return pip.returncode == 0

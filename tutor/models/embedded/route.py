@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from tutor.models.chat_api.route import Endpoint
 from tutor.models.choice import ModelChoice
 from tutor.models.embedded import native, prefixes
 from tutor.models.embedded.cache import ENTAILMENT_MODEL, LANGUAGE_MODEL, Cache, Weights
+from tutor.models.embedded.engine import LISTENING, EngineSettings
 from tutor.models.model import Model
 
 EMBEDDED = "embedded"
@@ -71,57 +72,58 @@ class EmbeddedRoute:
         if not self._running:
             await self.fetch()
         if not self._running:  # another caller may have started it during the fetch
-            self._process = process = subprocess.Popen(
-                [sys.executable, "-m", "tutor.models.embedded.engine"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd=Path(__file__).parents[3],  # where this very `tutor` package is found
-                env=native.environment(self._cache.folder),
-                start_new_session=True,  # Ctrl-C is the parent's to handle
-            )
-            self._starting = asyncio.ensure_future(asyncio.to_thread(self._start, process))
-            self._starting.add_done_callback(lambda done: done.cancelled() or done.exception())
+            self._process = self._spawn()
+            self._starting = asyncio.ensure_future(asyncio.to_thread(self._start, self._process))
+            self._starting.add_done_callback(_mark_error_as_seen)
         assert self._starting
+        # A caller that is cancelled leaves the engine loading for the next.
         return await asyncio.shield(self._starting)
 
     @property
     def _running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
+    def _spawn(self) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "tutor.models.embedded.engine"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=native.environment(self._cache.folder),
+            start_new_session=True,  # Ctrl-C is the parent's to handle
+        )
+
     def _start(self, process: subprocess.Popen[bytes]) -> Endpoint:
-        assert process.stdin and process.stdout
+        """Give the engine its settings, and block until it has loaded the model."""
+        assert process.stdin
         key = secrets.token_urlsafe()
         kept = self._kept = prefixes.folder_for(self._cache.folder)
-        request: dict[str, object] = {
-            "path": str(self.file.absolute()),
-            "key": key,
-            "prefixes": str(kept or ""),
-        }
-        request["pid"] = process.pid  # under a launcher, as on Windows, the engine's own differs
+        settings = EngineSettings(str(self.file.absolute()), key, str(kept or ""), process.pid)
         with suppress(OSError):  # it died at once; its output says why
-            process.stdin.write(orjson.dumps(request) + b"\n")
+            process.stdin.write(orjson.dumps(settings) + b"\n")
             process.stdin.flush()
-        output: deque[str] = deque(maxlen=50)
+        address = self._address_of(process)
+        # Keep reading the engine's log, or a full pipe would stall it.
+        threading.Thread(target=_discard, args=(process.stdout,), daemon=True).start()
+        return Endpoint(
+            f"{address}/v1",
+            key,
+            extra_body={"chat_template_kwargs": {"enable_thinking": False}},
+            system_prefix=_system_prefix(self.file),
+            prefixes=prefixes.Prefixes(kept, self.file, process.pid) if kept else None,
+        )
+
+    def _address_of(self, process: subprocess.Popen[bytes]) -> str:
+        assert process.stdout
+        last_lines: deque[str] = deque(maxlen=50)
         for raw in process.stdout:
             line = raw.decode(errors="replace").strip()
-            if line.startswith("listening http://127.0.0.1:"):
-                # Keep reading the engine's log, or a full pipe would stall it.
-                threading.Thread(target=deque, args=(process.stdout, 0), daemon=True).start()
-                with self.file.open("rb") as file:
-                    # SmolLM3 otherwise puts the date first, which spoils the prefix cache.
-                    overrides = b"/system_override" in file.read(HEADER_BYTES)
-                return Endpoint(
-                    f"{line.removeprefix('listening ')}/v1",
-                    key,
-                    extra_body={"chat_template_kwargs": {"enable_thinking": False}},
-                    system_prefix="/system_override " if overrides else "",
-                    prefixes=prefixes.Prefixes(kept, self.file, process.pid) if kept else None,
-                )
-            output.append(line)
-        cause = next(
-            (line for line in output if "error" in line.casefold()), f"exit {process.wait()}"
-        )
+            if line.startswith(f"{LISTENING}http://127.0.0.1:"):
+                return line.removeprefix(LISTENING)
+            last_lines.append(line)
+        status = process.wait()
+        errors = [line for line in last_lines if "error" in line.casefold()]
+        cause = errors[0] if errors else f"exit {status}"
         raise ModelDownError(
             f"The engine could not load {self.file} ({cause}). The file may be damaged, or "
             "memory short: run `tutor doctor`."
@@ -133,6 +135,24 @@ class EmbeddedRoute:
             self._process.wait()
             if self._kept:
                 prefixes.forget_run(self._kept, self._process.pid)
+
+
+def _mark_error_as_seen(starting: asyncio.Future[Endpoint]) -> None:
+    """Or asyncio would print it at exit, if every caller was cancelled before it came."""
+    if not starting.cancelled():
+        starting.exception()
+
+
+def _discard(lines: Iterable[bytes]) -> None:
+    for _ in lines:
+        pass
+
+
+def _system_prefix(path: Path) -> str:
+    """SmolLM3's template puts the date first, which spoils the prefix cache, unless told not to."""
+    with path.open("rb") as file:
+        understood = b"/system_override" in file.read(HEADER_BYTES)
+    return "/system_override " if understood else ""
 
 
 def check_gguf(path: Path) -> None:
