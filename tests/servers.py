@@ -5,9 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.scripted_api import pieces, with_job
-
-JSON = {"content-type": "application/json"}
+from tests.scripted_api import EVENT_STREAM, JSON, pieces, with_job
 
 
 @contextmanager
@@ -41,6 +39,8 @@ def serving(respond):
 
 
 def provider(brain, seen=None):
+    """A `respond` for `serving`. It adds each request's path, headers and body to `seen`."""
+
     def respond(request):
         body = with_job(json.loads(request.body), request.headers)
         if seen is not None:
@@ -85,7 +85,7 @@ def _anthropic(brain, body):
         {"type": "message_stop"},
     ]
     stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-    return 200, {"content-type": "text/event-stream"}, stream.encode()
+    return 200, EVENT_STREAM, stream.encode()
 
 
 def _ollama(brain, body):

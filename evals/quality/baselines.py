@@ -18,10 +18,16 @@ def commonest(train: Sequence[Case]) -> Verdict:
 
 def similarity(train: Sequence[Case]) -> Callable[[Submission], Verdict]:
     """Words shared with the reference, cut at the two marks that suit the training set best."""
-    scored = [(likeness(c.work.answer, c.work.model_answer), c.label) for c in train]
+    scored = [(likeness(case.work.answer, case.work.model_answer), case.label) for case in train]
+
+    def fit_for_right(mark: float) -> int:
+        return sum((score >= mark) == (label is Verdict.RIGHT) for score, label in scored)
+
+    def fit_for_wrong(mark: float) -> int:
+        return sum((score < mark) == (label is Verdict.WRONG) for score, label in scored)
+
     marks = [step / 100 for step in range(101)]
-    right = max(marks, key=lambda m: sum((s >= m) == (y is Verdict.RIGHT) for s, y in scored))
-    wrong = max(marks, key=lambda m: sum((s < m) == (y is Verdict.WRONG) for s, y in scored))
+    right, wrong = max(marks, key=fit_for_right), max(marks, key=fit_for_wrong)
 
     def verdict(work: Submission) -> Verdict:
         shared = likeness(work.answer, work.model_answer)
@@ -33,6 +39,7 @@ def similarity(train: Sequence[Case]) -> Callable[[Submission], Verdict]:
 
 
 async def asked_plainly(model: Model, work: Submission) -> Verdict:
+    """The same model, asked for the verdict in one word, with no rubric."""
     prompt = render(
         "grade_plainly",
         question=work.question.text,

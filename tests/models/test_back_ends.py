@@ -7,6 +7,7 @@ from tests.conftest import team_at
 from tests.scripted import Brain, pieces
 from tests.servers import provider, serving
 from tutor.agents.team import Team
+from tutor.models import back_ends
 from tutor.models.prompt import Message, Prompt
 
 
@@ -47,9 +48,22 @@ def test_back_ends_share_the_calls_and_stand_in_for_each_other():
     with serving(provider(one)) as a, serving(provider(two)) as b, serving(provider(spare)) as c:
         fallback = ("hosted_vllm/small", f"{c}/v1")
         assert freshness([a, b], fallback, 24) == {"stable"}
-        assert one.requests and two.requests and not spare.requests
+        assert one.requests
+        assert two.requests
+        assert not spare.requests
         one.down.add("*")
-        assert freshness([a, b], fallback, 6) == {"stable"} and not spare.requests
+        assert freshness([a, b], fallback, 6) == {"stable"}
+        assert not spare.requests
         two.down.add("*")
         assert freshness([a, b], fallback) == {"stable"}
         assert [body["model"] for _, body in spare.requests] == ["small"]
+
+
+def test_a_new_back_end_is_one_file_and_one_line(tmp_path, monkeypatch):
+    (tmp_path / "parrots.py").write_text(
+        "def model_for(choice):\n    return 'a parrot' if choice.name == 'parrot' else None\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(back_ends, "BACK_ENDS", ("parrots", *back_ends.BACK_ENDS))
+    assert back_ends.model_named("parrot", None, "", 5) == "a parrot"
+    assert back_ends.model_named("openai/x", None, "", 5).name == "openai/x"

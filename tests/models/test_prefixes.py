@@ -42,12 +42,15 @@ class Engine:
 
 def test_a_prompt_gets_back_what_was_read_and_only_fixed_openings_outlast_the_run(tmp_path):
     engine = Engine(tmp_path, os.getpid())
-    assert "private" not in engine.held_for(GRADE) and "Next.js" in engine.held_for(HINT)
-    assert engine.held_for(GRADE) == repr(GRADE) and engine.reads == 2
+    assert "private" not in engine.held_for(GRADE)
+    assert "Next.js" in engine.held_for(HINT)
+    assert engine.held_for(GRADE) == repr(GRADE)
+    assert engine.reads == 2
     prefixes.forget_run(engine.folder, os.getpid())
     assert ["private" in path.read_text() for path in engine.folder.iterdir()] == [False, False]
     later = Engine(tmp_path, os.getpid())
-    assert "Why does ice float" in later.held_for(GRADE) and not later.reads
+    assert "Why does ice float" in later.held_for(GRADE)
+    assert not later.reads
 
 
 @pytest.mark.parametrize("spoilt", ["model.gguf", "prefixes/fixed-*"])
@@ -55,7 +58,8 @@ def test_another_model_or_a_damaged_file_is_read_afresh(tmp_path, spoilt):
     Engine(tmp_path, os.getpid()).held_for(GRADE)
     next(tmp_path.glob(spoilt)).write_text("")
     later = Engine(tmp_path, os.getpid())
-    assert "Why does ice float" in later.held_for(GRADE) and later.reads == 1
+    assert "Why does ice float" in later.held_for(GRADE)
+    assert later.reads == 1
 
 
 def test_what_a_killed_run_left_is_cleared(tmp_path):

@@ -47,10 +47,12 @@ def test_planning_teaching_and_grading_on_each_route(name, base, path):
 
     with serving(provider(Brain(), seen)) as address:
         titles, lesson, grade = run(name, address + base, job)
-    assert titles == TITLES and "lesson's misconception" in lesson
+    assert titles == TITLES
+    assert "lesson's misconception" in lesson
     assert [criterion.met for criterion in grade.criteria] == [True, False]
     chats = [body for where, _, body in seen if where == path]
-    assert chats and {body["model"] for body in chats} == {name.split("/")[1]}
+    assert chats
+    assert {body["model"] for body in chats} == {name.split("/")[1]}
     assert path != "/api/chat" or all(body["options"]["num_ctx"] == 8192 for body in chats)
 
 
@@ -75,7 +77,8 @@ def test_a_timeout_is_ungraded():
     with serving(lambda _: release.wait() and (500, {}, b"")) as address:
         grade = run("openai/x", f"{address}/v1", lambda t: t.grader.grade(WORK), timeout=0.2)
         release.set()
-    assert grade.verdict == "ungraded" and "timed out" in grade.remark
+    assert grade.verdict == "ungraded"
+    assert "timed out" in grade.remark
 
 
 def test_one_providers_key_never_goes_to_another(monkeypatch):
@@ -83,7 +86,8 @@ def test_one_providers_key_never_goes_to_another(monkeypatch):
     seen = []
     with serving(provider(Brain(), seen)) as address:
         run("anthropic/claude-sonnet-4-5", address, freshness)
-    assert seen and "secret" not in str(seen)
+    assert seen
+    assert "secret" not in str(seen)
 
 
 def test_a_name_that_means_no_model_says_what_to_give():

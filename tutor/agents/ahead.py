@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tutor.core.errors import TutorError
-from tutor.models.giving_way import Gate, gate
+from tutor.models.giving_way import WorkGate, gate
 
 T = TypeVar("T")
 
@@ -29,6 +29,7 @@ class Unfolding:
         self._show: Callable[[str], None] | None = None
 
     def grow(self, text: str) -> None:
+        """`text` is all of it so far, not only the new part."""
         self.so_far = text
         if self._show:
             self._show(text)
@@ -41,7 +42,7 @@ class Unfolding:
 
 class _Begun(NamedTuple):
     task: asyncio.Task[Any]
-    gate: Gate
+    gate: WorkGate
 
     @property
     def failed(self) -> bool:
@@ -60,23 +61,29 @@ class Ahead:
         self._queue = list(jobs)
         self._advance()
 
-    def _advance(self, _: object = None) -> None:
-        running = None
-        while self._queue and not running:
-            job = self._queue[0]
-            begun = self._begun[job.key] = self._begun.get(job.key) or self._begin(job)
-            if not begun.task.done():
-                running = begun
-            else:
-                del self._queue[0]
-                if job.then and not begun.failed:
-                    with suppress(TutorError):  # reported when that work is waited for
-                        self._queue.insert(0, job.then(begun.task.result()))
+    def _advance(self) -> None:
+        """Let the first unfinished job use the model, and hold back every other."""
+        running = self._first_unfinished()
         for begun in self._begun.values():
             begun.gate.set(open_=begun is running)
 
+    def _first_unfinished(self) -> _Begun | None:
+        """It is begun if need be. Finished jobs leave the queue to the work that follows them."""
+        while self._queue:
+            job = self._queue[0]
+            if job.key not in self._begun:
+                self._begun[job.key] = self._begin(job)
+            begun = self._begun[job.key]
+            if not begun.task.done():
+                return begun
+            del self._queue[0]
+            if job.then and not begun.failed:
+                with suppress(TutorError):  # reported when that work is waited for
+                    self._queue.insert(0, job.then(begun.task.result()))
+        return None
+
     def _begin(self, job: Job[Any]) -> _Begun:
-        own = Gate()
+        own = WorkGate()
 
         async def run() -> Any:
             gate.set(own)
@@ -84,11 +91,14 @@ class Ahead:
 
         begun = _Begun(asyncio.create_task(run()), own)
         begun.task.add_done_callback(lambda _: begun.failed)  # marks its error as seen
-        begun.task.add_done_callback(self._advance)
+        begun.task.add_done_callback(lambda _: self._advance())
         return begun
 
     async def result(self, job: Job[T]) -> T:
-        """A job that failed ahead is run again, so that its error is reported if it lasts."""
+        """The job's result, with all other work held back until it is there.
+
+        A job that failed ahead is run again, so that its error is reported if it lasts.
+        """
         begun = self._begun.pop(job.key, None)
         self.prepare([])
         if begun is None or begun.failed:

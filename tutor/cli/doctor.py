@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from tutor.agents.team import Team
@@ -13,50 +14,56 @@ from tutor.core.events import Progress
 from tutor.core.language.text import counted
 from tutor.flows.session.assembly import web_for
 from tutor.reports import doctor as checkup
-from tutor.reports.doctor import Finding
+from tutor.reports.doctor import Diagnosis, nearest_existing
 from tutor.store import settings as stored
 from tutor.store.settings import Settings
 
 
-def _own_files(settings: Settings) -> list[Finding]:
-    workspace = settings.workspace
-    nearest = next(path for path in (workspace.logs, *workspace.logs.parents) if path.exists())
-    writable = nearest.is_dir() and os.access(nearest, os.W_OK)
-    advice = "" if writable else " can't be written to. Mend its permissions, or pass --dir"
-    problems = log_problems([topic.path for topic in workspace.topics()])
-    return [
-        Finding(writable, f"workspace: {workspace.logs}{advice}"),
-        *(Finding(False, problem) for _, found in problems for problem in found),
-        *(
-            Finding(False, f"{stored.config_path()}: unknown key `{k}`")
-            for k in stored.unknown_keys()
-        ),
-    ]
+def _workspace(settings: Settings) -> Diagnosis:
+    logs = settings.workspace.logs
+    folder = nearest_existing(logs)
+    if folder.is_dir() and os.access(folder, os.W_OK):
+        return Diagnosis(True, f"workspace: {logs}")
+    return Diagnosis(
+        False, f"workspace: {logs} can't be written to. Mend its permissions, or pass --dir"
+    )
 
 
-async def _search(settings: Settings) -> Finding:
-    if (web := web_for(settings)) is None:
-        return Finding(False, "web: switched off by --no-web or TUTOR_NO_WEB")
+def _own_files(settings: Settings) -> Iterator[Diagnosis]:
+    yield _workspace(settings)
+    logs = [topic.path for topic in settings.workspace.topics()]
+    for _, problems in log_problems(logs):
+        for problem in problems:
+            yield Diagnosis(False, problem)
+    for key in stored.unknown_keys():
+        yield Diagnosis(False, f"{stored.config_path()}: unknown key `{key}`")
+
+
+async def _search(settings: Settings) -> Diagnosis:
+    web = web_for(settings)
+    if web is None:
+        return Diagnosis(False, "web: switched off by --no-web or TUTOR_NO_WEB")
     haul = await web.gather("Python documentation")
     if haul.pages:
-        return Finding(
+        return Diagnosis(
             True, f"web: a search worked, and {counted(len(haul.pages), 'page')} could be read"
         )
-    return Finding(
+    return Diagnosis(
         False, f"web: {haul.failure or 'nothing was found'}. Try later, or pass --search-url"
     )
 
 
 def doctor(options: Options, *, web: bool) -> int:
-    findings: list[Finding] = []
+    """Print each finding as it comes. The exit status is 1 if any is bad."""
+    findings: list[Diagnosis] = []
 
-    def report(finding: Finding) -> None:
+    def report(finding: Diagnosis) -> None:
         findings.append(finding)
         if not options.json:
             print_text(f"{'✓' if finding.ok else '✗'} {finding.text}")
 
     async def run(team: Team) -> None:
-        if all(m.at_hand for m in (team.model, team.grading_model)):
+        if team.model.at_hand and team.grading_model.at_hand:
             to_stderr(Progress("Trying the model, which can take a minute"))
         async for finding in checkup.examine(team, options.settings.cache_dir):
             report(finding)
@@ -68,4 +75,4 @@ def doctor(options: Options, *, web: bool) -> int:
     with_team(options.settings, run)
     if options.json:
         print_json({"findings": [asdict(finding) for finding in findings]})
-    return int(not all(finding.ok for finding in findings))
+    return 0 if all(finding.ok for finding in findings) else 1

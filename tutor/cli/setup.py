@@ -1,6 +1,6 @@
 """`tutor model`."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from tutor.agents.team import Team
@@ -13,36 +13,53 @@ from tutor.store import settings as stored
 
 
 def model(options: Options, action: str, name: str) -> None:
+    """Do the action (`show`, `fetch`, `build` or `use`), then show the models in use."""
     settings = options.settings
     if action == "use":
-        is_file = Path(name).expanduser().is_file()
-        name = str(Path(name).expanduser().absolute()) if is_file else name
+        name = _valid_from_any_folder(name)
         settings = replace(settings, model=name)
-
     if action == "build":
         to_stderr(Say("Compiling the engine for this processor. It takes some minutes, once."))
         doctor.build_engine(settings.cache_dir, to_stderr)
 
-    async def run(team: Team) -> dict[str, object]:
+    async def look(team: Team) -> doctor.ModelsInUse:
+        # Fetching refuses a bad name before it is saved. Choosing `embedded` starts no download.
         if action == "fetch" or (action == "use" and name != stored.EMBEDDED):
             await doctor.fetch(team)
         return doctor.describe(team, settings.cache_dir)
 
-    about = with_team(settings, run)
-    lines = [f"Model: {about['model']}" + (f" ({about['path']})" if about["path"] else "")]
-    if about["engine"]:
-        lines.append(f"Engine: {about['engine']}")
-    if about["grader_model"] != about["model"]:
-        lines.append(f"Grader: {about['grader_model']}")
-    if not about["fetched"]:
+    in_use = with_team(settings, look)
+    lines = _lines(in_use)
+    if action == "use":
+        lines.append(f"Saved in {_save(name, options)}")
+    if options.json:
+        print_json(asdict(in_use))
+    else:
+        print_text("\n".join(lines))
+
+
+def _valid_from_any_folder(name: str) -> str:
+    path = Path(name).expanduser()
+    return str(path.absolute()) if path.is_file() else name
+
+
+def _save(name: str, options: Options) -> Path:
+    """An address that was saved for the last model is never kept for this one."""
+    choice = {"model": name, "api_base": str(options.flags["api_base"] or "")}
+    if options.flags["grader_model"]:
+        choice["grader_model"] = options.settings.grader_model
+    return stored.save(choice)
+
+
+def _lines(in_use: doctor.ModelsInUse) -> list[str]:
+    where = f" ({in_use.path})" if in_use.path else ""
+    lines = [f"Model: {in_use.model}{where}"]
+    if in_use.engine:
+        lines.append(f"Engine: {in_use.engine}")
+    if in_use.grader_model != in_use.model:
+        lines.append(f"Grader: {in_use.grader_model}")
+    if not in_use.fetched:
         lines.append(
             "Not downloaded yet: the first use fetches about 2.8 GB, as does `tutor model fetch`."
         )
-    if action == "use":
-        address = str(options.flags["api_base"] or "")
-        grader = {"grader_model": settings.grader_model} if options.flags["grader_model"] else {}
-        lines.append(f"Saved in {stored.save({'model': name, 'api_base': address, **grader})}")
-    if options.json:
-        print_json(about)
-    else:
-        print_text("\n".join(lines))
+    return lines

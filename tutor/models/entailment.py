@@ -1,4 +1,4 @@
-"""The embedded entailment model: does one text follow from another?"""
+"""Does one text follow from another? The protocol, and the embedded model that answers it."""
 
 import asyncio
 import math
@@ -22,7 +22,8 @@ class Inference(NamedTuple):
 
 
 class Entailment(Protocol):
-    async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]: ...
+    async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+        """One inference for each premise and hypothesis."""
 
 
 class EmbeddedEntailment:
@@ -33,8 +34,8 @@ class EmbeddedEntailment:
 
     async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         await self._cache.ensure([ENTAILMENT_MODEL])
-        if own := gate.get():
-            await own.opened()
+        if own_gate := gate.get():
+            await own_gate.opened()  # a thread can't be cut off, so it only waits to start
         rows = await asyncio.to_thread(self._classify, pairs)
         return [Inference(_odds(row, "entailment"), _odds(row, "contradiction")) for row in rows]
 
@@ -44,7 +45,8 @@ class EmbeddedEntailment:
         folder = self._cache.path(ENTAILMENT_MODEL)
         try:
             with self._in_use:
-                self._network = self._network or Deberta(folder)
+                if self._network is None:
+                    self._network = Deberta(folder)
                 return self._network.classify(pairs)
         except Exception as error:  # the tokenizer raises nothing narrower
             raise ModelDownError(
@@ -53,4 +55,6 @@ class EmbeddedEntailment:
 
 
 def _odds(row: dict[str, float], label: str) -> float:
-    return row[label] - math.log(sum(math.exp(p) for name, p in row.items() if name != label))
+    """The log-odds of one label against the others, from their log-probabilities."""
+    others = sum(math.exp(logprob) for name, logprob in row.items() if name != label)
+    return row[label] - math.log(others)

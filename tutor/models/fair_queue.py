@@ -19,13 +19,17 @@ class BusyError(ModelDownError):
 
 
 class FairQueue:
+    """Each learner has a line of their own, and the lines are served in rotation."""
+
     def __init__(self, slots: int) -> None:
         self._free = slots
         self._lines: dict[str, deque[asyncio.Future[None]]] = {}  # in the order of their turns
 
     def check_room(self) -> None:
-        own, total = self._lines.get(asker.get(), ()), sum(map(len, self._lines.values()))
-        if len(own) >= MOST_WAITING_EACH or total >= MOST_WAITING:
+        """Raise `BusyError` if one more call from this asker would be too many."""
+        own = len(self._lines.get(asker.get(), ()))
+        total = sum(len(line) for line in self._lines.values())
+        if own >= MOST_WAITING_EACH or total >= MOST_WAITING:
             raise BusyError("Too many calls are waiting for the model. Try again in a minute.")
 
     @asynccontextmanager
@@ -53,12 +57,16 @@ class FairQueue:
             raise
 
     def _pass_on(self) -> None:
+        """Give a slot to the first line's first call, and send that line to the back."""
         while self._lines:
-            line = self._lines.pop(name := next(iter(self._lines)))
-            called = line.popleft() if line else None
+            name = next(iter(self._lines))
+            line = self._lines.pop(name)
+            if not line:  # its calls were all cancelled
+                continue
+            called = line.popleft()
             if line:
                 self._lines[name] = line
-            if called and not called.cancelled():
+            if not called.cancelled():
                 called.set_result(None)
                 return
         self._free += 1

@@ -8,14 +8,21 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-class Gate:
+class WorkGate:
+    """Open while one piece of work may use the model."""
+
     def __init__(self) -> None:
+        # Two events, because a task can wait for one to be set but not for one to be cleared.
         self._open, self._shut = asyncio.Event(), asyncio.Event()
-        self.set(open_=True)
+        self._open.set()
 
     def set(self, *, open_: bool) -> None:
-        (self._open if open_ else self._shut).set()
-        (self._shut if open_ else self._open).clear()
+        if open_:
+            self._shut.clear()
+            self._open.set()
+        else:
+            self._open.clear()
+            self._shut.set()
 
     async def opened(self) -> None:
         await self._open.wait()
@@ -42,4 +49,7 @@ class Gate:
             shut.cancel()
 
 
-gate: ContextVar[Gate | None] = ContextVar("gate", default=None)  # of the task that is calling
+# The gate of the task that is calling; None if someone has been waiting for it from the start.
+gate: ContextVar[WorkGate | None] = ContextVar("gate", default=None)
+
+Gate = WorkGate  # HANDOFF

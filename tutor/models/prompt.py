@@ -3,10 +3,18 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import jinja2
 
 MAX_PROMPT_BYTES = 12_000  # at three bytes a token, within the smallest context in use
+
+_ROLE_LINE = re.compile(r"^\[(system|user|assistant)\]\n", re.M)
+# The `<` of `<|im_end|>` and its kind, which local engines obey wherever they stand.
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜][\w▁]+[|｜]>|/?(?:think|tool_call|\w+_of_turn)>)")
 
 
 class Message(NamedTuple):
@@ -19,8 +27,9 @@ class Prompt:
     """A system message, any example turns, and last what the model is to answer."""
 
     messages: tuple[Message, ...]
+    # The rest is not part of what is asked, so it stays out of `repr`, on which evals key replies.
     name: str = field(default="", repr=False, compare=False)  # its job: the file it came from
-    # For the engine's cache alone: how many turns hold no value, and what the rest is about.
+    # For the engine's cache: how many opening turns hold no value, and what the others are about.
     fixed: int = field(default=0, repr=False, compare=False)
     subject: str = field(default="", repr=False, compare=False)
 
@@ -35,32 +44,43 @@ class Prompt:
 
 
 def folder() -> Path:
+    """Inside the package once it is installed, and beside it in a checkout."""
     package = Path(__file__).parents[1]
     shipped = package / "prompts"
     return shipped if shipped.is_dir() else package.parent / "prompts"
 
 
+class _Turn(NamedTuple):
+    role: str
+    template: "jinja2.Template"
+    takes_values: bool
+
+
 @cache
-def _turns(name: str) -> tuple[list[tuple[str, Any]], int]:
+def _turns(name: str) -> list[_Turn]:
     import jinja2
 
     jinja = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True)
     source = (folder() / f"{name}.md").read_text(encoding="utf-8")
     # Divided before any value goes in, so that no value can start a turn of its own.
-    parts = re.split(r"^\[(system|user|assistant)\]\n", source, flags=re.M)[1:]
+    _, *parts = _ROLE_LINE.split(source)
     roles, texts = parts[::2], parts[1::2]
-    fixed = next((n for n, text in enumerate(texts) if re.search("{[{%]", text)), len(texts))
-    return list(zip(roles, map(jinja.from_string, texts), strict=True)), fixed
+    return [
+        _Turn(role, jinja.from_string(text), takes_values="{{" in text or "{%" in text)
+        for role, text in zip(roles, texts, strict=True)
+    ]
 
 
 def render(name: str, /, **values: object) -> Prompt:
-    templates, fixed = _turns(name)
-    turns = ((role, template.render(values).strip()) for role, template in templates)
-    messages = tuple(Message(role, _defused(text)) for role, text in turns)
-    return Prompt(messages, name=name, fixed=fixed)
+    """The prompt in `prompts/NAME.md`, with these values filled in."""
+    turns = _turns(name)
+    messages = [
+        Message(turn.role, _defused(turn.template.render(values).strip())) for turn in turns
+    ]
+    opening = list(takewhile(lambda turn: not turn.takes_values, turns))
+    return Prompt(tuple(messages), name=name, fixed=len(opening))
 
 
 def _defused(text: str) -> str:
-    """Local engines read `<|im_end|>` and its kind as control tokens, wherever they stand."""
-    text = re.sub(r"<(?=[|｜][\w▁]+[|｜]>|/?(?:think|tool_call|\w+_of_turn)>)", "< ", text)
-    return text.encode(errors="replace").decode()
+    """The text with nothing that a local engine would obey, or that UTF-8 can't hold."""
+    return _CONTROL_TOKEN.sub("< ", text).encode(errors="replace").decode()

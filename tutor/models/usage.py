@@ -17,7 +17,10 @@ class Usage:
         self.calls += 1
         self.read += read
         self.written += written
-        self.dollars = None if dollars is None or self.dollars is None else self.dollars + dollars
+        if dollars is None or self.dollars is None:
+            self.dollars = None
+        else:
+            self.dollars += dollars
 
     def __str__(self) -> str:
         calls = counted(self.calls, "model call")
@@ -27,4 +30,5 @@ class Usage:
         return f"{calls}: {self.read:,} tokens read, {self.written:,} written; {cost}."
 
 
+# Where the calling task's requests are counted, if anywhere.
 tally: ContextVar[Usage | None] = ContextVar("tally", default=None)

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,23 +29,36 @@ _QUESTION = Exercise("What is the capital of France?", ("The capital is Paris.",
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
+    """One line of `tutor doctor`. A bad one says what to do."""
+
     ok: bool
     text: str
 
 
-def describe(team: Team, cache_dir: Path) -> dict[str, object]:
+@dataclass(frozen=True)
+class ModelsInUse:
+    """What `tutor model` shows. Its fields are those of `--json`."""
+
+    model: str
+    grader_model: str
+    path: str | None
+    fetched: bool
+    engine: str | None
+
+
+def describe(team: Team, cache_dir: Path) -> ModelsInUse:
     model, grading = team.model, team.grading_model
-    return {
-        "model": model.name,
-        "grader_model": grading.name,
-        "path": str(model.file) if model.file else None,
-        "fetched": model.at_hand and grading.at_hand,
-        "engine": _build(cache_dir) if model.file or grading.file else None,
-    }
+    return ModelsInUse(
+        model=model.name,
+        grader_model=grading.name,
+        path=str(model.file) if model.file else None,
+        fetched=model.at_hand and grading.at_hand,
+        engine=_engine_in_use(cache_dir) if model.file or grading.file else None,
+    )
 
 
-def _build(cache_dir: Path) -> str:
+def _engine_in_use(cache_dir: Path) -> str:
     return "built for this processor" if native.is_built(cache_dir) else "the ready wheel"
 
 
@@ -54,79 +67,103 @@ def build_engine(cache_dir: Path, tell: Callable[[Event], None]) -> None:
 
 
 async def fetch(team: Team) -> None:
-    """Download what is missing, and refuse a name that means no model. No request is sent."""
-    for model in (team.model, team.grading_model):
-        await model.fetch()
+    """Download what is missing, and refuse a name that means no model."""
+    await team.model.fetch()
+    await team.grading_model.fetch()
 
 
-async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Finding]:
-    models = (team.model, team.grading_model)
-    if any(model.file for model in models):
-        yield _engine(cache_dir)
-        if unused := native.would_help(cache_dir):
-            yield Finding(
-                True,
-                f"speed: the ready engine leaves {', '.join(sorted(unused))} unused. "
-                "`tutor model build` compiles a faster one, in some minutes",
-            )
-        free = psutil.virtual_memory().available
-        advice = (
-            "" if free >= MEMORY_NEEDED else ". Close other programs, or pass a provider's --model"
-        )
-        yield Finding(
-            not advice, f"memory: {gigabytes(free)} free, {gigabytes(MEMORY_NEEDED)} needed{advice}"
-        )
-    if not all(model.at_hand for model in models):
-        yield Finding(False, "the embedded model is not downloaded yet. Run `tutor model fetch`")
-        yield _room(cache_dir)
+async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Diagnosis]:
+    """The machine, then the model, then the grader. It downloads nothing."""
+    in_use = describe(team, cache_dir)
+    if in_use.engine:
+        for diagnosis in _machine(cache_dir):
+            yield diagnosis
+    if not in_use.fetched:
+        yield Diagnosis(False, "the embedded model is not downloaded yet. Run `tutor model fetch`")
+        yield _disk(cache_dir)
         return
-    started = time.monotonic()
-    try:
-        await team.planner.freshness("arithmetic")
-    except TutorError as error:
-        yield Finding(False, str(error))
-        return
-    yield Finding(True, f"model: {team.model.name} replied in {time.monotonic() - started:.0f} s")
-    grades = [
-        await team.grader.grade(Submission(_QUESTION, city)) for city in ("It's Paris", "Rome")
-    ]
-    verdicts = [grade.verdict for grade in grades]
-    if verdicts == [Verdict.RIGHT, Verdict.WRONG]:
-        yield Finding(True, "grader: tells a right answer from a wrong one")
-    else:
-        told = " and ".join(verdicts)
-        remark = grades[0].remark or "Choose another --grader-model"
-        yield Finding(False, f"grader: marked a right and a wrong answer {told}. {remark}")
+    model = await _model(team)
+    yield model
+    if model.ok:
+        yield await _grader(team)
 
 
-def _engine(cache_dir: Path) -> Finding:
-    """Tried in another process, since a build for the wrong processor crashes on import."""
+def _machine(cache_dir: Path) -> Iterator[Diagnosis]:
+    yield _engine(cache_dir)
+    if unused := native.would_help(cache_dir):
+        yield Diagnosis(
+            True,
+            f"speed: the ready engine leaves {', '.join(sorted(unused))} unused. "
+            "`tutor model build` compiles a faster one, in some minutes",
+        )
+    yield _memory()
+
+
+def _engine(cache_dir: Path) -> Diagnosis:
+    # In another process, since a build for the wrong processor crashes on import.
     probe = subprocess.run(
-        [sys.executable, "-c", _ENGINE_PROBE],
+        [sys.executable, "-P", "-c", _ENGINE_PROBE],
         capture_output=True,
         text=True,
         env=native.environment(cache_dir),
     )
     if probe.returncode:
-        cause = (probe.stderr.strip().splitlines() or [f"exit {probe.returncode}"])[-1]
+        last_line = probe.stderr.strip().rpartition("\n")[2]
+        cause = last_line or f"exit {probe.returncode}"
         built = native.is_built(cache_dir)
         cure = f"Delete {native.folder(cache_dir)}" if built else "Reinstall xllamacpp"
-        return Finding(
+        return Diagnosis(
             False, f"llama.cpp won't start on this {platform.machine()} ({cause}). {cure}"
         )
-    kernels = " ".join(
-        part.split("=")[0].strip() for part in probe.stdout.split("|") if "= 1" in part
-    )
     version = importlib.metadata.version("xllamacpp")
-    build = _build(cache_dir)
-    return Finding(True, f"engine: xllamacpp {version}, {build}, {cores()} cores, {kernels}")
+    build, kernels = _engine_in_use(cache_dir), _kernels(probe.stdout)
+    return Diagnosis(True, f"engine: xllamacpp {version}, {build}, {cores()} cores, {kernels}")
 
 
-def _room(cache_dir: Path) -> Finding:
-    folder = next(path for path in (cache_dir, *cache_dir.parents) if path.exists())
+def _kernels(system_info: str) -> str:
+    """The names that are switched on in llama.cpp's "AVX = 1 | AVX512 = 0 | …"."""
+    switched_on = [entry for entry in system_info.split("|") if "= 1" in entry]
+    return " ".join(entry.partition("=")[0].strip() for entry in switched_on)
+
+
+def _memory() -> Diagnosis:
+    free = psutil.virtual_memory().available
+    text = f"memory: {gigabytes(free)} free, {gigabytes(MEMORY_NEEDED)} needed"
+    if free >= MEMORY_NEEDED:
+        return Diagnosis(True, text)
+    return Diagnosis(False, f"{text}. Close other programs, or pass a provider's --model")
+
+
+def _disk(cache_dir: Path) -> Diagnosis:
+    folder = nearest_existing(cache_dir)
     free = shutil.disk_usage(folder).free
     if free >= DISK_NEEDED and os.access(folder, os.W_OK):
-        return Finding(True, f"disk: {gigabytes(free)} free for {cache_dir}")
-    return Finding(
+        return Diagnosis(True, f"disk: {gigabytes(free)} free for {cache_dir}")
+    return Diagnosis(
         False, f"{cache_dir} needs {gigabytes(DISK_NEEDED)} of writable disk. Set TUTOR_CACHE_DIR"
     )
+
+
+def nearest_existing(path: Path) -> Path:
+    """The path itself, or the folder in which it would have to be made."""
+    return next(place for place in (path, *path.parents) if place.exists())
+
+
+async def _model(team: Team) -> Diagnosis:
+    started = time.monotonic()
+    try:
+        await team.planner.freshness("arithmetic")
+    except TutorError as error:
+        return Diagnosis(False, str(error))
+    seconds = time.monotonic() - started
+    return Diagnosis(True, f"model: {team.model.name} replied in {seconds:.0f} s")
+
+
+async def _grader(team: Team) -> Diagnosis:
+    right = await team.grader.grade(Submission(_QUESTION, "It's Paris"))
+    wrong = await team.grader.grade(Submission(_QUESTION, "Rome"))
+    if right.verdict is Verdict.RIGHT and wrong.verdict is Verdict.WRONG:
+        return Diagnosis(True, "grader: tells a right answer from a wrong one")
+    marks = f"{right.verdict} and {wrong.verdict}"
+    remark = right.remark or "Choose another --grader-model"
+    return Diagnosis(False, f"grader: marked a right and a wrong answer {marks}. {remark}")

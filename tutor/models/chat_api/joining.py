@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Any
 
 import httpx2
@@ -28,24 +27,32 @@ class _Joined(httpx2.AsyncByteStream):
         self._response = response
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        held, sent = None, 0.0
+        held = None  # a chunk that is gathering the text of those after it
+        last_sent = 0.0
         async for line in self._response.aiter_lines():
             if not line:
                 continue
             chunk = _only_text(line)
-            if held and chunk:
+            if chunk and held:
                 _delta(held)["content"] += _delta(chunk)["content"]
-            held = held or chunk
-            if held and (not chunk or time.monotonic() - sent >= JOIN_SECONDS):
-                yield b"data: %b\n\n" % orjson.dumps(held)
-                held, sent = None, time.monotonic()
-            if not chunk:
+            elif chunk:
+                held = chunk
+            # Any other kind of line must not overtake the text before it.
+            due = chunk is None or time.monotonic() - last_sent >= JOIN_SECONDS
+            if held and due:
+                yield _event(held)
+                held, last_sent = None, time.monotonic()
+            if chunk is None:
                 yield f"{line}\n\n".encode()
         if held:
-            yield b"data: %b\n\n" % orjson.dumps(held)
+            yield _event(held)
 
     async def aclose(self) -> None:
         await self._response.aclose()
+
+
+def _event(chunk: Any) -> bytes:
+    return b"data: %b\n\n" % orjson.dumps(chunk)
 
 
 def _delta(chunk: Any) -> Any:
@@ -54,9 +61,12 @@ def _delta(chunk: Any) -> Any:
 
 def _only_text(line: str) -> Any:
     """The line's chunk if it adds text and says nothing else; otherwise None."""
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
+    try:
         chunk = orjson.loads(line.removeprefix("data:"))
-        said = {key for key, value in _delta(chunk).items() if value} - {"role"}
-        plain = said == {"content"} and isinstance(_delta(chunk)["content"], str)
-        return chunk if plain and not chunk["choices"][0].get("finish_reason") else None
-    return None
+        delta = _delta(chunk)
+        filled = {key for key, value in delta.items() if value and key != "role"}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None
+    is_text = filled == {"content"} and isinstance(delta["content"], str)
+    is_last = chunk["choices"][0].get("finish_reason")
+    return chunk if is_text and not is_last else None

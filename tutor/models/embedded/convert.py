@@ -56,6 +56,7 @@ def to_gguf(checkpoint: Path, target: Path, progress: Callable[[int, int], None]
 
 
 def _tensors(checkpoint: Path) -> Iterator[tuple[Path, str, list[int]]]:
+    """Each tensor's file, name and shape, without loading any."""
     for shard in sorted(checkpoint.glob("*.safetensors")):
         with safe_open(shard, framework="np") as file:
             for name in list(file.keys()):
@@ -63,6 +64,7 @@ def _tensors(checkpoint: Path) -> Iterator[tuple[Path, str, list[int]]]:
 
 
 def _kind(name: str, shape: list[int]) -> gguf.GGMLQuantizationType:
+    """Four bits, except for the norms and the embeddings, where they would cost too much."""
     if len(shape) == 1:
         return gguf.GGMLQuantizationType.F32
     if "embed_tokens" in name or "lm_head" in name:

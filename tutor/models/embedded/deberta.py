@@ -7,6 +7,7 @@ Attention", section 3.1.
 
 import shutil
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ def _normalise(x: Array, gain_and_bias: Array) -> Array:
 
 
 def _gelu(x: Array) -> Array:
+    """The usual approximation by tanh, since numpy has no error function."""
     return np.asarray(0.5 * x * (1 + np.tanh(x * (0.7978846 + 0.0356774 * x * x))))
 
 
@@ -59,6 +61,7 @@ def pack(checkpoint: Path, target: Path, progress: Callable[[int, int], None]) -
         return np.stack([tensor(f"{name}.weight"), tensor(f"{name}.bias")])
 
     def save_linear(name: str, source: str) -> None:
+        """As 8-bit integers, with a scale for each row."""
         weights = tensor(f"{source}.weight")
         scale = np.maximum(np.abs(weights).max(1), 1e-12) / 127
         np.save(target / f"{name}.npy", np.round(weights / scale[:, None]).astype(np.int8))
@@ -88,7 +91,9 @@ def pack(checkpoint: Path, target: Path, progress: Callable[[int, int], None]) -
 class Deberta:
     def __init__(self, folder: Path) -> None:
         self._config = orjson.loads((folder / "config.json").read_bytes())
-        self._arrays = {p.stem: np.asarray(np.load(p, mmap_mode="r")) for p in folder.glob("*.npy")}
+        self._arrays = {
+            path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")
+        }
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
@@ -98,28 +103,32 @@ class Deberta:
         """For each premise and hypothesis, the log-probability of each label."""
         encoded = [self._tokenizer.encode(*pair).ids for pair in pairs]
         starts = np.cumsum([0, *map(len, encoded)])
+        rows = [slice(start, end) for start, end in pairwise(starts)]
         buckets = [self._buckets(len(ids)) for ids in encoded]
         # All pairs share one matrix, so that each weight is unpacked once.
         x = self._arrays["words"][np.concatenate(encoded)].astype(np.float32)
         x = _normalise(x, self._arrays["words_norm"])
         for layer in range(self._config["num_hidden_layers"]):
-            q, k, v = (self._linear(f"{layer}_{name}", x) for name in ("query", "key", "value"))
-            attended = np.concatenate(
-                [
-                    self._attend(layer, q[a:b], k[a:b], v[a:b], bucket)
-                    for a, b, bucket in zip(starts, starts[1:], buckets, strict=False)
-                ]
-            )
-            x = _normalise(
-                x + self._linear(f"{layer}_mix", attended), self._arrays[f"{layer}_mix_norm"]
-            )
-            fed = self._linear(f"{layer}_down", _gelu(self._linear(f"{layer}_up", x)))
-            x = _normalise(x + fed, self._arrays[f"{layer}_down_norm"])
-        logits = self._linear("classifier", _gelu(self._linear("pooler", x[starts[:-1]])))
+            x = self._layer(layer, x, rows, buckets)
+        first_tokens = x[starts[:-1]]
+        logits = self._linear("classifier", _gelu(self._linear("pooler", first_tokens)))
+        return [self._labelled(row) for row in _log_softmax(logits)]
+
+    def _labelled(self, row: Array) -> dict[str, float]:
         labels = self._config["id2label"]
-        return [
-            {labels[str(i)]: float(p) for i, p in enumerate(row)} for row in _log_softmax(logits)
+        return {labels[str(index)]: float(value) for index, value in enumerate(row)}
+
+    def _layer(self, layer: int, x: Array, rows: list[slice], buckets: list[Array]) -> Array:
+        """Attention within each pair's own rows, then the feed-forward step on all of them."""
+        q, k, v = (self._linear(f"{layer}_{name}", x) for name in ("query", "key", "value"))
+        attended = [
+            self._attend(layer, q[own], k[own], v[own], bucket)
+            for own, bucket in zip(rows, buckets, strict=True)
         ]
+        mixed = self._linear(f"{layer}_mix", np.concatenate(attended))
+        x = _normalise(x + mixed, self._arrays[f"{layer}_mix_norm"])
+        fed = self._linear(f"{layer}_down", _gelu(self._linear(f"{layer}_up", x)))
+        return _normalise(x + fed, self._arrays[f"{layer}_down_norm"])
 
     def _linear(self, name: str, x: Array) -> Array:
         scale, bias = self._arrays[f"{name}_affine"]
@@ -138,6 +147,8 @@ class Deberta:
         return np.asarray(np.clip(bucket + span, 0, 2 * span - 1))
 
     def _attend(self, layer: int, q: Array, k: Array, v: Array, bucket: Array) -> Array:
+        """Each score is a sum: word to word, word to distance, and distance to word."""
+
         def by_head(x: Array) -> Array:
             return x.reshape(len(x), self._config["num_attention_heads"], -1).swapaxes(0, 1)
 

@@ -47,19 +47,22 @@ def folder_for(cache_dir: Path) -> Path | None:
 
 
 def forget_run(folder: Path, engine_pid: int) -> None:
+    """Delete the files that may hold the learner's words."""
     with suppress(OSError):
         for path in folder.glob(f"{engine_pid}-*"):
             path.unlink(missing_ok=True)
 
 
 class Prefixes:
+    """A run's files are named `PID-…`, and those that outlast it `fixed-…`."""
+
     def __init__(self, folder: Path, model: Path, engine_pid: int) -> None:
         self._folder, self._pid = folder, engine_pid
         file = model.stat()
         version = importlib.metadata.version("xllamacpp")
         self._model = _digest(model.resolve(), file.st_size, file.st_mtime_ns, version)
         self._lock = asyncio.Lock()
-        self._held = ""
+        self._held = ""  # the name of the file for what is in the slot
         self._saved: list[str] = []  # the least recently used first
 
     @asynccontextmanager
@@ -70,21 +73,26 @@ class Prefixes:
         async with self._lock:
             if name != self._held:
                 await self._put_away(act)
-                if name not in self._saved or not await act("restore", name):
+                restored = name in self._saved and await act("restore", name)
+                if not restored:
                     await self._start_from(opening, act, read)
                 self._held = name
             yield
 
     async def _put_away(self, act: Act) -> None:
+        """Save what is in the slot, and delete the oldest files beyond the limit."""
         held, self._held = self._held, ""
         if held:
-            self._saved = [*(name for name in self._saved if name != held), held]
+            if held in self._saved:
+                self._saved.remove(held)
+            self._saved.append(held)
             await act("save", held)
         while len(self._saved) > MOST_IN_A_RUN:
             with suppress(OSError):
                 (self._folder / self._saved.pop(0)).unlink()
 
     async def _start_from(self, opening: tuple[Message, ...], act: Act, read: Read) -> None:
+        """Put a prompt's fixed opening in the slot: from its file, or read now and kept."""
         if sum(len(message.text) for message in opening) < WORTH_KEEPING:
             return
         kept = self._folder / f"fixed-{_digest(self._model, opening)}"
@@ -93,6 +101,7 @@ class Prefixes:
                 kept.touch()
                 return
         await read(Prompt((*opening, Message("user", "?"))))
+        # Saved under another name first, so that no other run restores half a file.
         draft = self._folder / f"{self._pid}-draft"
         with suppress(OSError):
             if await act("save", draft.name):

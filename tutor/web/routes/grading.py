@@ -37,7 +37,9 @@ async def grade(body: Work, person: Asker, server: Server) -> Result:
         raise Refusal(413, f"An answer can have {MAX_ANSWER_BYTES:,} bytes.")
     work = submission(body.model_dump())
     asker.set(person.name)
-    server.team.grading_model.check_room()
+    server.team.grading_model.check_room()  # or a full queue would only make it `ungraded`
     given = await server.team.grader.grade(work)
-    error = relative(given.remark, person.settings) if given.verdict is Verdict.UNGRADED else None
+    error = None
+    if given.verdict is Verdict.UNGRADED:
+        error = relative(given.remark, person.settings)
     return Result(given.verdict, given.criteria, given.unsure, error)
