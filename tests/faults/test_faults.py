@@ -22,7 +22,7 @@ from tests.faults.modes import MODES, Level, Study
 from tests.faults.process import Process
 from tests.pupil import PositionalPupil
 from tutor.core.formats.history import GRADES
-from tutor.flows.level.run import Run
+from tutor.flows.level.run import RunSheet
 from tutor.flows.study.box_sheet import BoxSheet
 
 pytestmark = [
@@ -226,20 +226,20 @@ def test_a_level_answer_is_kept_after_another_window_ends_the_run(tmp_path, monk
         finish_elsewhere(room, monkeypatch)
         return self.save(lambda pending: pending.with_turn(replace(turn, answer="too late")))
 
-    monkeypatch.setattr(Run, "keep_answer", late_answer)
+    monkeypatch.setattr(RunSheet, "keep_answer", late_answer)
     room.play(PositionalPupil([room.reply] * 60))
     assert "too late" in next(room.root.rglob("answers.jsonl")).read_text()
 
 
 def test_a_grade_is_shown_after_another_window_ends_the_quiz(tmp_path, monkeypatch):
-    room, write = Study(tmp_path / "room"), BoxSheet._set
+    room, write = Study(tmp_path / "room"), BoxSheet._set_verdict
 
     def overtaken_grade(self, *arguments, **options):
         written = write(self, *arguments, **options)
         finish_elsewhere(room, monkeypatch)
         return written
 
-    monkeypatch.setattr(BoxSheet, "_set", overtaken_grade)
+    monkeypatch.setattr(BoxSheet, "_set_verdict", overtaken_grade)
     room.play(pupil := PositionalPupil([room.reply] * 60))
     first = json.loads(next(room.root.rglob("progress.json")).read_text())["cards"][0]
     assert pupil.verdicts[0] == "right" and first["box"] == 2

@@ -55,3 +55,10 @@ class ChoiceJudge:
     async def grade(self, work: Submission, grader: "Grader", lesson: str = "") -> Grade:
         key = work.question.rubric
         return Grade.uniform(key, met=work.answer in key)
+
+
+def option_index(exercise: Exercise, answer: str) -> int | None:
+    """Which option an answer is; None if the learner didn't know."""
+    if answer == NO_OPTION:
+        return None
+    return exercise.options.index(answer)

@@ -23,26 +23,31 @@ class PendingFolder(Records):
         return self._read(documents.read(self.pending_path))
 
     def _checked(self, pending: Pending) -> Pending:
-        """Raises as `Pending.from_json` does, if it lacks what this mode keeps there."""
+        """Raises `ValueError` if the file lacks what this mode keeps there."""
         return pending
 
     def _read(self, document: Document) -> Pending:
         try:
             return self._checked(Pending.from_json(document))
-        except (LookupError, TypeError, ValueError) as error:
+        except ValueError as error:
             raise StoreError(
                 f"{self.pending_path} is damaged ({error}). Copy any answer out of it, delete it, "
                 "and run again."
             ) from None
 
     def update_pending(self, change: Callable[[Pending], Pending]) -> bool:
-        """Say whether it changed. The file is there only while it holds something."""
-        path, changed = self.pending_path, False
+        """Apply a change to the file as it now stands. False if that left it as it was.
+
+        The file exists only while something is pending.
+        """
+        path = self.pending_path
+        changed = False
 
         def apply(old: Document) -> Document:
             nonlocal changed
             before = self._read(old)
-            changed = (after := change(before).as_json()) != before.as_json()
+            after = change(before).as_json()
+            changed = after != before.as_json()
             return after
 
         documents.update(path, self.lock, apply)

@@ -12,7 +12,7 @@ from tutor.core.course.units import Step
 from tutor.core.formats.pending import Pending
 from tutor.core.formats.slugs import near, plain_slug
 from tutor.core.links import is_web_address
-from tutor.core.schedule.leitner import BoxedCard, Boxes
+from tutor.core.schedule.leitner import Boxes
 from tutor.store import documents, files
 from tutor.store.documents import Document
 from tutor.store.files import StoreError
@@ -20,21 +20,26 @@ from tutor.store.pending import PendingFolder
 from tutor.store.workspace import Workspace
 
 STUDY = ".study"
+# The `name:` line of the front matter that a SKILL.md opens with.
+_SKILL_NAME = re.compile(r"(?s)\ufeff?---\s(?:(?!\n---).)*?(?m:^)name:([^\n]+)")
+_ADDRESS_TAIL = re.compile(r"(/index\.\w+)?/*([?#].*)?$")  # which says nothing of the page's name
 
 
 @dataclass(frozen=True)
 class Study(PendingFolder):
+    """The folder that holds the learner's progress in one source."""
+
     source: str  # an absolute path, or an address
     home: Path
 
     @classmethod
     def of(cls, source: str, workspace: Workspace) -> "Study":
-        """Beside the source, unless that can't be written to, or once could not."""
+        """It is beside the source, unless that place can't be written to, or once could not."""
         digest = hashlib.sha256(os.fsencode(source)).hexdigest()[:8]
-        away = workspace.root / STUDY / f"{plain_slug(_stem(source))[:40]}-{digest}"
-        if is_web_address(source) or away.is_dir():
-            return cls(source, away)
-        return cls(source, _beside(source) if _writable(_beside(source)) else away)
+        in_workspace = workspace.root / STUDY / f"{plain_slug(_stem(source))[:40]}-{digest}"
+        if is_web_address(source) or in_workspace.is_dir() or not _writable(_beside(source)):
+            return cls(source, in_workspace)
+        return cls(source, _beside(source))
 
     @property
     def folder(self) -> Path:
@@ -50,8 +55,8 @@ class Study(PendingFolder):
 
     def _checked(self, pending: Pending) -> Pending:
         for turn in pending.turns:
-            if turn.step is Step.QUIZ:
-                BoxedCard.from_json(pending.about[turn.id]["card"])
+            if turn.step is Step.QUIZ and turn.id not in pending.about:
+                raise ValueError("`card` is missing or wrong")
         return pending
 
     def _inherited(self) -> Document:
@@ -70,21 +75,26 @@ class Study(PendingFolder):
         return self._boxes(documents.read(self.progress_path))
 
     def update(self, change: Callable[[Boxes], Boxes]) -> bool:
+        """Apply a change to `progress.json` as it now stands. False if nothing was written."""
         path = self.progress_path
         return documents.update(path, self.lock, lambda old: change(self._boxes(old)).document)
 
     @property
     def link(self) -> str:
+        """The web address that citations point to, if the learner has given one."""
         link = self.scratch("source").get("link")
-        return link if isinstance(link, str) and is_web_address(link) else ""
+        if isinstance(link, str) and is_web_address(link):
+            return link
+        return ""
 
     @property
     def copy(self) -> Path | None:
-        """Of a source on the web, as it was last fetched."""
-        return next(iter(sorted((self.folder / "copy").glob("[!.]*"))), None)
+        """The file that holds a source on the web, as it was last fetched."""
+        return min((self.folder / "copy").glob("[!.]*"), default=None)
 
     def keep_copy(self, suffix: str, body: bytes) -> None:
-        path, old = self.folder / "copy" / f"{plain_slug(self.name)[:60]}{suffix}", self.copy
+        path = self.folder / "copy" / f"{plain_slug(self.name)[:60]}{suffix}"
+        old = self.copy
         with files.locked(self.lock, path):
             if old != path or path.read_bytes() != body:
                 files.replace_bytes(path, body)
@@ -92,76 +102,120 @@ class Study(PendingFolder):
                 old.unlink()
 
 
+def _is_folder(path: Path) -> bool:
+    # `Path.is_dir` raises on a name that is too long for a file, as an address may be.
+    return os.path.isdir(path)  # noqa: PTH112
+
+
 def _stem(source: str) -> str:
+    """A source's short name: its last part, without a file's suffix."""
     if is_web_address(source):
-        source = re.sub(r"(/index\.\w+)?/*([?#].*)?$", "", source)
+        source = _ADDRESS_TAIL.sub("", source)
     path = Path(source)
-    return (path.name if os.path.isdir(path) else path.stem) or "source"  # noqa: PTH112
+    stem = path.name if _is_folder(path) else path.stem
+    return stem or "source"
 
 
 def _beside(source: str) -> Path:
     path = Path(source)
-    return path / STUDY if path.is_dir() else path.parent / STUDY / path.name
+    if path.is_dir():
+        return path / STUDY
+    return path.parent / STUDY / path.name
 
 
 def _writable(folder: Path) -> bool:
+    """Whether the folder can be written to, or made."""
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
-    return nearest.is_dir() and os.access(nearest, os.W_OK) and bool(nearest.stat().st_mode & 0o222)
+    # Root may write anywhere, but a folder marked read-only is left alone all the same.
+    has_write_bit = bool(nearest.stat().st_mode & 0o222)
+    return nearest.is_dir() and os.access(nearest, os.W_OK) and has_write_bit
 
 
 def _skill_name(folder: Path) -> str:
+    """The name that a skill gives itself; empty if the folder is no skill."""
+    if not _is_folder(folder):
+        return ""
     with suppress(StoreError):
-        text = files.read(folder / "SKILL.md") if os.path.isdir(folder) else ""  # noqa: PTH112
-        if found := re.match(r"(?s)\ufeff?---\s(?:(?!\n---).)*?(?m:^)name:([^\n]+)", text or ""):
+        if found := _SKILL_NAME.match(files.read(folder / "SKILL.md") or ""):
             return found[1].strip(" \t\r'\"")
     return ""
 
 
 def skills(workspace: Workspace) -> list[Path]:
     """Every skill folder that a name may mean, in the order of look-up."""
-    homes = [Path.home() / name for name in (".claude", ".agents", ".copilot")]
-    own = [workspace.root / name for name in (".claude", ".agents", ".github")]
-    roots = own if workspace.confined else homes + own
-    found = (path.parent for root in roots for path in sorted(root.glob("skills/*/SKILL.md")))
-    return list(dict.fromkeys(path.resolve() for path in found if workspace.admits(path)))
+    roots = []
+    if not workspace.confined:
+        roots += [Path.home() / name for name in (".claude", ".agents", ".copilot")]
+    roots += [workspace.root / name for name in (".claude", ".agents", ".github")]
+    folders = []
+    for root in roots:
+        for manifest in sorted(root.glob("skills/*/SKILL.md")):
+            if workspace.admits(manifest.parent):
+                folders.append(manifest.parent.resolve())
+    return list(dict.fromkeys(folders))
 
 
 def named(name: str, workspace: Workspace) -> tuple[list[str], list[str]]:
     """The sources that have this very path or name, and those whose name is like it."""
     if is_web_address(name):
         return [name], []
-    if (path := workspace.located(name)) and os.path.lexists(path):
-        path = path.parent if path.name == "SKILL.md" else path
-        return [str(path.resolve() if path.exists() else path)], []
+    path = workspace.located(name)
+    if path and os.path.lexists(path):
+        if path.name == "SKILL.md":
+            path = path.parent
+        if path.exists():  # a broken link keeps its own name, for the error that it will get
+            path = path.resolve()
+        return [str(path)], []
+
     wanted = plain_slug(name)
-    known = dict.fromkeys([*map(str, skills(workspace)), *_listed(workspace)])
-    names = {s: {plain_slug(_stem(s)), plain_slug(_skill_name(Path(s)))} - {""} for s in known}
-    same = [source for source in known if wanted in names[source]]
-    return same, [s for s in known if s not in same and any(near(wanted, n) for n in names[s])]
-
-
-def _register(workspace: Workspace) -> Path:
-    return workspace.root / ".tutor" / "sources.json"
-
-
-def _listed(workspace: Workspace) -> list[str]:
-    listed = documents.read(_register(workspace)).get("sources")
-    sources = [s for s in listed if isinstance(s, str)] if isinstance(listed, list) else []
-    paths = (s if is_web_address(s) else workspace.located(s, workspace.root) for s in sources)
-    return [str(s) for s in paths if isinstance(s, str) or (s and s.exists())]
+    same, similar = [], []
+    for source in dict.fromkeys([*map(str, skills(workspace)), *_registered(workspace)]):
+        names = {plain_slug(_stem(source)), plain_slug(_skill_name(Path(source)))} - {""}
+        if wanted in names:
+            same.append(source)
+        elif any(near(wanted, other) for other in names):
+            similar.append(source)
+    return same, similar
 
 
 def studied(workspace: Workspace) -> list[Study]:
     """The sources that have cards: those studied from here, and skills that any tool has used."""
-    sources = dict.fromkeys([*_listed(workspace), *map(str, skills(workspace))])
-    return [s for s in (Study.of(s, workspace) for s in sources) if s.progress_path.exists()]
+    sources = dict.fromkeys([*_registered(workspace), *map(str, skills(workspace))])
+    studies = [Study.of(source, workspace) for source in sources]
+    return [study for study in studies if study.progress_path.exists()]
 
 
 def register(workspace: Workspace, study: Study) -> None:
-    def add(document: Document) -> Document:
-        listed = document["sources"] if isinstance(document.get("sources"), list) else []
-        name = workspace.portable(study.source)
-        return document | {"sources": listed if name in listed else [*listed, name]}
+    """Note that a source is studied from this workspace, so that `tutor review` finds its cards."""
+    name = workspace.portable(study.source)
 
-    with suppress(StoreError):  # it only brings the source's cards into `tutor review`
-        documents.update(_register(workspace), workspace.root / ".tutor/locks/.sources", add)
+    def added(register: Document) -> Document:
+        entries = _entries(register)
+        if name in entries:
+            return register
+        return register | {"sources": [*entries, name]}
+
+    with suppress(StoreError):  # the quiz itself works without it
+        documents.update(_register_path(workspace), workspace.root / ".tutor/locks/.sources", added)
+
+
+def _register_path(workspace: Workspace) -> Path:
+    return workspace.root / ".tutor" / "sources.json"
+
+
+def _entries(register: Document) -> list[object]:
+    entries = register.get("sources")
+    return entries if isinstance(entries, list) else []
+
+
+def _registered(workspace: Workspace) -> list[str]:
+    """The sources in the register, without the files that are gone."""
+    sources = []
+    for entry in _entries(documents.read(_register_path(workspace))):
+        if not isinstance(entry, str):
+            continue
+        if is_web_address(entry):
+            sources.append(entry)
+        elif (path := workspace.located(entry, workspace.root)) and path.exists():
+            sources.append(str(path))
+    return sources

@@ -1,179 +1,166 @@
-"""An attempt at an exam, and all that is written about it."""
+"""An attempt at an exam: its answers, what they add up to, and its JSON file.
 
-import re
+What is written about it for the learner is in `feedback.py`.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import UNSET, Meta, Struct
 
 from tutor.core import staircase
-from tutor.core.formats.exams import CHOICE, LEVELS, BankEntry, Exam
-from tutor.core.grading import Criterion, Grade, Verdict
-from tutor.core.language.text import shorten
-from tutor.core.markup import literal, quoted
+from tutor.core.formats import schema
+from tutor.core.formats.exams import CHOICE, BankEntry, Exam
+from tutor.core.formats.pending import RunAnswer
+from tutor.core.grading import Grade
 from tutor.core.staircase import Edges
 
-QUIZ = "quiz"
+QUIZ = "quiz"  # the exam that holds a topic's bank
+ADAPTIVE_MODE = "chat"  # how the file marks a run up the staircase
+LEFT_BLANK = -1  # another tool's `chosen` for "I don't know"
 
 
 @dataclass(frozen=True)
 class Answer:
-    """An option chosen, or a text with its grade. With neither, the learner didn't know."""
+    """An option chosen, or a text with its marks. With neither, the learner didn't know."""
 
     item: BankEntry
     chosen: int | None = None
     text: str = ""
-    met: tuple[bool, ...] = ()
+    met: tuple[bool, ...] = ()  # for each line of the rubric
     sure: bool = False
 
     @property
-    def grade(self) -> Grade:
-        if self.item.type == CHOICE:
-            return Grade.uniform((self.item.q,), met=self.chosen == self.item.answer)
-        return Grade(tuple(map(Criterion, self.item.rubric, self.met)))
+    def is_choice(self) -> bool:
+        return self.item.type == CHOICE
 
     @property
     def hit(self) -> bool:
-        return self.grade.verdict is Verdict.RIGHT
+        """Whether it is wholly right."""
+        if self.is_choice:
+            return self.chosen == self.item.exercise.right_option
+        return bool(self.met) and all(self.met)
 
     def as_json(self) -> dict[str, Any]:
-        given = {"chosen": self.chosen} if self.item.type == CHOICE else {"text": self.text}
-        return {"i": self.item.index, "type": self.item.type, **given}
+        row = {"i": self.item.index, "type": self.item.type}
+        if self.is_choice:
+            return row | {"chosen": self.chosen}
+        return row | {"text": self.text}
+
+    def for_run(self) -> RunAnswer:
+        """As an unfinished run keeps it."""
+        exercise = self.item.exercise
+        return RunAnswer(
+            index=self.item.index,
+            type=self.item.type,
+            chosen=self.chosen if self.is_choice else UNSET,
+            text=UNSET if self.is_choice else self.text,
+            question=exercise.text,
+            met=list(self.met),
+            sure=self.sure,
+            picked=UNSET if self.chosen is None else exercise.options[self.chosen],
+        )
 
     @classmethod
-    def from_json(cls, row: Any, exam: Exam) -> "Answer":
-        """Raises `ValueError`, which says what is wrong."""
-        if not isinstance(row, dict) or row.get("i") not in range(len(exam.items)):
-            raise ValueError("an answer's `i` is no question of the exam")
-        item, chosen = exam.items[int(row["i"])], row.get("chosen")
-        if row.get("type", item.type) != item.type or chosen not in (None, -1, 0, 1, 2, 3):
-            raise ValueError(f"the answer to question {item.index + 1} doesn't fit it")
-        picked = None if chosen in (None, -1) else int(chosen or 0)
-        if not isinstance(row.get("met", []), list):
-            raise ValueError("`met` should be a list")
-        met = tuple(map(bool, row.get("met", ())))
-        return cls(item, picked, str(row.get("text") or ""), met, bool(row.get("sure")))
+    def from_run(cls, kept: RunAnswer, item: BankEntry) -> "Answer | None":
+        """None if the question has been edited since, so that the answer no longer fits it."""
+        if kept.type != item.type:
+            return None
+        chosen = None
+        if kept.picked is not UNSET:
+            if kept.picked not in item.exercise.options:
+                return None
+            chosen = item.exercise.options.index(kept.picked)
+        text = "" if kept.text is UNSET else kept.text
+        return cls(item, chosen, text, tuple(kept.met), kept.sure)
 
 
 @dataclass(frozen=True)
 class Attempt:
     exam: Exam
-    folder: str
+    folder: str  # the exam's
     name: str  # as 2026-09-21T1000, or 2026-09-21T1000-2
     adaptive: bool
     answers: Sequence[Answer]
 
     @property
     def day(self) -> str:
-        return self.name[:10]
-
-    @property
-    def link(self) -> str:
-        return f"attempts/{self.name}.feedback.md"
+        return self.name[: len("2026-09-21")]
 
     @property
     def edges(self) -> Edges:
-        return staircase.edges(self.exam, {a.item.index: a.hit for a in self.answers})
+        hits = {answer.item.index: answer.hit for answer in self.answers}
+        return staircase.edges(self.exam, hits)
 
     @property
-    def scores(self) -> tuple[str, str]:
-        """Multiple choice, then criteria of the rubrics."""
-        choices = [answer.hit for answer in self.answers if answer.item.type == CHOICE]
-        criteria = [met for answer in self.answers for met in answer.met]
-        first, second = (f"{sum(s)}/{len(s)}" if s else "—" for s in (choices, criteria))
-        return first, second
+    def misses(self) -> list[Answer]:
+        """In the exam's order."""
+        missed = [answer for answer in self.answers if not answer.hit]
+        return sorted(missed, key=lambda answer: answer.item.index)
 
     def as_json(self) -> dict[str, Any]:
-        mode = {"mode": "chat"} if self.adaptive else {}
-        return {"exam": self.folder, **mode, "answers": [a.as_json() for a in self.answers]}
-
-    @property
-    def misses(self) -> list[str]:
-        missed = sorted((a for a in self.answers if not a.hit), key=lambda a: a.item.index)
-        return list(map(_miss, missed))
-
-    @property
-    def feedback(self) -> str:
-        when = re.sub(r"T(\d\d)(\d\d).*", r" \1:\2", self.name)
-        result = "Multiple choice: {} · Rubric: {}".format(*self.scores)
+        document: dict[str, Any] = {"exam": self.folder}
         if self.adaptive:
-            rows = (f"| {thread} | {edge} |" for thread, edge in self.edges.items())
-            result = "\n".join(["| Thread | Edge level |", "|--------|------------|", *rows])
-        return "\n\n".join([f"# Attempt — {self.folder} — {when}", result, *self.misses]) + "\n"
+            document["mode"] = ADAPTIVE_MODE
+        document["answers"] = [answer.as_json() for answer in self.answers]
+        return document
 
-    @property
-    def row(self) -> dict[str, str]:
-        """For `progress/log.md`, by column."""
-        if self.adaptive:
-            return {"Date": self.day, "Edges": staircase.listed(self.edges), "Attempt": self.link}
-        scores = dict(zip(("MC", "Rubric"), self.scores, strict=True))
-        return {"Date": self.day, "Exam": self.folder, **scores, "Attempt": self.link}
-
-    def record(self, before: Edges | None, prior: str) -> tuple[str, str] | None:
-        """The title and text of a Record entry, if the rules call for one."""
-        quiz = f"Quiz (`exams/{self.folder}/{self.link}`): {staircase.listed(self.edges)}."
-        if before is None:
-            declared = literal(shorten(prior, 60)) or "none"
-            return f"Declared prior knowledge: {declared}", f"{literal(prior)} {quiz}".strip()
-        moved = [f"{t} L{before[t]} → L{e}" for t, e in self.edges.items() if before.get(t, e) != e]
-        sure = [answer for answer in self.answers if answer.sure and not answer.hit]
-        found = [f"Was sure of a wrong answer to “{literal(answer.item.q)}”." for answer in sure]
-        if moved:
-            return f"Edge moved: {', '.join(moved)}", " ".join([*found, quiz])
-        return (
-            (f"Misconception in {sure[0].item.thread}", " ".join([*found, quiz])) if sure else None
-        )
-
-    def closing(self, before: Edges | None) -> str:
-        """Three lines at most."""
-        if not self.adaptive:
-            return "Multiple choice: {}. Rubric: {}.".format(*self.scores)
-
-        def change(thread: str, edge: int) -> str:
-            was = (before or {}).get(thread)
-            return (
-                "first measure"
-                if was is None
-                else f"{edge - was:+}"
-                if edge != was
-                else "no change"
-            )
-
-        edges = self.edges
-        lines = [
-            "Edges: " + ", ".join(f"{t} L{e} ({change(t, e)})" for t, e in edges.items()) + "."
-        ]
-        if topped := [thread for thread, edge in edges.items() if edge == LEVELS[-1]]:
-            lines.append(f"The scale is topped in {', '.join(topped)}.")
-        if edges and len(topped) < len(edges):
-            lines.append(f"Study next: {min(edges, key=edges.__getitem__)}.")
-        return "\n".join(lines)
+    @classmethod
+    def from_json(cls, document: dict[str, Any], exam: Exam, folder: str, name: str) -> "Attempt":
+        """A saved attempt, with no marks yet. Raises `ValueError`, which says what is wrong."""
+        saved = schema.checked(document, _AttemptFile)
+        adaptive = saved.mode == ADAPTIVE_MODE and bool(exam.threads)
+        answers: dict[int, Answer] = {}
+        if not adaptive:  # a plain exam asks everything, so a question left out is a miss
+            answers = {item.index: Answer(item) for item in exam.items}
+        for row in saved.answers:
+            answer = _read_answer(row, exam)
+            answers[answer.item.index] = answer  # of two answers, the later counts
+        return cls(exam, folder, name, adaptive, list(answers.values()))
 
 
-def _miss(answer: Answer) -> str:
-    item = answer.item
-    kind = item.type.replace("_", " ").capitalize()
-    heading = f"## [{item.index + 1:02}] {kind} — {literal(shorten(item.q, 200))}"
-    if item.type != CHOICE:
-        missing = "; ".join(map(literal, answer.grade.failed))
-        verdict = answer.grade.verdict.capitalize()
-        return f"{heading}\n✗ {verdict}. Missing: {missing}. You wrote:\n\n{quoted(answer.text)}"
-    picked = (
-        "Didn't know"
-        if answer.chosen is None
-        else f"Picked “{literal(item.options[answer.chosen])}”"
-    )
-    right = f"The answer is “{literal(item.options[item.answer])}”"
-    return f"{heading}\n✗ {picked}. {right}. {literal(item.explanation)}"
-
-
-def read_edges(feedback: str) -> Edges:
-    """From a feedback file's table; empty for a plain exam."""
-    table = re.split(r"(?m)^## +\[", feedback)[0]
-    rows = re.findall(r"(?m)^\s*\|?[\s*`]*([a-z0-9][\w-]*)[\s*`]*\|[\s*]*L?([0-5])\b", table)
-    return {thread: int(edge) for thread, edge in rows}
+def marks(grade: Grade) -> tuple[bool, ...]:
+    """A grade as an attempt keeps it. A false claim at the heart of an answer voids every mark."""
+    return tuple(criterion.met and not grade.false_claim for criterion in grade.criteria)
 
 
 def order(name: str) -> tuple[str, int]:
-    """Attempts of one minute go by their suffix."""
-    suffix = name[16:]
-    return name[:15], int(suffix) if suffix.isdecimal() else 1
+    """The key that sorts attempts by time. Those of one minute go by their suffix."""
+    length = len("2026-09-21T1000")
+    minute, suffix = name[:length], name[length + 1 :]
+    return minute, int(suffix) if suffix.isdecimal() else 1
+
+
+def read_edges(text: str) -> Edges:  # HANDOFF: call `feedback.read_edges`
+    from tutor.core.formats import feedback
+
+    return feedback.read_edges(text)
+
+
+class _AttemptFile(Struct):
+    answers: Annotated[list[dict[str, Any]], Meta(description="a list of objects")]
+    mode: Any = None
+
+
+class _AnswerRow(Struct):
+    """Other tools write these too, so every field is optional and a number may stand for text."""
+
+    i: Annotated[int | None, Meta(description="the index of a question")] = None
+    type: Annotated[str | None, Meta(description="text")] = None
+    chosen: Annotated[int | None, Meta(description="the index of an option, or null")] = None
+    text: Annotated[str | int | float | None, Meta(description="text")] = None
+
+
+def _read_answer(row: dict[str, Any], exam: Exam) -> Answer:
+    saved = schema.checked(row, _AnswerRow, strict=False)
+    if saved.i is None or saved.i not in range(len(exam.items)):
+        raise ValueError("an answer's `i` is no question of the exam")
+    item = exam.items[saved.i]
+    chosen = saved.chosen
+    if chosen == LEFT_BLANK or item.type != CHOICE:
+        chosen = None
+    is_an_option = chosen is None or chosen in range(len(item.exercise.options))
+    if saved.type not in (None, item.type) or not is_an_option:
+        raise ValueError(f"the answer to question {item.index + 1} doesn't fit it")
+    return Answer(item, chosen, str(saved.text or ""))

@@ -1,146 +1,190 @@
 """Putting an exam's questions, up a staircase or all in order. Every answer is kept as it comes."""
 
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+
+from msgspec import structs
 
 from tutor.agents.ahead import Job
 from tutor.core import staircase
 from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.events import Graded
-from tutor.core.formats.attempts import Answer
+from tutor.core.formats.attempts import Answer, marks
 from tutor.core.formats.exams import CHOICE, BankEntry, Exam
-from tutor.core.formats.pending import Pending
-from tutor.core.grading import Confidence, Grade, Submission
+from tutor.core.formats.pending import LevelRun, Pending
+from tutor.core.grading import Confidence, Grade
 from tutor.core.reply import Command, Reply
 from tutor.flows.session.desk import Desk
 from tutor.flows.turn import ask, dispute
-from tutor.flows.turn.choosing import Choice, choice
+from tutor.flows.turn.choice_sheet import ChoiceSheet
 from tutor.flows.turn.pending_sheet import PendingSheet
-from tutor.flows.turn.sheet import Then
+from tutor.flows.turn.sheet import Sheet, Then
+from tutor.judges.choice import NO_OPTION, option_index
 from tutor.store.exams import LevelTopic
 
 UNKNOWN = "I don't know"
 
 
-class Run(PendingSheet):
-    """Its state is `run` in `pending.json`, where answers go by their question's text."""
+class RunSheet(PendingSheet):
+    """The `LevelRun` in `pending.json`. A graded turn leaves the file, and joins its answers."""
 
     def __init__(self, desk: Desk, topic: LevelTopic, exam: Exam) -> None:
         super().__init__(desk, topic)
-        self._topic, self.exam = topic, exam
+        self.exam = exam
+        self._topic = topic
 
     @property
     def answers(self) -> list[Answer]:
-        return self._answers(self.pending)
+        run = self.pending.level_run
+        return self._answers_in(run) if run else []
 
-    def _answers(self, pending: Pending) -> list[Answer]:
-        found = []
-        for row in pending.run.get("answers", []):
-            if item := self._item(row.get("i"), row.get("q")):
-                with suppress(ValueError):  # edited meanwhile, it is asked again
-                    picked = row.get("picked")
-                    chosen = None if picked is None else item.options.index(picked)
-                    found.append(
-                        Answer.from_json(row | {"i": item.index, "chosen": chosen}, self.exam)
-                    )
-        return found
+    def _answers_in(self, run: LevelRun) -> list[Answer]:
+        """Without those whose question has been edited since, which is therefore asked again."""
+        answers = []
+        for kept in run.answers:
+            item = self._item(str(kept.index), kept.question)
+            if item and (answer := Answer.from_run(kept, item)):
+                answers.append(answer)
+        return answers
 
-    def _item(self, index: object, text: object) -> BankEntry | None:
+    def _item(self, index: str, text: str) -> BankEntry | None:
         """The question with that text: at that place in the bank, unless it has been moved."""
-        same = (item for item in self.exam.items if item.q == text)
-        return min(same, key=lambda item: str(item.index) != str(index), default=None)
+        with_text = [item for item in self.exam.items if item.exercise.text == text]
+        for item in with_text:
+            if str(item.index) == index:
+                return item
+        return with_text[0] if with_text else None
+
+    @property
+    def _ungraded(self) -> list[Turn]:
+        return [turn for turn in self.pending.turns if turn.awaits_grade]
+
+    # Asking
 
     async def ask_all(self, *, adaptive: bool) -> bool:
-        """Say whether the run is complete; it isn't while an answer awaits its grade."""
-        await ask.grade_leftovers(self, list(self.pending.turns))
-        asked = self._topic.asked()
-        while (run := self.pending.run.get("id")) and (item := self._next(adaptive, asked)):
-            number = len(self.answers) + sum(turn.awaits_grade for turn in self.pending.turns) + 1
-            about = f" · {item.thread}" if adaptive else f" of {len(self.exam.items)}"
-            self.desk.say(f"**Question {number}{about}**")
-            await (self._choose if item.type == CHOICE else self._write)(
-                item, f"{run}q{item.index}"
-            )
-        return not any(turn.awaits_grade for turn in self.pending.turns)
+        """Ask what is left of the run. False if an answer still awaits its grade at the end."""
+        await ask.grade_leftovers(self, self.pending.turns)
+        asked_before = self._topic.asked()
+        while run := self.pending.level_run:  # another window may end it
+            item = self._next_item(adaptive, asked_before)
+            if item is None:
+                break
+            number = len(self.answers) + len(self._ungraded) + 1
+            if adaptive:
+                self.desk.say(f"**Question {number} · {item.thread}**")
+            else:
+                self.desk.say(f"**Question {number} of {len(self.exam.items)}**")
+            await self._ask(item, f"{run.id}q{item.index}")
+        return not self._ungraded
 
-    def _next(self, adaptive: bool, asked: list[int]) -> BankEntry | None:
+    def _next_item(self, adaptive: bool, asked_before: list[int]) -> BankEntry | None:
+        exam = self.exam
         hits = {answer.item.index: answer.hit for answer in self.answers}
-        ungraded = {self._item(t.item, t.asked.text) for t in self.pending.turns if t.awaits_grade}
-        coming = (
-            (staircase.next_item(self.exam, thread, hits, asked) for thread in self.exam.threads)
-            if adaptive
-            else (item for item in self.exam.items if item.index not in hits)
-        )
-        return next((item for item in coming if item and item not in ungraded), None)
+        if adaptive:
+            coming = [staircase.next_item(exam, name, hits, asked_before) for name in exam.threads]
+        else:
+            coming = [item for item in exam.items if item.index not in hits]
+        # An ungraded answer is no miss, so its thread waits for the grade.
+        waiting = [self._item(turn.item, turn.asked.text) for turn in self._ungraded]
+        return next((item for item in coming if item and item not in waiting), None)
 
-    async def _choose(self, item: BankEntry, ask_id: str) -> None:
-        chosen = await choice(self.desk, item.q, item.options, ask_id) or Choice(None)
-        answer = Answer(item, chosen.option, sure=chosen.tag is Confidence.SURE)
-        if self._keep(answer):
-            self.desk.learner.tell(Graded(ask_id, answer.grade.verdict, ()))
-
-    async def _write(self, item: BankEntry, ask_id: str) -> None:
-        turn = Turn(ask_id, 0, Step.QUIZ, Origin.ITEM, item.thread, str(item.index), item.question)
-        self.save(lambda pending: pending if pending.turn(ask_id) else pending.with_turn(turn))
-        if not await ask.put(self, turn):
-            await ask.tag_and_grade(self, ask_id)
+    async def _ask(self, item: BankEntry, turn_id: str) -> None:
+        turn = Turn(turn_id, 0, Step.QUIZ, Origin.ITEM, item.thread, str(item.index), item.exercise)
+        sheet: Sheet = self
+        if item.type == CHOICE:
+            sheet = _RunChoiceSheet(self, item, turn)
+        else:
+            self.save(lambda pending: pending if pending.turn(turn_id) else pending.with_turn(turn))
+        if not await ask.put(sheet, turn):
+            # A skip or another window has stored an answer, and the staircase needs its grade.
+            await ask.tag_and_grade(sheet, turn_id)
 
     async def aside(self, reply: Reply, turn: Turn) -> Then | None:
         if reply.command is Command.SKIP:
-            given = replace(turn, answer=UNKNOWN, answered=self.desk.today)
-            self.keep_answer(replace(given, confidence=Confidence.UNTAGGED))
+            self.keep_answer(_given_up(turn, UNKNOWN, self.desk))
             return Then.MOVE_ON
         if reply.slashed and reply.command in (Command.HINT, *dispute.OBJECTIONS):
             self.desk.say("A level is measured unaided, and its grades aren't changed.")
             return Then.ASK_AGAIN
         return None
 
+    # Grading
+
     def grading(self, turn: Turn) -> Job[Grade]:
-        """An attempt stores one mark for each line of the rubric, so none is added."""
-        work = Submission(turn.asked, turn.full_answer)
-        return Job(work, lambda: self.desk.team.grader.grade(work))
+        """Not by degrees: an attempt stores one mark for each line of the rubric, and no more."""
+        return ask.judging(self.desk, turn)
 
     async def record(self, turn: Turn, grade: Grade) -> bool:
-        if (item := self._item(turn.item, turn.asked.text)) is None:
+        item = self._item(turn.item, turn.asked.text)
+        if item is None:
             ask.remember(self, turn, "its question is gone")
             self.drop(turn)
             return True
+
         sure = turn.confidence is Confidence.SURE
-        if kept := self._keep(Answer(item, None, turn.full_answer, met(grade), sure), turn):
-            self.desk.learner.tell(Graded(turn.id, grade.verdict, ()))  # criteria wait for the end
+        answer = Answer(item, text=turn.full_answer, met=marks(grade), sure=sure)
+        if self.add(answer, turn, grade):
             ask.remember(self, turn, grade.verdict)
-        elif all(r.turn.answer != turn.answer for r in self.records.records(naming=turn.id)):
+            return True
+        history = self.records.records(naming=turn.id)
+        if not any(record.turn.answer == turn.answer for record in history):
             ask.remember(self, turn, ask.TWICE)
-        return kept
+        return False
+
+    def add(self, answer: Answer, turn: Turn, grade: Grade) -> bool:
+        """Put an answer in its turn's place. False if it has one already, or the run has ended."""
+        added = False
+
+        def with_answer(pending: Pending) -> Pending:
+            nonlocal added
+            pending = pending.without([turn])
+            run = pending.level_run
+            if run is None or any(other.item == answer.item for other in self._answers_in(run)):
+                added = False
+                return pending
+            added = True
+            answers = [*run.answers, answer.for_run()]
+            return replace(pending, run=structs.replace(run, answers=answers))
+
+        self.save(with_answer)
+        if added:
+            self.desk.learner.tell(Graded(turn.id, grade.verdict, ()))  # criteria wait for the end
+        return added
 
     def end(self) -> None:
-        """What another window has answered since the last question goes into the history."""
+        """Clear the run. What another window has answered meanwhile goes into the history."""
         late: list[Turn] = []
 
         def cleared(pending: Pending) -> Pending:
-            late[:] = [turn for turn in pending.turns if turn.awaits_grade]
+            nonlocal late
+            late = [turn for turn in pending.turns if turn.awaits_grade]
             return Pending()
 
         self._topic.update_pending(cleared)
         for turn in late:
             ask.remember(self, turn, ask.TWICE)
 
-    def _keep(self, answer: Answer, turn: Turn | None = None) -> bool:
-        row: dict[str, Any] = answer.as_json() | {"q": answer.item.q}
-        row |= {"met": list(answer.met), "sure": answer.sure}
-        row |= {} if answer.chosen is None else {"picked": answer.item.options[answer.chosen]}
-        kept = False
 
-        def add(pending: Pending) -> Pending:
-            nonlocal kept
-            kept = bool(pending.run) and all(a.item != answer.item for a in self._answers(pending))
-            rows, pending = pending.run.get("answers", []), pending.without([turn] if turn else [])
-            return pending.with_run(answers=[*rows, row]) if kept else pending
+class _RunChoiceSheet(ChoiceSheet):
+    """One multiple-choice question of a run."""
 
-        self.save(add)
-        return kept
+    def __init__(self, run: RunSheet, item: BankEntry, turn: Turn) -> None:
+        super().__init__(run.desk, turn)
+        self._run = run
+        self._item = item
+
+    async def aside(self, reply: Reply, turn: Turn) -> Then | None:
+        if reply.command is Command.SKIP:
+            self.keep_answer(_given_up(turn, NO_OPTION, self.desk))
+            return Then.MOVE_ON
+        return None
+
+    async def record(self, turn: Turn, grade: Grade) -> bool:
+        chosen = option_index(self._item.exercise, turn.full_answer)
+        answer = Answer(self._item, chosen, sure=turn.confidence is Confidence.SURE)
+        self._run.add(answer, turn, grade)
+        return True  # if another window was first, no words of the learner's are lost
 
 
-def met(grade: Grade) -> tuple[bool, ...]:
-    return tuple(criterion.met and not grade.false_claim for criterion in grade.criteria)
+def _given_up(turn: Turn, answer: str, desk: Desk) -> Turn:
+    """A skipped question is a miss here, so it is stored as if the learner hadn't known."""
+    return replace(turn, answer=answer, answered=desk.today, confidence=Confidence.UNTAGGED)

@@ -2,111 +2,152 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from tutor.core import staircase
 from tutor.core.errors import TutorError
 from tutor.core.formats.attempts import QUIZ, Attempt
 from tutor.core.formats.exams import Exam
-from tutor.core.formats.pending import Pending
+from tutor.core.formats.pending import LevelRun, Pending
 from tutor.core.language.requests import Request
 from tutor.core.language.text import counted
 from tutor.core.markup import literal
 from tutor.flows.level import bank, write_up
 from tutor.flows.level import mission as missions
 from tutor.flows.level.mission import Mission
-from tutor.flows.level.run import UNKNOWN, Run
+from tutor.flows.level.run import UNKNOWN, RunSheet
 from tutor.flows.session.desk import Desk
 from tutor.store import exams
 from tutor.store.exams import LevelTopic
 
+# What the learner said that they know, kept from the building of the bank until its first run ends.
+DECLARED = "declared"
+ENDED_ELSEWHERE = "That run was finished in another window."
+
 
 async def level(desk: Desk, request: Request) -> str:
-    name, exam = request.topic, request.exam
-    if exam == QUIZ and " " in name and not exams.level_topic(desk.workspace, name).home.is_dir():
-        rest, _, last = name.rpartition(" ")
-        name, exam = (
-            (rest, last) if exams.level_topic(desk.workspace, rest).home.is_dir() else (name, exam)
-        )
-    if (topic := await _find(desk, name)) is None:
+    name, exam = _topic_and_exam(desk, request)
+    topic = await _find(desk, name)
+    if topic is None:
         return "Measure your level in one with `tutor level TOPIC`."
     return await measure(desk, topic, missions.read(desk, topic, name or topic.slug), exam)
 
 
 async def measure(desk: Desk, topic: LevelTopic, mission: Mission, exam: str = "") -> str:
-    """The adaptive quiz or, given an `exam`, that one in full. A run that was left comes first."""
-    left = topic.pending().run
-    if left and (left["exam"], left["adaptive"]) != (exam or QUIZ, not exam):
-        choices = ("Yes, finish it", "No, drop it")
-        if await desk.choose(
-            f"A run of {literal(left['exam'])} is unfinished. Finish it?", choices
-        ):
-            topic.keep_scratch(f"dropped-{left['id']}", topic.pending().as_json())
-            topic.update_pending(lambda _: Pending())
+    """Run the adaptive quiz or, given an `exam`, that one in full, and return the closing lines.
+
+    A run that was left unfinished comes first.
+    """
+    adaptive = not exam
+    left = topic.pending().level_run
+    if left and (left.exam, left.adaptive) != (exam or QUIZ, adaptive):
+        await _finish_or_drop(desk, topic, left)
     await write_up.grade_awaiting(desk, topic, mission)
-    if not topic.pending().run:
-        folder = await _exam_meant(desk, topic, exam) if exam else QUIZ
+
+    if topic.pending().level_run is None:
+        folder = QUIZ if adaptive else await _exam_meant(desk, topic, exam)
         if folder == QUIZ:
-            mission = await _have_bank(desk, topic, mission, raising=not exam)
-        topic.exam(folder)  # a bad one is refused before anything is written
-        _begin(desk, topic, mission, folder, adaptive=not exam)
+            mission = await _have_bank(desk, topic, mission, raising=adaptive)
+        _begin(desk, topic, mission, folder, adaptive=adaptive)
     return await _finish(desk, topic, mission)
 
 
+def _topic_and_exam(desk: Desk, request: Request) -> tuple[str, str]:
+    """In `tutor level --exam knots 01`, the exam's name arrives as the topic's last word."""
+
+    def is_a_topic(name: str) -> bool:
+        return exams.level_topic(desk.workspace, name).home.is_dir()
+
+    if request.exam == QUIZ and " " in request.topic and not is_a_topic(request.topic):
+        name, _, last_word = request.topic.rpartition(" ")
+        if is_a_topic(name):
+            return name, last_word
+    return request.topic, request.exam
+
+
 async def _find(desk: Desk, name: str) -> LevelTopic | None:
+    """The topic that the learner means, which may be a new one; None if they choose none."""
     if not name:
-        known = exams.level_topics(desk.workspace)
-        rows = [
-            f"{t.slug}: {t.title}"
-            + (f" ({staircase.listed(last[1])})" if (last := t.latest()) else "")
-            for t in known
-        ]
-        if not known:
-            desk.say(f"There are no topics in `{desk.workspace.root / 'topics'}` yet.")
-            return None
-        index = await desk.choose("Which topic?", [*rows, "None"], default=len(rows))
-        return [*known, None][index]
+        return await _choose_topic(desk)
     topic = exams.level_topic(desk.workspace, name)
-    close = [] if topic.home.is_dir() else exams.similar(desk.workspace, name)
-    if close and not topic.scratch(bank.BUILDING):
-        choices = [*(f"Use {other.slug}" for other in close), f"Start “{topic.slug}”"]
-        return [*close, topic][await desk.choose("You have a topic much like that.", choices)]
-    return topic
+    if topic.home.is_dir() or topic.unfinished_bank() is not None:
+        return topic
+    similar = exams.similar(desk.workspace, name)
+    if not similar:
+        return topic
+    choices = [*(f"Use {other.slug}" for other in similar), f"Start “{topic.slug}”"]
+    index = await desk.choose("You have a topic much like that.", choices)
+    return [*similar, topic][index]
+
+
+async def _choose_topic(desk: Desk) -> LevelTopic | None:
+    topics = exams.level_topics(desk.workspace)
+    if not topics:
+        desk.say(f"There are no topics in `{desk.workspace.root / 'topics'}` yet.")
+        return None
+    rows = []
+    for topic in topics:
+        row = f"{topic.slug}: {topic.title}"
+        if latest := topic.latest():
+            _, edges = latest
+            row += f" ({staircase.listed(edges)})"
+        rows.append(row)
+    index = await desk.choose("Which topic?", [*rows, "None"], default=len(rows))
+    return [*topics, None][index]
+
+
+async def _finish_or_drop(desk: Desk, topic: LevelTopic, run: LevelRun) -> None:
+    """Ask about a run of another exam. A dropped one is set aside with its answers."""
+    question = f"A run of {literal(run.exam)} is unfinished. Finish it?"
+    if not await desk.confirm(question, yes="Yes, finish it", no="No, drop it"):
+        topic.keep_scratch(f"dropped-{run.id}", topic.pending().as_json())
+        topic.update_pending(lambda _: Pending())
 
 
 async def _exam_meant(desk: Desk, topic: LevelTopic, name: str) -> str:
+    """The folder of the exam that has this name, or this in its name."""
     names = topic.exam_names()
     if name in names or (name == QUIZ and not names):
         return name
-    close = names if name == QUIZ else [n for n in names if name.casefold() in n.casefold()]
-    if not close:
+    if name == QUIZ:  # `--exam` with no name, in a topic that has no bank
+        candidates = names
+    else:
+        candidates = [other for other in names if name.casefold() in other.casefold()]
+    if not candidates:
         raise TutorError(
             f"{topic.slug} has no exam “{name}”. It has: {', '.join(names) or 'none'}."
         )
-    return close[await desk.choose("Which exam?", close) if close[1:] else 0]
+    if len(candidates) == 1:
+        return candidates[0]
+    return candidates[await desk.choose("Which exam?", candidates)]
 
 
 async def _have_bank(desk: Desk, topic: LevelTopic, mission: Mission, *, raising: bool) -> Mission:
+    """Build the bank or, if `raising`, add to it. Returns the mission, which may be asked for."""
     if not bank.is_unfinished(topic):
         if raising:
             await bank.Builder(desk, topic, mission).raise_ceilings()
         return mission
     if not mission.goal:
         mission = await missions.asked(desk, mission)
-        topic.keep_scratch("declared", {"prior": mission.prior})
+        topic.keep_scratch(DECLARED, {"prior": mission.prior})
     if not topic.about:
-        topic.change("learning.md", str, blank=missions.blank_learning(mission))
+        topic.change("learning.md", lambda text: text, blank=missions.blank_learning(mission))
     await bank.Builder(desk, topic, mission).build()
     return mission
 
 
 def _begin(desk: Desk, topic: LevelTopic, mission: Mission, folder: str, *, adaptive: bool) -> None:
-    run = {"id": desk.new_id(), "exam": folder, "adaptive": adaptive}
-    if adaptive and not _exam(topic, folder).threads:
+    """Start a run, unless another window just has. A bad exam is refused before any write."""
+    exam = _exam(topic, folder)
+    if adaptive and not exam.threads:
         raise TutorError(
             f'{topic.exam_path(folder)} needs `"kind": "quiz"`, with threads and levels.'
         )
+    run = LevelRun(desk.new_id(), folder, adaptive)
     if topic.update_pending(lambda pending: pending if pending.run else Pending(run=run)):
         detail = f"level quiz on {mission.title}" if adaptive else f"exam {folder}"
-        topic.log_activity(str(run["id"]), desk.now, detail)
+        topic.log_activity(run.id, desk.now, detail)
 
 
 def _exam(topic: LevelTopic, folder: str) -> Exam:
@@ -118,24 +159,38 @@ def _exam(topic: LevelTopic, folder: str) -> Exam:
 
 
 async def _finish(desk: Desk, topic: LevelTopic, mission: Mission) -> str:
-    folder, adaptive = topic.pending().run["exam"], topic.pending().run["adaptive"]
-    run = Run(desk, topic, _exam(topic, folder))
-    desk.say(
-        f"Going on after {counted(len(run.answers), 'answer')}."
-        if run.answers
-        else f"Explanations come at the end. Say `{UNKNOWN}` rather than guess."
-    )
-    if not await run.ask_all(adaptive=adaptive):
+    """Ask the rest of the pending run, write it up, and return the closing lines."""
+    run = topic.pending().level_run
+    if run is None:
+        return ENDED_ELSEWHERE
+    sheet = RunSheet(desk, topic, _exam(topic, run.exam))
+    if sheet.answers:
+        desk.say(f"Going on after {counted(len(sheet.answers), 'answer')}.")
+    else:
+        desk.say(f"Explanations come at the end. Say `{UNKNOWN}` rather than guess.")
+    if not await sheet.ask_all(adaptive=run.adaptive):
         return "An answer still awaits its grade. Everything is kept: run again to finish."
-    name = topic.free_name(folder, desk.now)
-    topic.update_pending(lambda p: p.with_run(name=p.run.get("name", name)) if p.run else p)
-    if not (name := run.pending.run.get("name", "")):
-        return "That run was finished in another window."
-    declared = replace(
-        mission, prior=mission.prior or str(topic.scratch("declared").get("prior", ""))
-    )
-    closing = write_up.report(
-        desk, topic, declared, Attempt(run.exam, folder, name, adaptive, run.answers)
-    )
-    run.end()
+
+    name = _name_attempt(topic, topic.free_name(run.exam, desk.now))
+    if not name:
+        return ENDED_ELSEWHERE
+    if not mission.prior:
+        mission = replace(mission, prior=str(topic.scratch(DECLARED).get("prior", "")))
+    attempt = Attempt(sheet.exam, run.exam, name, run.adaptive, sheet.answers)
+    closing = write_up.report(desk, topic, mission, attempt)
+    sheet.end()
     return closing
+
+
+def _name_attempt(topic: LevelTopic, free_name: str) -> str:
+    """The name of the run's attempt: the one that it has, or else this. Empty if it has ended."""
+
+    def named(pending: Pending) -> Pending:
+        run = pending.level_run
+        if run is None or run.name:
+            return pending
+        return replace(pending, run=structs.replace(run, name=free_name))
+
+    topic.update_pending(named)
+    run = topic.pending().level_run
+    return run.name if run else ""

@@ -5,12 +5,13 @@ from that, so doing it again after a crash, or after a dispute, counts nothing t
 """
 
 from dataclasses import replace
-from datetime import date
+
+from msgspec import structs
 
 from tutor.core.course.units import Origin, Profile, Step, Turn
 from tutor.core.events import Graded, Saved
 from tutor.core.formats.history import Record
-from tutor.core.formats.pending import Pending
+from tutor.core.formats.pending import AskedCard, Pending
 from tutor.core.grading import Grade, Verdict
 from tutor.core.markup import as_written, literal
 from tutor.core.material.sections import is_stretch
@@ -31,76 +32,97 @@ from tutor.store.study import register
 class BoxSheet(PendingSheet):
     def __init__(self, desk: Desk, material: Material) -> None:
         super().__init__(desk, material.study)
-        self._study, self._index = material.study, material.index
+        self._study = material.study
+        self._index = material.index
 
     @property
     def turns(self) -> list[Turn]:
-        return [turn for turn in self.pending.turns if turn.step is Step.QUIZ]
+        return _quiz_turns(self.pending)
+
+    # A quiz's start and end
 
     async def begin(self) -> None:
         """Finish what an earlier run left. A quiz of another day keeps only what is still open."""
         register(self.desk.workspace, self._study)
         self._write_progress()
-        self._refresh()
+        self._take_in_edits()
         await ask.grade_leftovers(self, self.turns)
-        if self.pending.run.get("day") != str(self.desk.today):
+        if self.pending.quiz.day != self.desk.today:
             self.end()
 
+    def set_length(self, count: int) -> None:
+        """Note how many questions today's quiz has, so that one left short can go on."""
+
+        def with_length(pending: Pending) -> Pending:
+            quiz = structs.replace(pending.quiz, count=count, day=self.desk.today)
+            return replace(pending, run=quiz)
+
+        self.save(with_length)
+
     def end(self) -> None:
-        """Unless another window has a grade still to write: that one ends it then."""
+        """Clear the quiz and its graded turns."""
 
         def ended(pending: Pending) -> Pending:
-            graded = [turn for turn in pending.turns if turn.verdict]
-            if any(t.step is Step.QUIZ and not pending.about[t.id].get("written") for t in graded):
+            if _unwritten(pending):  # another window is about to write a grade, and ends it then
                 return pending
-            return replace(pending.without(graded), run={})
+            graded = [turn for turn in pending.turns if turn.verdict]
+            return replace(pending.without(graded), run=None)
 
         self.save(ended)
 
+    # Answering
+
     def open(self, card: BoxedCard, *, new: bool) -> Turn:
-        line = located(self._index, card)
-        topic = (
-            card.source if not line else line.place if is_stretch(line.heading) else line.heading
-        )
-        sitting = len(self._study.boxes().sessions) + 1
+        """The turn that asks this card: the one that is open already, or else a new one."""
         turn = Turn(
-            self.desk.new_id(),
-            sitting,
-            Step.QUIZ,
-            Origin.ITEM,
-            topic or card.source,
-            card.id,
-            card.question,
+            id=self.desk.new_id(),
+            sitting=len(self._study.boxes().sessions) + 1,
+            step=Step.QUIZ,
+            source=Origin.ITEM,
+            unit=self._topic_of(card),
+            item=card.id,
+            question=card.question,
         )
 
-        def add(pending: Pending) -> Pending:
-            if any(other.item == card.id and not other.verdict for other in pending.turns):
+        def is_open_on_card(other: Turn) -> bool:
+            return other.item == card.id and not other.verdict
+
+        def added(pending: Pending) -> Pending:
+            if any(is_open_on_card(other) for other in pending.turns):
                 return pending
-            return pending.with_turn(turn, card=card.as_json(), new=new)
+            return pending.with_turn(turn, AskedCard(card, new))
 
-        self.save(add)
-        return next((t for t in self.turns if t.item == card.id and not t.verdict), turn)
+        self.save(added)
+        return next((other for other in self.turns if is_open_on_card(other)), turn)
 
-    def _card(self, pending: Pending, turn: Turn) -> BoxedCard:
-        return BoxedCard.from_json(pending.about[turn.id]["card"])
+    def _topic_of(self, card: BoxedCard) -> str:
+        passage = located(self._index, card)
+        if passage is None:
+            return card.source
+        if is_stretch(passage.heading):
+            return passage.place or card.source
+        return passage.heading or card.source
 
-    def _refresh(self) -> None:
+    def _take_in_edits(self) -> None:
         """Edits to an ungraded card count: its state always, and its text until it is answered."""
         boxes = self._study.boxes()
 
         def refreshed(pending: Pending) -> Pending:
-            for turn in pending.turns:
-                if turn.step is Step.QUIZ and not turn.verdict and (card := boxes.card(turn.item)):
-                    same = turn.answer is None or card.q == turn.asked.text
-                    current = replace(turn, question=card.question) if same else turn
-                    pending = pending.with_turn(current, card=card.as_json())
+            for turn in _quiz_turns(pending):
+                card = boxes.card(turn.item)
+                if turn.verdict or card is None:
+                    continue
+                current = turn
+                if turn.answer is None or card.q == turn.asked.text:
+                    current = replace(turn, question=card.question)
+                pending = pending.with_turn(current, replace(pending.about[turn.id], card=card))
             return pending
 
-        self._folder.update_pending(refreshed)
+        self._study.update_pending(refreshed)
 
     def keep_answer(self, turn: Turn) -> bool:
         kept = super().keep_answer(turn)
-        self._refresh()
+        self._take_in_edits()
         return kept
 
     async def aside(self, reply: Reply, turn: Turn) -> Then | None:
@@ -113,11 +135,14 @@ class BoxSheet(PendingSheet):
             self.desk.say(hint)
         return Then.ASK_AGAIN
 
+    # Grading
+
     async def record(self, turn: Turn, grade: Grade) -> bool:
-        pending = self.pending  # once the grade is in, another window may end the quiz
-        if not pending.turn(turn.id) or not self._set(turn, grade.verdict, was=None):
+        # Read first: once the grade is in, another window may end the quiz.
+        asked = self.pending.about.get(turn.id)
+        if asked is None or not self._set_verdict(turn, grade.verdict, was=None):
             return False
-        card = self._card(pending, turn)
+        card = asked.card
         line = located(self._index, card)
         self.desk.learner.tell(Graded.citing(turn.id, grade, [line] if line else []))
         self._write_progress()
@@ -125,54 +150,66 @@ class BoxSheet(PendingSheet):
         self.desk.say(self._feedback(turn, grade, card, line))
         return True
 
-    def _set(self, turn: Turn, verdict: Verdict, was: str | None) -> bool:
-        row = len(self._study.boxes().sessions)
+    def _set_verdict(self, turn: Turn, verdict: Verdict, was: str | None) -> bool:
+        """Grade the turn in `pending.json`. False if its verdict there is no longer `was`."""
+        next_row = len(self._study.boxes().sessions)
 
         def graded(pending: Pending) -> Pending:
             stored = pending.turn(turn.id)
             if stored is None or stored.answer is None or stored.verdict != was:
                 return pending
-            pending = pending.with_turn(replace(stored, verdict=verdict), written=False)
-            return replace(pending, run={"row": row, "day": str(self.desk.today)} | pending.run)
+            about = replace(pending.about[turn.id], written=False)
+            pending = pending.with_turn(replace(stored, verdict=verdict), about)
+            quiz = pending.quiz
+            if quiz.row is None:  # a quiz's first grade claims its row of the sessions
+                quiz = structs.replace(quiz, row=next_row, day=quiz.day or self.desk.today)
+            return replace(pending, run=quiz)
 
-        return self._folder.update_pending(graded)
+        return self._study.update_pending(graded)
 
     def _write_progress(self) -> None:
+        """Bring `progress.json` up to date with the grades in `pending.json`."""
         pending = self.pending
-        graded = [turn for turn in pending.turns if turn.verdict and turn.step is Step.QUIZ]
-        unwritten = [turn for turn in graded if not pending.about[turn.id].get("written")]
+        row, day = pending.quiz.row, pending.quiz.day
+        verdicts = [turn.verdict for turn in _quiz_turns(pending) if turn.verdict]
+        unwritten = _unwritten(pending)
 
-        def write(boxes: Boxes) -> Boxes:
+        def updated(boxes: Boxes) -> Boxes:
+            assert row is not None
             for turn in unwritten:
                 assert turn.verdict
-                day = turn.answered or self.desk.today
-                after = self._card(pending, turn).after(turn.verdict, day, hinted=turn.hinted)
-                boxes = boxes.put(after, new=bool(pending.about[turn.id].get("new")))
-            right = sum(turn.verdict is Verdict.RIGHT for turn in graded)
-            return boxes.scored(pending.run["row"], pending.run["day"], len(graded), right)
+                asked = pending.about[turn.id]
+                answered = turn.answered or self.desk.today
+                moved = asked.card.after(turn.verdict, answered, hinted=turn.hinted)
+                boxes = boxes.put(moved, new=asked.new)
+            return boxes.scored(row, str(day), len(verdicts), verdicts.count(Verdict.RIGHT))
 
-        def mark(latest: Pending) -> Pending:
-            for turn in (turn for turn in unwritten if turn in latest.turns):
-                latest = latest.with_turn(turn, written=True)
+        def marked_written(latest: Pending) -> Pending:
+            for turn in unwritten:
+                if turn in latest.turns:  # and so not regraded meanwhile
+                    latest = latest.with_turn(turn, replace(latest.about[turn.id], written=True))
             return latest
 
-        if "row" in pending.run and self._study.update(write):
+        if row is not None and self._study.update(updated):
             self.desk.learner.tell(Saved(str(self._study.progress_path)))
-        self._folder.update_pending(mark)
+        self._study.update_pending(marked_written)
 
     def _feedback(self, turn: Turn, grade: Grade, card: BoxedCard, line: Passage | None) -> str:
-        parts = [grade.remark] if grade.remark else []
+        parts = [grade.remark]
         if grade.verdict is Verdict.PARTIAL and grade.failed != turn.asked.rubric:
             parts.append(f"**Missing:** {' '.join(grade.failed)}")
         elif grade.verdict is Verdict.PARTIAL:
             parts.append("You are part of the way there. What was missing is in the full answer.")
         parts.append(f"**The answer:** {as_written(card.a)}")
-        parts.append(f"> {line.quoted}" if line else _unfound(card))
-        if now := self._study.boxes().card(card.id):
-            objection = "" if grade.verdict is Verdict.RIGHT else " If you disagree: `/dispute`."
-            hinted = " A hinted answer moves no card up." if turn.hinted else ""
-            parts.append(f"*Box {now.box}: back on {now.due}.{hinted}{objection}*")
-        return "\n\n".join(filter(None, parts))
+        parts.append(f"> {line.quoted}" if line else _why_uncited(card))
+        if moved := self._study.boxes().card(card.id):
+            outlook = f"Box {moved.box}: back on {moved.due}."
+            if turn.hinted:
+                outlook += " A hinted answer moves no card up."
+            if grade.verdict is not Verdict.RIGHT:
+                outlook += " If you disagree: `/dispute`."
+            parts.append(f"*{outlook}*")
+        return "\n\n".join(part for part in parts if part)
 
     # Disputes
 
@@ -183,30 +220,38 @@ class BoxSheet(PendingSheet):
         return await lookup.support(self.desk, self._index, turn, argument)
 
     def amend(self, record: Record, verdict: Verdict, why: str) -> bool:
-        changed = self._set(record.turn, verdict, was=record.outcome)
+        changed = self._set_verdict(record.turn, verdict, was=record.outcome)
         self._write_progress()
         return changed
 
     def withdraw(self, turn: Turn, outcome: str) -> None:
         """The card's text stays in the history, and no other is drawn from its sentence."""
-        if (pending := self.pending).turn(turn.id):
-            card = self._card(pending, turn)
-            self._study.keep_scratch(
-                "spent", self._study.scratch("spent") | {card.quote: "withdrawn"}
-            )
-            self._study.update(lambda boxes: boxes.without(card.id))
-            self.save(lambda latest: latest.without([turn]))
-            self._write_progress()
+        asked = self.pending.about.get(turn.id)
+        if asked is None:
+            return
+        card = asked.card
+        self._study.keep_scratch("spent", self._study.scratch("spent") | {card.quote: "withdrawn"})
+        self._study.update(lambda boxes: boxes.without(card.id))
+        self.save(lambda pending: pending.without([turn]))
+        self._write_progress()
 
 
-def _unfound(card: BoxedCard) -> str:
+def _quiz_turns(pending: Pending) -> list[Turn]:
+    """The file also holds the turn in which the learner explains an idea, which has no card."""
+    return [turn for turn in pending.turns if turn.step is Step.QUIZ]
+
+
+def _unwritten(pending: Pending) -> list[Turn]:
+    """The graded turns whose grade has not reached `progress.json`."""
+    graded = [turn for turn in _quiz_turns(pending) if turn.verdict]
+    return [turn for turn in graded if not pending.about[turn.id].written]
+
+
+def _why_uncited(card: BoxedCard) -> str:
     if card.quote:
         return (
             "*The passage behind this card has changed. If its answer is out of date: `/withdraw`.*"
         )
-    named = literal(" ".join(filter(None, [card.source, card.link])))
-    return named and f"*The card names {named}, where I could not find its words.*"
-
-
-def next_due(boxes: Boxes, today: date) -> date | None:
-    return min((max(card.due or today, today) for card in boxes.cards), default=None)
+    if named := f"{card.source} {card.link}".strip():
+        return f"*The card names {literal(named)}, where I could not find its words.*"
+    return ""

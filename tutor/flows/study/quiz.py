@@ -1,38 +1,51 @@
 """A quiz on a source: the cards that are due, then new ones from all over it."""
 
 from collections import Counter
+from datetime import date
 
 from tutor.agents.ahead import Job
+from tutor.core.course.units import Turn
 from tutor.core.errors import ModelError
 from tutor.core.events import Error, Stage
 from tutor.core.grading import Verdict
 from tutor.core.language.question_faults import gives_away
 from tutor.core.language.text import counted
 from tutor.core.markup import literal
-from tutor.core.schedule.leitner import BoxedCard
+from tutor.core.schedule.leitner import BoxedCard, Boxes
 from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk
-from tutor.flows.study.box_sheet import BoxSheet, next_due
+from tutor.flows.study.box_sheet import BoxSheet
 from tutor.flows.study.new_cards import Drawing
 from tutor.flows.turn import ask, dispute
 
-COUNT = 8
+COUNT = 8  # questions, unless the learner asks for another number
+MOST_PROBLEMS_SHOWN = 5
 LAST_CALL = "Enter ends the quiz."
 
 
 async def quiz(desk: Desk, material: Material, count: int | None) -> str:
-    sheet, study = BoxSheet(desk, material), material.study
-    for problem in study.boxes().problems[:5]:
+    """Run a quiz, or the rest of one that was left short today, and return its summary."""
+    study = material.study
+    for problem in study.boxes().problems[:MOST_PROBLEMS_SHOWN]:
         desk.learner.tell(Error(f"{study.progress_path}: {problem}"))
+
+    sheet = BoxSheet(desk, material)
     await sheet.begin()
-    if sum(turn.answer is not None for turn in sheet.turns) >= sheet.pending.run.get("count", 0):
-        sheet.end()  # only a quiz that was left short goes on
-    count = count or sheet.pending.run.get("count") or COUNT
-    sheet.save(lambda pending: pending.with_run(count=count, day=str(desk.today)))
-    had = [
-        *study.boxes().cards,
-        *(BoxedCard.from_json(sheet.pending.about[t.id]["card"]) for t in sheet.turns),
-    ]
+    if _answered(sheet) >= sheet.pending.quiz.count:
+        sheet.end()
+    count = count or sheet.pending.quiz.count or COUNT
+    sheet.set_length(count)
+
+    await _ask_cards(sheet, material, count)
+    await dispute.last_call(sheet, LAST_CALL, Stage.LAST_CALL)
+    summary = _summary(sheet, study.boxes())
+    sheet.end()
+    return summary
+
+
+async def _ask_cards(sheet: BoxSheet, material: Material, count: int) -> None:
+    desk, study = sheet.desk, material.study
+    had = [*study.boxes().cards, *(asked.card for asked in sheet.pending.about.values())]
     drawing = Drawing(
         desk.team.examiner, material.name, material.index, had, study.scratch("spent")
     )
@@ -42,27 +55,39 @@ async def quiz(desk: Desk, material: Material, count: int | None) -> str:
     def new_card() -> Job[BoxedCard | None]:
         return Job(("card", len(offered)), drawing.card)
 
-    while (done := passed_over + sum(t.answer is not None for t in sheet.turns)) < count:
+    while (done := passed_over + _answered(sheet)) < count:
         due = [card for card in study.boxes().due(desk.today) if card.id not in offered]
         turn = next((turn for turn in sheet.turns if turn.answer is None), None)
         if turn is None:
-            if not (card := due.pop(0) if due else await _drawn(desk, new_card(), bool(done))):
-                break
+            card = due.pop(0) if due else await _drawn(desk, new_card(), begun=done > 0)
+            if card is None:
+                return
             turn = sheet.open(card, new=not card.seen and not study.boxes().card(card.id))
             offered.add(card.id)
-        ahead = [new_card()] if done + 1 + len(due) < count and not due else []
-        desk.meanwhile(ask.priming(desk, turn), *ahead)
-        about = "" if gives_away(turn.unit, turn.asked) else f" · {literal(turn.unit)}"
-        desk.say(f"**Question {done + 1} of {count}{about}**")
+
+        next_is_new = done + 1 < count and not due
+        if next_is_new:
+            desk.meanwhile(ask.priming(desk, turn), new_card())
+        else:
+            desk.meanwhile(ask.priming(desk, turn))
+        desk.say(_heading(turn, done + 1, count))
         await ask.put(sheet, turn)
-        passed_over += sheet.stored(turn.id) is None
-    await dispute.last_call(sheet, LAST_CALL, Stage.LAST_CALL)
-    summary = _summary(sheet, material)
-    sheet.end()
-    return summary
+        if sheet.stored(turn.id) is None:
+            passed_over += 1
 
 
-async def _drawn(desk: Desk, job: Job[BoxedCard | None], begun: bool) -> BoxedCard | None:
+def _answered(sheet: BoxSheet) -> int:
+    return sum(turn.answer is not None for turn in sheet.turns)
+
+
+def _heading(turn: Turn, number: int, count: int) -> str:
+    if gives_away(turn.unit, turn.asked):
+        return f"**Question {number} of {count}**"
+    return f"**Question {number} of {count} · {literal(turn.unit)}**"
+
+
+async def _drawn(desk: Desk, job: Job[BoxedCard | None], *, begun: bool) -> BoxedCard | None:
+    """A new card, or None. Once a quiz has begun, a model's failure only ends it early."""
     try:
         card = await desk.wait("Writing and vetting a question", job)
     except ModelError as error:
@@ -75,19 +100,37 @@ async def _drawn(desk: Desk, job: Job[BoxedCard | None], begun: bool) -> BoxedCa
     return card
 
 
-def _summary(sheet: BoxSheet, material: Material) -> str:
+def _summary(sheet: BoxSheet, boxes: Boxes) -> str:
     graded = [turn for turn in sheet.turns if turn.verdict]
     verdicts = Counter(turn.verdict for turn in graded)
-    partly = f", {verdicts[Verdict.PARTIAL]} partly" if verdicts[Verdict.PARTIAL] else ""
-    parts = [f"Score: {verdicts[Verdict.RIGHT]}/{len(graded)}{partly}."]
-    misses: Counter[str] = Counter()
-    for turn in (turn for turn in graded if turn.verdict is not Verdict.RIGHT):
-        misses[turn.unit] += 2 if turn.verdict is Verdict.WRONG else 1
-    parts += [f"Shakiest topic: {topic}." for topic, _ in misses.most_common(1)] or (
-        ["Nothing was shaky."] if graded else []
-    )
+    score = f"Score: {verdicts[Verdict.RIGHT]}/{len(graded)}"
+    if verdicts[Verdict.PARTIAL]:
+        score += f", {verdicts[Verdict.PARTIAL]} partly"
+    parts = [f"{score}."]
+
+    shakiest = _shakiest_topic(graded)
+    if shakiest is not None:
+        parts.append(f"Shakiest topic: {shakiest}.")
+    elif graded:
+        parts.append("Nothing was shaky.")
     if waiting := sum(turn.awaits_grade for turn in sheet.turns):
         parts.append(f"{counted(waiting, 'answer')} to grade next time.")
-    if due := next_due(material.study.boxes(), sheet.desk.today):
+    if due := _next_due(boxes, sheet.desk.today):
         parts.append(f"Next due: {due}.")
     return " ".join(parts)
+
+
+def _shakiest_topic(graded: list[Turn]) -> str | None:
+    """The topic with the most misses, where a wrong answer weighs twice a partial one."""
+    weights: Counter[str] = Counter()
+    for turn in graded:
+        if turn.verdict is Verdict.WRONG:
+            weights[turn.unit] += 2
+        elif turn.verdict is Verdict.PARTIAL:
+            weights[turn.unit] += 1
+    return max(weights, key=lambda topic: weights[topic], default=None)
+
+
+def _next_due(boxes: Boxes, today: date) -> date | None:
+    """A card that is overdue, or has no date, is due today."""
+    return min((max(card.due or today, today) for card in boxes.cards), default=None)
