@@ -37,6 +37,7 @@ class Exercise:
 
     @property
     def right_option(self) -> int:
+        """In multiple choice, the index of the key among the options."""
         return self.options.index(self.rubric[0])
 
     @property

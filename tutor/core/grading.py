@@ -1,4 +1,4 @@
-"""Questions, and how judged criteria become a verdict."""
+"""What is handed to a judge, what comes back, and how judged criteria become a verdict."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -34,7 +34,7 @@ class Submission:
 
     question: Exercise
     answer: str
-    reference: str = ""
+    reference: str = ""  # a model answer in prose, for a question that has no rubric
 
     @property
     def model_answer(self) -> str:
@@ -53,11 +53,11 @@ class Criterion:
 
 @dataclass(frozen=True)
 class Grade:
-    """With no criteria it is `ungraded`, and `remark` says why."""
+    """A judge's finding on each criterion. With none it is `ungraded`, and `remark` says why."""
 
     criteria: tuple[Criterion, ...] = ()
-    false_claim: bool = False
-    unsure: bool = False
+    false_claim: bool = False  # at the heart of the answer, which is then wrong whatever it meets
+    unsure: bool = False  # too close to call, so a sitting asks a follow-up
     remark: str = ""
     weakest: int = 0  # the criterion that a follow-up should ask about
     in_part: bool = False  # no criterion is met, but the answer goes some way towards one
@@ -76,13 +76,18 @@ class Grade:
         return tuple(criterion.text for criterion in self.criteria if not criterion.met)
 
     def by_degrees(self) -> "Grade":
-        """A key of one statement can be partly met, as a rubric of two can."""
-        if len(self.criteria) != 1 or self.verdict is not Verdict.WRONG or not self.in_part:
+        """This grade, raised to `partial` if the answer goes some way towards a lone criterion.
+
+        Otherwise a key of one statement could only ever be right or wrong.
+        """
+        is_lone_miss = len(self.criteria) == 1 and self.verdict is Verdict.WRONG
+        if not (is_lone_miss and self.in_part):
             return self
         return replace(self, criteria=(Criterion(REFERENCE_CRITERIA[0], True), *self.criteria))
 
     @classmethod
     def uniform(cls, rubric: tuple[str, ...], *, met: bool) -> "Grade":
+        """Every criterion met, or none."""
         return cls(tuple(Criterion(text, met) for text in rubric))
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from tutor.core.grading import Submission
-from tutor.core.language.text import stems, words
+from tutor.core.language.words import stems, words
 from tutor.models.entailment import Inference
 
 LIMIT = 8.0  # log-odds beyond this say no more
-PLAIN_REFERENCE_WORDS = 30
+PLAIN_REFERENCE_WORDS = 30  # a reference up to this long is taken to hold no asides
+MOST_SLACK = 4  # times that length, past which a longer reference excuses no more
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class Evidence:
     entails: tuple[Inference, ...] = ()  # the entailment model, from the answer to each point
 
     def features(self) -> dict[str, float]:
-        """On the points, the entailment model speaks if it can, and else the language model."""
-        points = [clipped(p) for p in [i.follows for i in self.entails] or self.conveys]
+        """The numbers that the weights multiply, by the names that `weights.py` uses."""
+        points = self._points()
         return {
             "constant": 1.0,
             "rubric": float(bool(self.work.question.rubric)),
@@ -37,14 +38,25 @@ class Evidence:
             "shared words": self._shared_words(),
         }
 
+    def _points(self) -> list[float]:
+        """On each point the entailment model speaks if it can, and else the language model."""
+        if self.entails:
+            return [clipped(inference.follows) for inference in self.entails]
+        return [clipped(odds) for odds in self.conveys]
+
     def _shared_words(self) -> float:
+        """The share of the key's words that the answer has, but for those in the question."""
         secret = stems(self.work.model_answer) - stems(self.work.question.text)
-        return len(secret & stems(self.work.answer)) / max(len(secret), 1)
+        if not secret:
+            return 0.0
+        return len(secret & stems(self.work.answer)) / len(secret)
 
     def _slack(self) -> float:
         """A long reference says more than a right answer needs to; a rubric doesn't."""
-        length = 0 if self.work.question.rubric else len(words(self.work.reference))
-        return math.log(min(max(length / PLAIN_REFERENCE_WORDS, 1), 4))
+        if self.work.question.rubric:
+            return 0.0
+        excess = len(words(self.work.reference)) / PLAIN_REFERENCE_WORDS
+        return math.log(min(max(excess, 1), MOST_SLACK))
 
 
 def clipped(odds: float) -> float:

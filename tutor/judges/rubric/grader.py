@@ -8,13 +8,15 @@ from tutor.core.errors import ModelError
 from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Grade, Submission, too_long
 from tutor.core.language.answers import gives_up
 from tutor.core.language.pleas import makes_a_case, only_repeats, own_words
-from tutor.core.language.text import words
+from tutor.core.language.words import words
 from tutor.judges.rubric.evidence import Evidence
 from tutor.judges.rubric.prober import Prober
 from tutor.judges.rubric.weighing import BENEFIT, weigh
 from tutor.models.entailment import Entailment
 from tutor.models.model import Model
 from tutor.models.prompt import render
+
+TOKENS_PER_CRITERION = 120  # for a judgement with its quote
 
 
 class Judgement(BaseModel):
@@ -33,13 +35,15 @@ class Grader:
         self.prober = Prober(model, entailment)
 
     async def grade(self, work: Submission, lesson: str = "") -> Grade:
-        """Blind, unless given a lesson. Any failure of the model is `ungraded`."""
+        """Grade an answer: blind, unless given a lesson. Any failure of the model is `ungraded`."""
         return await self._grade(work, lesson, "")
 
     async def reconsider(self, work: Submission, argument: str) -> Grade:
-        """Blind again. Only an argument that points at the answer reaches the model."""
+        """Grade a disputed answer again, blind, with the learner's argument as a claim to check."""
         claim = own_words(replace(work, answer=argument))
-        return await self._grade(work, "", claim if makes_a_case(claim, work) else "")
+        if not makes_a_case(claim, work):  # mere insistence must not reach the model
+            claim = ""
+        return await self._grade(work, "", claim)
 
     async def examine(self, work: Submission, lesson: str = "") -> Grade | Evidence | None:
         """A grade where code can settle it; else the evidence, if the model gives any."""
@@ -53,30 +57,38 @@ class Grader:
     async def _grade(self, work: Submission, lesson: str, claim: str) -> Grade:
         try:
             found = await self.examine(work, lesson)
-            if found is None:
-                return await self._by_quotes(replace(work, answer=own_words(work)), lesson, claim)
-            return found if isinstance(found, Grade) else await self._by_odds(found, claim)
+            if isinstance(found, Grade):
+                return found
+            if isinstance(found, Evidence):
+                return await self._by_odds(found, claim)
+            return await self._by_quotes(replace(work, answer=own_words(work)), lesson, claim)
         except ModelError as error:
             return Grade(remark=str(error))
 
     async def _by_odds(self, evidence: Evidence, claim: str) -> Grade:
+        """Weigh the evidence. A claim that the model upholds can lift a near miss."""
         grade = weigh(evidence)
-        if not claim or (lenient := weigh(evidence, benefit=BENEFIT)).verdict is grade.verdict:
+        if not claim:
+            return grade
+        lenient = weigh(evidence, benefit=BENEFIT)
+        if lenient.verdict is grade.verdict:
             return grade
         work = evidence.work
-        for criterion in grade.failed if work.question.rubric else [work.reference]:
+        contested = grade.failed if work.question.rubric else (work.reference,)
+        for criterion in contested:
             if not await self.prober.upholds(work, criterion, claim):
                 return grade
         return lenient
 
     async def _by_quotes(self, work: Submission, lesson: str, claim: str) -> Grade:
-        """Without log-probabilities, a met criterion needs the answer's own words."""
+        """Grade with no log-probabilities: the model must quote the answer for each point met."""
         rubric = work.criteria
 
         def fault(reply: Judgements) -> str | None:
             if len(reply.criteria) != len(rubric):
                 return f"Give exactly {len(rubric)} entries, one for each criterion."
-            if any(j.met and not _quotes(j.quote, work.answer) for j in reply.criteria):
+            quotes = [judgement.quote for judgement in reply.criteria if judgement.met]
+            if not all(_is_quoted_from(quote, work.answer) for quote in quotes):
                 return "Each met criterion needs a quote copied exactly from the learner's answer."
             return None
 
@@ -89,14 +101,23 @@ class Grader:
             lesson=lesson,
             claim=claim,
         )
-        reply = await self._model.typed(prompt, Judgements, tokens=120 * len(rubric), fault=fault)
-        criteria = (Criterion(c, j.met) for c, j in zip(rubric, reply.criteria, strict=True))
+        tokens = TOKENS_PER_CRITERION * len(rubric)
+        reply = await self._model.typed(prompt, Judgements, tokens=tokens, fault=fault)
+        judged = zip(rubric, reply.criteria, strict=True)
+        criteria = [Criterion(text, judgement.met) for text, judgement in judged]
         remark = "The heart of that answer is a false claim." if reply.false_claim else ""
         return Grade(tuple(criteria), false_claim=reply.false_claim, remark=remark)
 
 
-def _quotes(quote: str, answer: str) -> bool:
-    if not words(quote):
-        return bool(quote.strip()) and quote.strip() in answer
-    pieces = (" ".join(words(piece)) for piece in quote.replace("…", "...").split("..."))
-    return all(f" {piece} " in f" {' '.join(words(answer))} " for piece in pieces if piece)
+def _is_quoted_from(quote: str, answer: str) -> bool:
+    """Whether the answer has the quote's words in a row. An ellipsis may stand for a gap."""
+    if not words(quote):  # only symbols, such as `?` or `&&`
+        symbols = quote.strip()
+        return bool(symbols) and symbols in answer
+    # With a space at either end, only whole words match.
+    answer_words = f" {' '.join(words(answer))} "
+    for piece in quote.replace("…", "...").split("..."):
+        piece_words = " ".join(words(piece))
+        if piece_words and f" {piece_words} " not in answer_words:
+            return False
+    return True

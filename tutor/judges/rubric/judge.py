@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from tutor.core.exercise import Exercise
 from tutor.core.grading import Grade, Submission
-from tutor.core.language.text import likeness
+from tutor.core.language.words import likeness
 from tutor.core.reply import Reply
 from tutor.judges.judge import Given, QuestionBack
 

@@ -8,7 +8,8 @@ from tutor.judges.rubric.evidence import Evidence, clipped
 
 Table = Mapping[str, Mapping[str, float]]
 UNSURE = 0.5  # log-odds on either side of the pass mark
-CLEAR_NO = -2.0
+CLEAR_NO = -2.0  # log-odds at which the language model plainly denies a criterion
+GENEROSITY = 1.0  # log-odds by which the language model, judging alone, is too kind
 BENEFIT = 0.75  # the most that a sound objection can add, so that no argument rescues a clear miss
 
 
@@ -18,30 +19,43 @@ def score(evidence: Evidence, weights: Mapping[str, float]) -> float:
 
 
 def weigh(evidence: Evidence, table: Table = weights.TABLE, benefit: float = 0) -> Grade:
-    """One score says whether all is met, another whether any is; each point's own says which."""
+    """The grade that the evidence amounts to. `benefit` is added to the odds of a pass.
+
+    One score says whether all is met, another whether any is, and each point's own says which.
+    """
     models = "two models" if evidence.entails else "one model"
     whole = score(evidence, table[f"all met, {models}"]) + benefit
     some = score(evidence, table[f"some met, {models}"])
-    work, weakest = evidence.work, 0
-    met = [whole > 0 or some > 0, whole > 0]
-    if work.question.rubric:
+    all_met = whole > 0
+    any_met = all_met or some > 0
+
+    if evidence.work.question.rubric:
         own = _own_scores(evidence)
         weakest = own.index(min(own))
-        met = [met[0] and value > 0 and n != weakest for n, value in enumerate(own)]
-        if whole > 0 and not vetoed(evidence):
+        if all_met and not vetoed(evidence):
             met = [True] * len(own)
-    criteria = tuple(map(Criterion, work.criteria, met))
+        else:
+            # Short of a pass, some criterion must fail, so the weakest does whatever its score.
+            met = [any_met and value > 0 for value in own]
+            met[weakest] = False
+    else:
+        weakest = 0
+        met = [any_met, all_met]  # the two `REFERENCE_CRITERIA`
+
+    criteria = tuple(map(Criterion, evidence.work.criteria, met))
     denied = evidence.wrong > 0 or any(point.contradicts > 0 for point in evidence.entails)
     in_part = some > 0 and not denied
     return Grade(criteria, unsure=abs(whole) < UNSURE, weakest=weakest, in_part=in_part)
 
 
 def vetoed(evidence: Evidence) -> bool:
-    """One criterion of a rubric that is clearly unmet stops a pass, whatever the score."""
+    """Whether a criterion of a rubric is so clearly unmet that no score makes it a pass."""
     return bool(evidence.work.question.rubric) and min(evidence.conveys) <= CLEAR_NO
 
 
 def _own_scores(evidence: Evidence) -> list[float]:
-    second = [clipped(inference.follows) / 2 for inference in evidence.entails]
-    second = second or [-1.0] * len(evidence.conveys)  # alone, the language model is generous
-    return [clipped(first) + other for first, other in zip(evidence.conveys, second, strict=True)]
+    """For each criterion: the language model's odds, tempered by the second opinion."""
+    if not evidence.entails:
+        return [clipped(odds) - GENEROSITY for odds in evidence.conveys]
+    opinions = zip(evidence.conveys, evidence.entails, strict=True)
+    return [clipped(odds) + clipped(inference.follows) / 2 for odds, inference in opinions]
