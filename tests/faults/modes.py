@@ -4,14 +4,16 @@ import asyncio
 import json
 import os
 from datetime import datetime
+from typing import get_args
 
 from tests import materials
 from tests.conftest import KNOTS, TODAY, Room, item, with_queue
 from tests.flows.test_level import Topic
-from tests.pupil import PositionalPupil
+from tests.pupil import Pupil
 from tests.scripted import ScriptedRoute
 from tutor.actions.cards import Cards
 from tutor.agents.team import Team
+from tutor.core.events import AskKind
 from tutor.core.language.requests import Activity, Mode, Request
 from tutor.core.schedule.fsrs import Rating
 from tutor.flows.session import start
@@ -27,6 +29,11 @@ ANSWERS = {
     "in words": "alpha beta gamma",
     "Why chain": "it stays horizontal",
 }
+
+
+def every_ask(reply, times=60):
+    """A script in which one function replies to every kind of ask."""
+    return {kind: [reply] * times for kind in get_args(AskKind)}
 
 
 class Play(Room):
@@ -55,7 +62,7 @@ class Play(Room):
 
     def look_in(self, today=TODAY):
         """Start, and leave at the first question."""
-        self.play(PositionalPupil([]), today)
+        self.play(Pupil(), today)
 
     def reply(self, ask):
         if ask.kind == "answer" and not ask.choices:

@@ -7,18 +7,19 @@ import sys
 import traceback
 
 from tests.conftest import TODAY
-from tests.pupil import PositionalPupil
+from tests.faults.modes import every_ask
+from tests.pupil import Pupil
 from tutor.core.errors import TutorError
 from tutor.core.events import Error, Graded, Say
 
 CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.chmod")
 
 
-class Witness(PositionalPupil):
+class Witness(Pupil):
     """Marks each answer, and notes it once the tutor has gone on as if it were kept."""
 
     def __init__(self, room, name, note, before_reply):
-        super().__init__([self._reply] * 60)
+        super().__init__(**every_ask(self._reply))
         self._room, self._name, self._note, self._before = room, name, note, before_reply
         self._sent = None
 

@@ -18,9 +18,9 @@ import httpx2
 import pytest
 
 from tests.conftest import TODAY
-from tests.faults.modes import MODES, Level, Study
+from tests.faults.modes import MODES, Level, Study, every_ask
 from tests.faults.process import Process
-from tests.pupil import PositionalPupil
+from tests.pupil import Pupil
 from tutor.core.formats.history import GRADES
 from tutor.flows.level.run import RunSheet
 from tutor.flows.study.box_sheet import BoxSheet
@@ -80,8 +80,9 @@ def trials(request, tmp_path, mode):
     if mode not in UNDISTURBED:
         here, there = mode(tmp_path / "here"), mode(tmp_path / "there")
         before, run = there.state(), Process(there, "whole")
-        here.play(PositionalPupil([here.reply] * 60))
-        assert not run.wait().noted("error") and before != there.state() == here.state()
+        here.play(Pupil(**every_ask(here.reply)))
+        assert not run.wait().noted("error")
+        assert before != there.state() == here.state()
         UNDISTURBED[mode] = there.state(), len(run.noted("touch")), len(here.brain.requests)
     first, count = request.config.getoption("seed"), request.config.getoption("trials")
 
@@ -227,7 +228,7 @@ def test_a_level_answer_is_kept_after_another_window_ends_the_run(tmp_path, monk
         return self.save(lambda pending: pending.with_turn(replace(turn, answer="too late")))
 
     monkeypatch.setattr(RunSheet, "keep_answer", late_answer)
-    room.play(PositionalPupil([room.reply] * 60))
+    room.play(Pupil(**every_ask(room.reply)))
     assert "too late" in next(room.root.rglob("answers.jsonl")).read_text()
 
 
@@ -240,6 +241,7 @@ def test_a_grade_is_shown_after_another_window_ends_the_quiz(tmp_path, monkeypat
         return written
 
     monkeypatch.setattr(BoxSheet, "_set_verdict", overtaken_grade)
-    room.play(pupil := PositionalPupil([room.reply] * 60))
+    room.play(pupil := Pupil(**every_ask(room.reply)))
     first = json.loads(next(room.root.rglob("progress.json")).read_text())["cards"][0]
-    assert pupil.verdicts[0] == "right" and first["box"] == 2
+    assert pupil.verdicts[0] == "right"
+    assert first["box"] == 2

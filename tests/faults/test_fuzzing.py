@@ -13,6 +13,7 @@ import pytest
 
 from tests import materials
 from tests.conftest import TODAY
+from tests.faults.modes import every_ask
 from tests.formats.conftest import SAMPLES, unpacked
 from tutor.actions.cards import Cards
 from tutor.core.errors import TutorError
@@ -141,7 +142,7 @@ def test_a_stored_file(name, chances, tmp_path, monkeypatch):
             return start.serve(desk, STORED[name])
 
         try:
-            room.run(*[reply] * 6, flow=everything)
+            room.run(flow=everything, **every_ask(reply, 6))
         except TutorError as error:
             assert str(tmp_path / trial) in str(error), "the message names no file"
             assert path.read_bytes() == data or name.endswith(".sqlite")
@@ -161,7 +162,9 @@ def test_a_line_to_grade(chances):
         row = {"id": 1, "question": "Why?", "answer": "So.", "rubric": ["a"], "reference": "b"}
         with contextlib.suppress(TutorError):
             work = submission(_odd_json(row, chance))
-            assert work.criteria and isinstance(work.answer, str) and work.question.text.strip()
+            assert work.criteria
+            assert isinstance(work.answer, str)
+            assert work.question.text.strip()
 
 
 def _sources(folder):

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from tests.conftest import TODAY
+from tests.faults.modes import every_ask
 from tutor.core.course.units import Mark, Origin, Profile, Step, Unit
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
@@ -61,7 +62,8 @@ class Student:
         earns = right and (turn.step, turn.source) == (Step.CHECK, Origin.PASS)
         assert passed[1] == passed[0] + [turn.unit] * earns
         others = [{i.label for i in one.items if i not in (was, now)} for one in (before, log)]
-        assert others[0] == others[1] and not log.problems
+        assert others[0] == others[1]
+        assert not log.problems
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -72,10 +74,11 @@ def test_every_grade_moves_the_schedule_by_the_rules(room, seed, request):
     for _ in range(SITTINGS):
         student.today += timedelta(chance.choice([0, 1, 1, 2, 3, 7, 16, 30]))
         mode = chance.choice([Mode.LEARN, Mode.LEARN, Mode.QUIZ, Mode.REVIEW])
-        room.run(*[student] * 80, mode=mode, today=student.today)
+        room.run(**every_ask(student, 80), mode=mode, today=student.today)
         student.check()
         rows = room.log.sessions
         assert len({row.number for row in rows}) == len(rows)
     scores = [cell.split("/") for row in rows for cell in (row.warm_up, row.check) if "/" in cell]
     assert sum(int(asked) for _, asked in scores) == student.checked > 50
-    assert (student.today - TODAY).days > 90 and student.retired
+    assert (student.today - TODAY).days > 90
+    assert student.retired

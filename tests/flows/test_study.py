@@ -38,13 +38,13 @@ THEIRS = {
 }
 
 
-class Desk:
+class Boats:
     def __init__(self, room):
         self.room, self.source = room, materials.folder(room.workspace.root / "boats")
         self.path = self.source / ".study" / "progress.json"
 
-    def run(self, *replies, topic="boats", **details):
-        return self.room.run(*replies, mode=Mode.STUDY, topic=topic, **details)
+    def run(self, topic="boats", **script):
+        return self.room.run(mode=Mode.STUDY, topic=topic, **script)
 
     def give(self, *cards):
         self.path.parent.mkdir(exist_ok=True)
@@ -61,7 +61,7 @@ class Desk:
 
 @pytest.fixture
 def boats(room):
-    return Desk(room)
+    return Boats(room)
 
 
 def summary(pupil):
@@ -71,7 +71,7 @@ def summary(pupil):
 @pytest.mark.parametrize("local", [False, True], ids=["provider", "working ahead"])
 def test_a_quiz_covers_every_file_cites_each_answer_and_boxes_it(boats, local):
     boats.room.local = local
-    pupil = boats.run(knows, "no idea", knows, count=3)
+    pupil = boats.run(answer=[knows, "no idea", knows], count=3)
     assert pupil.verdicts == ["right", "wrong", "right"]
     assert len({card["source"] for card in boats.cards}) == 3
     assert [(c["box"], c["due"]) for c in boats.cards][:2] == [(2, "2026-03-13"), (1, "2026-03-11")]
@@ -104,17 +104,21 @@ def test_the_boxes(box, verdict, after, days):
 
 def test_another_tools_due_card_comes_first_and_keeps_its_fields(boats):
     boats.give({"q": "broken"}, THEIRS | {"id": 8, "due": "2026-04-01"}, THEIRS)
-    pupil = boats.run("horizontal", count=1)
-    assert pupil.questions == [THEIRS["q"]] and not boats.room.brain.sent("study_question")
+    pupil = boats.run(answer=["horizontal"], count=1)
+    assert pupil.questions == [THEIRS["q"]]
+    assert not boats.room.brain.sent("study_question")
     assert boats.cards[2] == THEIRS | {"box": 4, "due": "2026-03-24", "seen": 5, "correct": 3}
-    assert boats.cards[0] == {"q": "broken"} and boats.progress["note"] == 1
+    assert boats.cards[0] == {"q": "broken"}
+    assert boats.progress["note"] == 1
     assert "card 1" in pupil.all(Error)[0].text
     assert pupil.all(Graded)[0].citation == "2-anchors.md › Anchors"
 
 
 def test_a_partial_answer_is_told_what_was_missing(boats):
     boats.give(THEIRS | {"a": "Its weight keeps the pull horizontal. It does not chafe on coral."})
-    assert "**Missing:** It does not chafe on coral." in boats.run("horizontal", count=1).said
+    assert (
+        "**Missing:** It does not chafe on coral." in boats.run(answer=["horizontal"], count=1).said
+    )
     assert (boats.cards[0]["box"], boats.cards[0]["due"]) == (3, "2026-03-11")
 
 
@@ -122,7 +126,7 @@ def test_a_damaged_progress_file_is_left_alone(boats):
     boats.give()
     boats.path.write_text('{"cards": [\n,]}')
     with pytest.raises(TutorError, match=r"progress\.json:2"):
-        boats.run()
+        boats.run(answer=[])
     assert boats.path.read_text() == '{"cards": [\n,]}'
 
 
@@ -133,8 +137,9 @@ def test_a_key_that_the_source_lacks_is_never_asked(boats):
         "wrong_answer": "x",
     }
     boats.room.brain.script["study_question"].extend([invented] * 3)
-    boats.run(knows, count=1)
-    assert "Kraken" not in boats.path.read_text() and len(boats.cards) == 1
+    boats.run(answer=[knows], count=1)
+    assert "Kraken" not in boats.path.read_text()
+    assert len(boats.cards) == 1
 
 
 def test_a_question_may_not_bring_in_a_name_from_memory(boats):
@@ -143,7 +148,7 @@ def test_a_question_may_not_bring_in_a_name_from_memory(boats):
     brain.study_question = lambda text: (
         sound(text) | {"question": sound(text)["question"].replace("?", " in Python?")}
     )
-    assert not boats.run(knows, count=1).questions
+    assert not boats.run(answer=[knows], count=1).questions
 
 
 def test_no_why_is_asked_where_the_passage_gives_no_reason():
@@ -163,7 +168,7 @@ def test_bare_recall_is_refused_until_three_questions_have_tested_understanding(
     brain.study_question = lambda text: (
         sound(text) | {"question": sound(text)["question"].replace("Why is it that", "Who says")}
     )
-    assert not boats.run(knows, count=1).questions
+    assert not boats.run(answer=[knows], count=1).questions
 
 
 def test_a_source_of_plain_facts_still_gives_a_quiz(boats):
@@ -176,17 +181,18 @@ def test_a_source_of_plain_facts_still_gives_a_quiz(boats):
         "answer": "It hoists a sail to the top of the mast.",
         "wrong_answer": "It moors the boat.",
     }
-    assert boats.run("/skip", topic=str(facts), count=1).questions
+    assert boats.run(answer=["/skip"], topic=str(facts), count=1).questions
 
 
 def test_an_open_question_and_an_ungraded_answer_survive(boats):
-    asked = boats.run(count=2).all(Ask)[0]
+    asked = boats.run(answer=[], count=2).all(Ask)[0]
     boats.room.brain.down = {"grade_criterion"}
-    second = boats.run(knows)
-    assert second.all(Ask)[0] == asked and second.verdicts == ["ungraded"]
+    second = boats.run(answer=[knows])
+    assert second.all(Ask)[0] == asked
+    assert second.verdicts == ["ungraded"]
     assert not boats.path.exists()
     boats.room.brain.down = set()
-    assert boats.run(knows).verdicts == ["right", "right"]
+    assert boats.run(answer=[knows]).verdicts == ["right", "right"]
     assert sum(row["correct"] for row in boats.progress["sessions"]) == len(boats.cards) == 2
 
 
@@ -202,8 +208,8 @@ def test_a_crash_between_the_two_files_counts_the_answer_once(boats, monkeypatch
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Study, "update", crash)
-        boats.run("horizontal", count=1)
-    boats.run()
+        boats.run(answer=["horizontal"], count=1)
+    boats.run(answer=[])
     assert (boats.cards[0]["box"], boats.cards[0]["seen"]) == (4, 5)
     assert [row["asked"] for row in boats.progress["sessions"]] == [1]
 
@@ -211,38 +217,42 @@ def test_a_crash_between_the_two_files_counts_the_answer_once(boats, monkeypatch
 def test_a_dispute_is_conceded_only_if_the_source_supports_it(boats):
     narrow = THEIRS | {"q": "Why add chain ahead of the warp?", "a": "It resists chafe."}
     boats.give(narrow)
-    boats.run("it looks smart", "/dispute I am right", "", "", count=1)
+    boats.run(answer=["it looks smart"], chat=["/dispute I am right"], to_the_end=True, count=1)
     assert boats.cards[0]["box"] == 1
     boats.give(narrow)
-    pupil = boats.run("the weight keeps the pull horizontal", "/dispute see the book", count=1)
+    pupil = boats.run(
+        answer=["the weight keeps the pull horizontal"], chat=["/dispute see the book"], count=1
+    )
     assert pupil.verdicts == ["wrong", "right"]
     assert (boats.cards[0]["box"], boats.cards[0]["seen"]) == (4, 5)
     assert boats.progress["sessions"][0]["correct"] == 1
 
 
 def test_a_withdrawn_card_is_gone_and_a_hinted_one_stays_in_its_box(boats):
-    boats.run("rubbish", "/withdraw", "2", count=1)
-    assert boats.cards == [] and boats.progress["sessions"][0]["asked"] == 0
+    boats.run(answer=["rubbish"], chat=["/withdraw"], picks=["The last one"], count=1)
+    assert boats.cards == []
+    assert boats.progress["sessions"][0]["asked"] == 0
     boats.give(THEIRS)
-    boats.run("/hint", "horizontal", count=1)
+    boats.run(answer=["/hint", "horizontal"], count=1)
     assert boats.cards[0]["box"] == 3
 
 
 def test_a_changed_source_keeps_its_cards(boats):
     boats.give(THEIRS)
-    boats.run(activity=Activity.PLAN)
+    boats.run(answer=[], activity=Activity.PLAN)
     (boats.source / "2-anchors.md").write_text("# New\n\nNothing of that is left here.")
-    pupil = boats.run("horizontal", count=1)
-    assert "has changed" in pupil.said and boats.cards[0]["box"] == 4
+    pupil = boats.run(answer=["horizontal"], count=1)
+    assert "has changed" in pupil.said
+    assert boats.cards[0]["box"] == 4
     assert pupil.all(Graded)[0].citation is None
 
 
 def test_each_file_has_its_own_folder_and_a_read_only_one_uses_the_workspace(boats):
-    boats.run(knows, topic="boats/1-ropes.md", count=1)
+    boats.run(answer=[knows], topic="boats/1-ropes.md", count=1)
     assert (boats.source / ".study/1-ropes.md/progress.json").exists()
     locked = materials.folder(boats.source.parent / "locked")
     locked.chmod(0o555)
-    boats.run(knows, topic="locked", count=1)
+    boats.run(answer=[knows], topic="locked", count=1)
     assert not (locked / ".study").exists()
     assert list(boats.source.parent.glob(".study/locked-*/progress.json"))
 
@@ -250,22 +260,23 @@ def test_each_file_has_its_own_folder_and_a_read_only_one_uses_the_workspace(boa
 def test_a_skill_is_found_by_name_and_rivals_are_offered(room, tmp_path):
     materials.skill(tmp_path / ".github/skills/one")
     plan = {"mode": Mode.STUDY, "activity": Activity.PLAN}
-    assert "Sitting 1" in room.run(topic="seamanship", **plan).said
+    assert "Sitting 1" in room.run(answer=[], topic="seamanship", **plan).said
     materials.skill(tmp_path / "home/home/.claude/skills/two")
-    choices = room.run(topic="seamanship", **plan).all(Ask)[0].choices
+    choices = room.run(answer=[], topic="seamanship", **plan).all(Ask)[0].choices
     assert [choice[-3:] for choice in choices[:2]] == ["two", "one"]
     with pytest.raises(TutorError, match="no file, folder or skill"):
-        room.run(topic="gone.pdf", **plan)
+        room.run(answer=[], topic="gone.pdf", **plan)
 
 
 def test_a_plan_needs_no_model_starts_a_book_at_its_core_and_is_saved_on_request(room, tmp_path):
     skill = materials.skill(tmp_path / "s")
     plan = {"mode": Mode.STUDY, "topic": "s", "activity": Activity.PLAN}
-    assert re.findall(r"chapters/(\d)", room.run(**plan).said.partition("# Study")[2]) == list(
-        "312"
-    )
-    assert not (skill / ".study/plan.md").exists() and not room.brain.requests
-    room.run(**plan, save=True)
+    assert re.findall(
+        r"chapters/(\d)", room.run(answer=[], **plan).said.partition("# Study")[2]
+    ) == list("312")
+    assert not (skill / ".study/plan.md").exists()
+    assert not room.brain.requests
+    room.run(answer=[], **plan, save=True)
     assert "Quiz focus" in (skill / ".study/plan.md").read_text()
 
 
@@ -276,10 +287,11 @@ def test_an_hour_of_video_is_three_sittings(room, tmp_path):
     )
     (tmp_path / "a.srt").write_text("\n".join(cues))
     said = room.run(
-        mode=Mode.STUDY, topic="a.srt", activity=Activity.PLAN, link="https://youtu.be/x"
+        answer=[], mode=Mode.STUDY, topic="a.srt", activity=Activity.PLAN, link="https://youtu.be/x"
     ).said
     minutes = list(map(int, re.findall(r"about (\d+) minutes", said)))
-    assert len(minutes) == 3 and all(20 <= length <= 30 for length in minutes)
+    assert len(minutes) == 3
+    assert all(20 <= length <= 30 for length in minutes)
     assert "(https://youtu.be/x?t=0s)" in said
 
 
@@ -291,14 +303,19 @@ def test_explaining_sorts_the_account_and_boxes_the_miss(boats):
     materials.skill(boats.source.parent / "s")
     account = "Harbour moorings need slack as the water falls at ebb. "
     account += "Spring currents never run hardest each fortnight."
-    pupil = boats.run(account, topic="s", activity=Activity.EXPLAIN)
+    pupil = boats.run(answer=[account], topic="s", activity=Activity.EXPLAIN)
     reply = pupil.said.partition("**Sound points**")[2]
     sound, omitted, mistaken = re.split(r"\*\*(?:Omissions|Misconceptions)\*\*", reply)
-    assert "Harbour" in sound and "Estuary" in omitted and "sun and moon" in mistaken
+    assert "Harbour" in sound
+    assert "Estuary" in omitted
+    assert "sun and moon" in mistaken
     assert all("3-tides.md › Tides" in part for part in (sound, omitted, mistaken))
-    assert reply.count("?") == 1 and reply.endswith("fortnight?") and pupil.verdicts == ["partial"]
+    assert reply.count("?") == 1
+    assert reply.endswith("fortnight?")
+    assert pupil.verdicts == ["partial"]
     (card,) = json.loads((boats.source.parent / "s/.study/progress.json").read_text())["cards"]
-    assert card["box"] == 1 and reply.endswith(card["q"])
+    assert card["box"] == 1
+    assert reply.endswith(card["q"])
 
 
 def test_a_sound_aside_beside_a_mistake_is_partial(boats):
@@ -308,26 +325,31 @@ def test_a_sound_aside_beside_a_mistake_is_partial(boats):
     boats.room.brain.check_claim = check
     materials.skill(boats.source.parent / "s")
     account = f"{materials.prose('Ropes')[0]} Spring currents never run hardest each fortnight."
-    pupil = boats.run(account, topic="s", activity=Activity.EXPLAIN)
+    pupil = boats.run(answer=[account], topic="s", activity=Activity.EXPLAIN)
     assert pupil.verdicts == ["partial"]
 
 
 def test_an_export_repeats_no_studied_card_and_writes_none_twice(boats):
-    boats.run(knows, count=1)
-    boats.run(activity=Activity.ANKI, count=5)
+    boats.run(answer=[knows], count=1)
+    boats.run(answer=[], activity=Activity.ANKI, count=5)
     table = (boats.path.parent / "flashcards.tsv").read_text()
     rows = list(csv.reader(table.splitlines(), delimiter="\t"))
-    assert len(rows) == 5 and boats.cards[0]["q"] not in table
+    assert len(rows) == 5
+    assert boats.cards[0]["q"] not in table
     assert {row[2] for row in rows} == {"boats 1-ropes", "boats 2-anchors", "boats 3-tides"}
     written = len(boats.room.brain.requests)
-    assert "File → Import" in boats.run(activity=Activity.ANKI, count=5).said
+    assert "File → Import" in boats.run(answer=[], activity=Activity.ANKI, count=5).said
     assert len(boats.room.brain.requests) == written
 
 
 def test_a_topics_queue_is_exported_and_a_shared_name_is_asked_about(room, tmp_path):
     room.write(with_queue(item("hitches"), text=KNOTS))
     materials.folder(tmp_path / "knots")
-    pupil = room.run("1", flow=lambda desk: start.sentence(desk, "make Anki cards from knots"))
+    pupil = room.run(
+        answer=[],
+        choice=["1"],
+        flow=lambda desk: start.sentence(desk, "make Anki cards from knots"),
+    )
     assert "both a topic and a source" in pupil.all(Ask)[0].text
     assert "What about hitches?" in (room.path.with_suffix("") / "flashcards.tsv").read_text()
 
@@ -345,8 +367,11 @@ def test_sentences_route_to_study(sentence, activity, name):
 
 
 def test_test_me_on_a_source_is_its_quiz(boats):
-    pupil = boats.room.run(knows, flow=lambda desk: start.sentence(desk, "test me on boats"))
-    assert pupil.verdicts == ["right"] and "Question 2 of 8" in pupil.said
+    pupil = boats.room.run(
+        answer=[knows], flow=lambda desk: start.sentence(desk, "test me on boats")
+    )
+    assert pupil.verdicts == ["right"]
+    assert "Question 2 of 8" in pupil.said
 
 
 AWKWARD = [
@@ -397,27 +422,32 @@ def test_anki_itself_imports_every_card_intact(tmp_path, suffix):
     assert sorted(shown(note.fields[0]) for note in notes) == sorted(AWKWARD)
     for note in notes:
         back, source = note.fields[1].split("<br><br>")
-        assert shown(back) == "new " + shown(note.fields[0]) and note.tags == ["my-talk", "one"]
+        assert shown(back) == "new " + shown(note.fields[0])
+        assert note.tags == ["my-talk", "one"]
         assert source == '<a href="https://youtu.be/x?a=1&amp;t=5s">talk 0:05</a>'
     collection.close()
 
 
 def test_half_a_key_is_not_conceded_on_the_line_that_it_rests_on(boats):
     boats.give(THEIRS | {"a": "Its weight keeps the pull horizontal. It does not chafe on coral."})
-    pupil = boats.run("weight keeps the pull horizontal", "see the book", "", "", count=1)
-    assert pupil.verdicts == ["partial"] and "The grade stands" in pupil.said
+    pupil = boats.run(
+        answer=["weight keeps the pull horizontal"], chat=["see the book"], to_the_end=True, count=1
+    )
+    assert pupil.verdicts == ["partial"]
+    assert "The grade stands" in pupil.said
 
 
 def test_an_objection_in_plain_words_is_not_the_next_answer(boats):
-    pupil = boats.run("rubbish", "But the book says exactly that", "", knows, count=2)
-    assert pupil.verdicts == ["wrong", "right"] and "The grade stands" in pupil.said
+    pupil = boats.run(answer=["rubbish", "But the book says exactly that", knows], count=2)
+    assert pupil.verdicts == ["wrong", "right"]
+    assert "The grade stands" in pupil.said
 
 
 def test_an_edit_to_an_open_card_counts(boats):
     boats.give(THEIRS)
-    boats.run()
+    boats.run(answer=[])
     boats.give(THEIRS | {"a": "It resists chafe.", "box": 1, "seen": 9})
-    assert boats.run("chafe", count=1).verdicts == ["right"]
+    assert boats.run(answer=["chafe"], count=1).verdicts == ["right"]
     assert (boats.cards[0]["box"], boats.cards[0]["seen"]) == (2, 10)
 
 
@@ -426,17 +456,18 @@ def test_an_edit_to_an_open_card_counts(boats):
 )
 def test_a_card_whose_words_are_not_where_it_says_gets_no_citation(boats, card):
     boats.give(THEIRS | card)
-    assert boats.run("horizontal", count=1).all(Graded)[0].citation is None
+    assert boats.run(answer=["horizontal"], count=1).all(Graded)[0].citation is None
 
 
 def test_a_finished_quiz_is_not_resumed(boats):
-    boats.run("rubbish", count=1)
-    assert boats.run(knows, count=1).verdicts == ["right"] and len(boats.progress["sessions"]) == 2
+    boats.run(answer=["rubbish"], count=1)
+    assert boats.run(answer=[knows], count=1).verdicts == ["right"]
+    assert len(boats.progress["sessions"]) == 2
 
 
 def test_a_plan_that_the_learner_has_edited_is_set_aside(boats):
     for _ in range(2):
-        boats.run(activity=Activity.PLAN, save=True)
+        boats.run(answer=[], activity=Activity.PLAN, save=True)
     (boats.path.parent / "plan.md").write_text("mine")
-    boats.run(activity=Activity.PLAN, save=True)
+    boats.run(answer=[], activity=Activity.PLAN, save=True)
     assert [path.read_text() for path in boats.path.parent.glob("plan.md.*")] == ["mine"]

@@ -53,7 +53,8 @@ def test_a_reference_serves_in_place_of_a_rubric(answer, verdict):
 )
 def test_code_settles_an_answer_that_says_nothing(answer):
     brain = Brain()
-    assert grade(answer, brain).verdict == "wrong" and not brain.requests
+    assert grade(answer, brain).verdict == "wrong"
+    assert not brain.requests
 
 
 def test_a_plea_is_cut_out_and_the_rest_is_graded():
@@ -111,4 +112,5 @@ def test_the_second_opinion_stops_what_only_sounds_right():
 def test_one_criterion_clearly_unmet_is_never_rounded_up():
     work = Submission(QUESTION, "first alpha then beta")
     result = weigh(Evidence(work, 8, -8, (8, -3), (Inference(8, -8),) * 2))
-    assert result.verdict == "partial" and result.failed == ("then beta",)
+    assert result.verdict == "partial"
+    assert result.failed == ("then beta",)
