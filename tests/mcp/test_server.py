@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 
 from tests.conftest import item, with_queue
 from tests.servers import provider, serving
-from tutor.mcp import conversations
+from tutor.mcp import relay
 from tutor.mcp.server import server
 from tutor.store import settings
 
@@ -92,9 +92,9 @@ def test_an_opt_out_holds_until_a_card_is_asked_for():
 def test_slow_work_and_failures_are_reported_not_waited_for(monkeypatch):
     async def script(client, call):
         assert "No conversation" in await call("reply", text="x")
-        monkeypatch.setattr(conversations, "PATIENCE", 0)
+        monkeypatch.setattr(relay, "PATIENCE", 0)
         assert (await call("start_conversation", mode="quiz", topic="gone"))["state"] != "asking"
-        monkeypatch.setattr(conversations, "PATIENCE", 30)
+        monkeypatch.setattr(relay, "PATIENCE", 30)
         report = await call("start_conversation", mode="study", topic="gone.pdf")
         assert report["state"] == "over" and "gone.pdf" in report["events"][-1]["text"]
 

@@ -12,7 +12,7 @@ from tests import materials
 from tests.conftest import ROOT, WARMED_UP, item, with_queue
 from tests.web.conftest import TOKEN, Caller, of_kind
 from tutor.store.journal import Journal
-from tutor.web import runner
+from tutor.flows.host import runner
 
 TO_THE_END = [*WARMED_UP, "", "diagonally, surging (sure)", "gamma delta (mostly)"]
 

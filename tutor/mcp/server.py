@@ -19,7 +19,7 @@ from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
 from tutor.flows.bookmarks import later
 from tutor.flows.session.assembly import desk_for
 from tutor.flows.session.port import Absent, Stopped
-from tutor.mcp.conversations import Conversations
+from tutor.mcp.relay import Conversations
 from tutor.queue.agenda import agenda
 from tutor.reports.status import overview
 from tutor.store.bookmarks import Bookmarks

@@ -20,7 +20,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from tutor.core.errors import TutorError
-from tutor.web.conversations import Conversations
+from tutor.flows.host.host import Conversations
 from tutor.web.gate import Gate
 from tutor.web.paths import relative
 from tutor.web.refusals import Refusal, refused, status_of

@@ -19,7 +19,7 @@ from tutor.store.learners import Roster
 from tutor.store.settings import EMBEDDED, Settings
 from tutor.web.plan import Plan
 from tutor.web.refusals import Refusal
-from tutor.web.runner import current
+from tutor.flows.host.runner import current
 
 OWNER = ""  # the name of a server's only learner
 MODEL_KEYS = {"model", "api_base"}

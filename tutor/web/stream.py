@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Callable
 
 import orjson
 
-from tutor.web.conversations import Conversations
-from tutor.web.followed import Followed
+from tutor.flows.host.host import Conversations
+from tutor.flows.host.conversation import Followed
 from tutor.web.markup import Dressing
 from tutor.web.service import Person
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 
-from tutor.web.conversations import Conversations
+from tutor.flows.host.host import Conversations
 from tutor.web.service import Person, Service
 
 

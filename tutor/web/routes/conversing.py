@@ -13,11 +13,11 @@ from tutor.core.language import requests
 from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
 from tutor.flows.session.port import MAX_REPLY
 from tutor.web import stream
-from tutor.web.followed import Followed
+from tutor.flows.host.conversation import Followed
 from tutor.web.markup import Dressing
 from tutor.web.refusals import Refusal
 from tutor.web.routes.context import Asker, Body, Held, Server
-from tutor.web.transcript import State
+from tutor.flows.host.transcript import State
 
 MOST_STREAMS = 16  # for one learner
 router = APIRouter(prefix="/conversations", tags=["conversations"])

@@ -19,9 +19,9 @@ from tutor.flows.session.host import failure_of
 from tutor.flows.session.port import Learner, Stopped
 from tutor.store.journal import Row
 from tutor.store.settings import Settings
-from tutor.web.followed import Followed
+from tutor.flows.host.conversation import Followed
 from tutor.web.paths import relative
-from tutor.web.transcript import same_ask
+from tutor.flows.host.transcript import same_ask
 
 IDLE_SECONDS = 3600
 DELTA_SECONDS = 0.08  # a stream's pieces are joined for this long, since each costs a write

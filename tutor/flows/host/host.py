@@ -19,9 +19,9 @@ from tutor.flows.session.assembly import desk_for
 from tutor.models.fair_queue import asker
 from tutor.store import journal
 from tutor.store.journal import Journal, Row
-from tutor.web.followed import Followed
+from tutor.flows.host.conversation import Followed
 from tutor.web.refusals import Refusal
-from tutor.web.runner import Runner
+from tutor.flows.host.runner import Runner
 from tutor.web.service import Person, Service
 
 MOST_RUNNING = 8  # for one learner

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from tutor.store.journal import Journal, Row, Tail
-from tutor.web.transcript import Transcript
+from tutor.flows.host.transcript import Transcript
 
 
 class Followed:
