@@ -8,9 +8,12 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.conftest import item, with_queue
+from tests.scripted import ScriptedRoute
 from tests.servers import provider, serving
+from tutor.agents.team import Team
 from tutor.mcp import relay
 from tutor.mcp.server import server
+from tutor.models.chat_api.chat_model import ChatModel
 from tutor.store import settings
 
 CARD = "cardId courseId deckName type typeLabel prompt hint choicesText answer explanation tagsText"
@@ -67,6 +70,30 @@ def test_a_real_client_relays_a_review_over_stdio(room):
         room.text.count("passes 1/3") == 1
         and '"answer":"alpha\\nbeta"' in (room.path.with_suffix("") / "answers.jsonl").read_text()
     )
+
+
+def test_a_reply_that_was_taken_as_a_question_is_not_the_answer_when_resent(room, monkeypatch):
+    room.write(with_queue(item("hitches")))
+    model = ChatModel(ScriptedRoute(room.brain))
+    monkeypatch.setattr(relay, "team_for", lambda *_: Team(model, model))
+    question = "What do you mean by that?"
+
+    async def script(client, call):
+        ask = (await call("start_conversation", mode="review"))["ask"]
+        explained = await call("reply", text=question, ask_id=ask["id"])
+        assert explained["ask"]["id"] == ask["id"]
+
+        resent = await call("reply", text=question, ask_id=ask["id"])
+        assert not resent["accepted"]
+        assert resent["ask"] == explained["ask"]
+        assert "without `ask_id`" in resent["next"]
+        assert [turn.answer for turn in room.log.turns] == [None]
+
+        meant = await call("reply", text=question)
+        assert meant["ask"]["kind"] == "confidence"
+
+    talk(in_process(dir=str(room.workspace.root), today="2026-03-10"), script)
+    assert not (room.workspace.root / ".tutor" / "conversations").exists()
 
 
 @pytest.mark.parametrize("off", ["enabled", "prompt_section", "skill"])

@@ -38,8 +38,8 @@ def worker(brain, plan, port=0):
         try:
             yield address
         finally:
-            app.state.conversations.closing = server.should_exit = True
-            server.servers[0].get_loop().call_soon_threadsafe(app.state.conversations.close)
+            app.state.host.closing = server.should_exit = True
+            server.servers[0].get_loop().call_soon_threadsafe(app.state.host.close)
             thread.join(20)
 
 

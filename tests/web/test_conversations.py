@@ -6,15 +6,21 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
 import pytest
 
 from tests import materials
 from tests.conftest import ROOT, WARMED_UP, item, with_queue
 from tests.web.conftest import TOKEN, Caller, of_kind
-from tutor.store.journal import Journal
+from tutor.core.events import Ask, Delta, Stage
+from tutor.core.formats.journal import Numbered, Posted, as_json, read_event
+from tutor.core.language.requests import Mode, Request
 from tutor.flows.host import runner
+from tutor.flows.session import start
+from tutor.store.journal import Journals
 
 TO_THE_END = [*WARMED_UP, "", "diagonally, surging (sure)", "gamma delta (mostly)"]
+OLD_CHAT_REQUEST = Request(Mode.LEARN, "knots", chat="Any questions? Enter ends the sitting.")
 
 
 def answers(room):
@@ -26,11 +32,14 @@ def streamed(api, report, query="", **headers):
     return [json.loads(data) for data in re.findall(r"(?m)^data: (.*)", response.text)]
 
 
+def journal_of(room, report):
+    return Journals(room.workspace).named(report["id"])
+
+
 def acknowledge(room, report, text):
     """As a worker does that dies straight afterwards."""
     ask = report["ask"]
-    reply = {"seq": ask["seq"], "ask": ask["id"], "key": "", "text": text}
-    Journal(room.workspace, report["id"]).add_reply(reply)
+    journal_of(room, report).add_reply(Posted(ask["seq"], ask["id"], "", text))
 
 
 def test_a_whole_sitting_and_its_stream(api, room):
@@ -100,7 +109,7 @@ def test_a_change_to_the_plan_is_not_made_twice_by_a_takeover(site, room):
     assert plan["ask"]["units"][:2] == ["Owners", "Moves"]
     api.reply(plan, "cut 1")
     site.close()
-    events = Journal(room.workspace, plan["id"]).events
+    events = journal_of(room, plan).events
     rows = events.read_bytes().splitlines(keepends=True)
     events.write_bytes(b"".join(rows[:-2]) + rows[-2][:9])  # it died while saying the new plan
     api = site.open()
@@ -124,22 +133,22 @@ def test_a_stream_that_was_cut_off_starts_again(site, room):
     report = site.open().start()
     site.close()
     acknowledge(room, report, WARMED_UP[0])
-    half = {"event": "delta", "seq": report["seq"] + 1, "text": "Half a sen"}
-    Journal(room.workspace, report["id"]).append(half)
+    half = Numbered(report["seq"] + 1, Delta("Half a sen"))
+    journal_of(room, report).append(half)
     assert "cut off" in of_kind(site.open().start(), "say")[1]["text"]
 
 
 def test_the_terminal_and_the_server_take_turns(api, room):
     first = api.start()
     time.sleep(0.02)  # a file's date is only so fine
-    second = room.run(WARMED_UP[0]).questions[-1]
+    second = room.run(answer=WARMED_UP[:1]).questions[-1]
     api.start()
     deadline = time.monotonic() + 20
     while (report := api.start())["ask"] == first["ask"] and time.monotonic() < deadline:
         time.sleep(0.02)
     assert report["ask"]["text"] == second
     api.replies(report, WARMED_UP[1], "")
-    assert room.run().questions == ["Which way do springs run, and what for?"]
+    assert room.run(answer=[]).questions == ["Which way do springs run, and what for?"]
 
 
 def test_stopping_keeps_the_question_and_a_failure_can_be_tried_again(api, room):
@@ -149,6 +158,58 @@ def test_stopping_keeps_the_question_and_a_failure_can_be_tried_again(api, room)
     failed = api.start("nothing", mode="quiz")
     assert failed["state"] == "over" and failed["events"][-1]["fatal"]
     assert "in out/learn." in failed["events"][-1]["text"]
+
+
+def test_the_request_of_a_failed_conversation_can_be_posted_again(api, room):
+    log = room.text
+    room.path.unlink()
+    failed = api.start(mode="quiz")
+    assert failed["events"][-1]["fatal"]
+    room.write(log)
+    again = api.ok("POST", "/conversations?wait=20", failed["events"][0]["request"])
+    assert again["ask"]["kind"] == "answer"
+
+
+def test_a_takeover_does_not_repeat_what_led_up_to_the_open_ask(site):
+    report = site.open().start()
+    site.close()
+    api = site.open()
+    api.reply(report, "/hint")
+    said = [say["text"] for say in of_kind(api.start(), "say")]
+    assert said.count("**Warm-up 1 of 2**") == 1
+
+
+def test_a_late_reply_to_a_chat_does_not_answer_its_next_asking(api):
+    first = api.replies(api.start(), *WARMED_UP)
+    second = api.reply(first, "Why do springs run that way?")
+    assert second["ask"]["stage"] == first["ask"]["stage"] == "after_lesson"
+    late = {"ask": first["ask"]["id"], "text": ""}
+    assert api.post(f"/v1/conversations/{first['id']}/replies", json=late).status_code == 409
+
+
+def test_a_chat_in_a_journal_without_stages_goes_on(site, room):
+    api = site.open()
+    report = api.replies(api.start(), *TO_THE_END)
+    site.close()
+    events = journal_of(room, report).events
+    as_first_released, stages = re.subn(rb',"stage":"\w+"', b"", events.read_bytes())
+    assert stages == 2
+    events.write_bytes(as_first_released)
+    after = site.open().reply(report, "Why do springs run that way?")
+    assert after["ask"]["stage"] == "after_sitting"
+    assert room.log.sitting is None
+
+
+def test_a_request_may_name_its_chat_by_the_old_prompt(room):
+    room.write()
+    pupil = room.run(answer=[], flow=lambda desk: start.serve(desk, OLD_CHAT_REQUEST))
+    assert [ask.stage for ask in pupil.all(Ask)] == [Stage.AFTER_SITTING]
+
+
+def test_every_row_of_the_first_releases_journal_reads_back_unchanged():
+    (path,) = ROOT.glob("tests/formats/1/class/*/.tutor/conversations/*/events.jsonl")
+    lines = path.read_bytes().splitlines()
+    assert [msgspec.json.encode(as_json(read_event(line))) for line in lines] == lines
 
 
 def test_study_from_an_upload_cites_it_and_exports(api, room):

@@ -204,6 +204,16 @@ def test_the_level_quiz_a_review_and_their_pictures(tab, room):
     tab.picture("progress")
 
 
+def test_a_failure_can_be_tried_again(tab, api, room):
+    log = room.text
+    room.path.unlink()
+    failed = api.start(mode="quiz")
+    tab.page.goto(f"{api.address}/#/c/{failed['id']}")
+    room.write(log)
+    tab.press("Try again")
+    tab.sees("Quiz 1 of")
+
+
 def test_cards_bookmarks_and_settings(tab, api):
     tab.page.get_by_label("A topic to save").fill("B-trees")
     tab.press("Save")

@@ -1,7 +1,7 @@
 """What a conversation tells its learner. Every face shows these same events."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -22,12 +22,33 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True)
 class Ask:
+    """Something that needs a reply.
+
+    A question's `id` comes from the learner's files, and is the same in every run. Any other ask
+    gets a new one each time, so that no late or repeated reply can be taken for the next one's.
+    """
+
     id: str
     kind: AskKind
     text: str
     choices: tuple[str, ...] = ()
     units: tuple[str, ...] = ()  # the plan, at a syllabus ask
     stage: Stage | None = None
+
+    @property
+    def is_of_a_question(self) -> bool:
+        return self.kind in ("answer", "confidence")
+
+    def repeats(self, earlier: "Ask") -> bool:
+        """Whether a reply to `earlier`, which another run asked, is a reply to this one."""
+        if self.kind != earlier.kind:
+            return False
+        if self.stage or self.units:
+            return (self.stage, self.units) == (earlier.stage, earlier.units)
+        if self.is_of_a_question and self.id != earlier.id:
+            return False
+        # A reply is only good for what the learner was shown, and a file can be edited meanwhile.
+        return replace(earlier, id=self.id) == self
 
 
 @dataclass(frozen=True)
@@ -61,6 +82,7 @@ class Graded:
 
     @classmethod
     def citing(cls, turn_id: str, grade: Grade, lines: Sequence[Passage]) -> "Graded":
+        """The grade, with the words of the material that it rests on."""
         citation = "; ".join(dict.fromkeys(line.citation for line in lines))
         passages = tuple(Quotation(line.text, line.place, line.url) for line in lines)
         return cls(turn_id, grade.verdict, grade.criteria, citation or None, passages or None)
@@ -106,7 +128,7 @@ Event = Ask | Delta | Say | Graded | Saved | Error | Progress | Checklist | Done
 
 
 def as_json(event: Event, seq: int) -> dict[str, Any]:
-    """As `--json`, HTTP and MCP carry it."""
+    """The event as `--json`, HTTP and MCP carry it, without the fields that it doesn't use."""
     fields = {key: value for key, value in asdict(event).items() if value is not None}
     if isinstance(event, Ask):
         fields = {key: value for key, value in fields.items() if value != ()}

@@ -1,1 +1,4 @@
-"""The MCP face: tools that relay events, and hold no rules."""
+"""The MCP face: tools for another agent. They translate events, and hold no rules.
+
+`server` declares the tools, and `relay` reports a conversation that `flows.host` holds.
+"""

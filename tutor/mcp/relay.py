@@ -1,79 +1,133 @@
-"""The one conversation that a host has open, reported a call at a time."""
+"""The one conversation that an agent has open, as the results of its tool calls."""
 
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from tutor.agents.team import Team
 from tutor.core.errors import UsageError
-from tutor.core.events import Event
+from tutor.core.events import Delta, Progress
+from tutor.core.formats.journal import Delivered, EventRow, Started, as_json
 from tutor.core.language.requests import Request
-from tutor.flows.session import start
-from tutor.flows.session.assembly import desk_for, team_for
-from tutor.flows.session.host import Relay
+from tutor.flows.host.conversation import Conversation
+from tutor.flows.host.host import ConflictError, Host, Person
+from tutor.flows.host.runner import tell_whoever_waits
+from tutor.flows.session.assembly import team_for
 from tutor.flows.session.port import MAX_REPLY
 from tutor.store.settings import Settings
 
-PATIENCE = 40  # seconds, since hosts give up on a call after about a minute
+PATIENCE = 40  # seconds, since agents give up on a call after about a minute
 _NEXT = {
     "asking": "Show the user these events, then pass their own words to `reply`.",
     "working": "The tutor is still working. Show any events, then call `wait`.",
     "over": "The conversation is over. Show the user these events.",
 }
+_SENT_BEFORE = (
+    "That reply had been sent before, and counted once. If the user has themselves said the same "
+    "thing again, pass it to `reply` without `ask_id`."
+)
 
 
-class Conversations:
-    def __init__(self) -> None:
-        self._relay: Relay | None = None
+@dataclass
+class _Hosted:
+    """Its journal is private and short-lived: the page must not take over an agent's run."""
+
+    folder: TemporaryDirectory[str]
+    host: Host
+    person: Person
+    conversation: Conversation
+    reported: int = 0  # the `seq` of the last event that the agent has been given
+
+
+class Relay:
+    def __init__(self, settings: Callable[[], Settings]) -> None:
+        self._settings = settings
         self._team: Team | None = None
-        self._reported = 0
+        self._hosted: _Hosted | None = None
 
-    @property
-    def open_ask(self) -> str:
-        return self._relay.asking.id if self._relay and self._relay.asking else ""
+    def person(self, name: str = "") -> Person:
+        """The server's only learner."""
+        return Person(name, self._settings())
 
-    def _tell(self, event: Event) -> None:
-        if self._relay:
-            self._relay.tell(event)
-
-    def team(self, settings: Settings) -> Team:
+    def team_of(self, person: Person) -> Team:
         """Its models are loaded once, for all conversations."""
-        self._team = self._team or team_for(settings, self._tell)
+        if self._team is None:
+            self._team = team_for(person.settings, tell_whoever_waits)
         return self._team
 
-    async def start(self, settings: Settings, request: Request) -> dict[str, Any]:
-        if self._relay:
-            await self._relay.stop()
-        self._relay, self._reported = Relay(), 0
-        desk = desk_for(settings, self._relay, self.team(settings))
-        self._relay.begin(desk, lambda desk: start.serve(desk, request))
+    @property
+    def open_ask_id(self) -> str:
+        if self._hosted and (ask := self._hosted.conversation.transcript.open_ask):
+            return ask.event.id
+        return ""
+
+    async def start(self, request: Request) -> dict[str, Any]:
+        person = self.person()
+        await self._drop()
+        folder = TemporaryDirectory(prefix="tutor-mcp-")
+        host = Host(self, Path(folder.name))
+        self._hosted = _Hosted(folder, host, person, await host.start(person, request))
         return await self.report()
 
     async def reply(self, text: str, ask_id: str) -> dict[str, Any]:
         if len(text) > MAX_REPLY:
             raise UsageError(f"A reply can have {MAX_REPLY:,} characters. It was not passed on.")
-        taken = self._open().reply(text, ask_id)
-        return {"accepted": taken} | await self.report()
+        hosted = self._open()
+        key = ""
+        if not ask_id:  # then it is meant for whatever is open, and is never a repeat
+            ask_id, key = self.open_ask_id, secrets.token_hex(8)
+        try:
+            taken = await hosted.host.reply(hosted.person, hosted.conversation, ask_id, text, key)
+        except ConflictError:
+            return {"accepted": False} | await self.report()
+
+        report = {"accepted": taken} | await self.report()
+        if not taken and ask_id == self.open_ask_id:
+            report["next"] = f"{report['next']} {_SENT_BEFORE}"
+        return report
 
     async def report(self) -> dict[str, Any]:
-        """The events since the last call. A stream's pieces are left out: its `say` follows."""
-        relay = self._open()
-        await relay.settled(PATIENCE)
-        new, self._reported = relay.events[self._reported :], len(relay.events)
-        waits = [event for event in new[-1:] if event["event"] == "progress"]
-        events = [event for event in new if event["event"] not in ("delta", "progress")] + waits
-        state = "over" if relay.over else "asking" if relay.asking else "working"
-        asks = (event for event in reversed(relay.events) if event["event"] == "ask")
-        ask = next(asks) if relay.asking else None
-        return {"state": state, "events": events, "ask": ask, "next": _NEXT[state]}
+        """The events since the last call, once there is an ask or an end, or patience runs out."""
+        hosted = self._open()
+        await hosted.host.settled(hosted.person, hosted.conversation, PATIENCE)
+        transcript = hosted.conversation.transcript
+        new = transcript.after(hosted.reported)
+        hosted.reported = transcript.seq
+        ask = transcript.open_ask
+        return {
+            "state": transcript.state,
+            "events": [as_json(row) for row in _worth_showing(new)],
+            "ask": as_json(ask) if ask else None,
+            "next": _NEXT[transcript.state],
+        }
 
-    def _open(self) -> Relay:
-        if self._relay is None:
+    async def close(self) -> None:
+        await self._drop()
+        if self._team:
+            await self._team.close()
+
+    def _open(self) -> _Hosted:
+        if self._hosted is None:
             raise UsageError(
                 "No conversation is open. `start_conversation` resumes it at the same question."
             )
-        return self._relay
+        return self._hosted
 
-    async def close(self) -> None:
-        if self._relay:
-            await self._relay.stop()
-        if self._team:
-            await self._team.close()
+    async def _drop(self) -> None:
+        hosted, self._hosted = self._hosted, None
+        if hosted:
+            hosted.host.close()
+            await hosted.host.drop_all()
+            hosted.folder.cleanup()
+
+
+def _worth_showing(rows: list[EventRow]) -> list[EventRow]:
+    """Without the agent's own calls, a stream's pieces (its `say` follows), or waits now over."""
+    left_out = Started | Delivered | Delta | Progress
+    shown = [row for row in rows if not isinstance(row.event, left_out)]
+    if rows and isinstance(rows[-1].event, Progress):
+        shown.append(rows[-1])
+    return shown

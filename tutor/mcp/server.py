@@ -19,7 +19,7 @@ from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
 from tutor.flows.bookmarks import later
 from tutor.flows.session.assembly import desk_for
 from tutor.flows.session.port import Absent, Stopped
-from tutor.mcp.relay import Conversations
+from tutor.mcp.relay import Relay
 from tutor.queue.agenda import agenda
 from tutor.reports.status import overview
 from tutor.store.bookmarks import Bookmarks
@@ -53,34 +53,35 @@ def _explained() -> Iterator[None]:
 
 def server(settings: Callable[[], Settings]) -> MCPServer[None]:
     """The settings are read for each call, since a host may keep the server for days."""
-    conversations, first = Conversations(), settings()
+    relay = Relay(settings)
+    at_launch = settings()
 
     @asynccontextmanager
     async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
         try:
             yield
         finally:
-            await conversations.close()
+            await relay.close()
 
-    idle = [IDLE_CARDS] if first.prompt_section and Cards(first).unasked else []
+    instructions = [RELAYING]
+    if at_launch.prompt_section and Cards(at_launch).unasked:
+        instructions.append(IDLE_CARDS)
     app = MCPServer(
         "tutor",
-        instructions="\n\n".join([RELAYING, *idle]),
+        instructions="\n\n".join(instructions),
         version=version("honest-tutor"),
         lifespan=lifespan,
         log_level="WARNING",
     )
-    if first.skill:
+    if at_launch.skill:
         about = "How to show a flash card while the user waits."
         app.prompt(name=skill.NAME, description=about)(skill.workflow)
-    _add_card_tools(app, settings, conversations)
-    _add_conversation_tools(app, settings, conversations)
+    _add_card_tools(app, settings, relay)
+    _add_conversation_tools(app, settings, relay)
     return app
 
 
-def _add_card_tools(
-    app: MCPServer[None], settings: Callable[[], Settings], conversations: Conversations
-) -> None:
+def _add_card_tools(app: MCPServer[None], settings: Callable[[], Settings], relay: Relay) -> None:
     @app.tool()
     def study_card(
         course: str = "", deck: str = "", type: str = "", unasked: bool = False
@@ -91,11 +92,14 @@ def _add_card_tools(
         """
         with _explained():
             cards = Cards(settings())
-            for _ in range(2):  # no card comes twice running, unless it is the only one
-                drawn = (cards.draw_unasked if unasked else cards.draw)(course, deck, type)
+            draw = cards.draw_unasked if unasked else cards.draw
+            # A card shows its answer, so it can't be the open question. Two draws are enough,
+            # since no card comes twice running unless it is the only one.
+            for _ in range(2):
+                drawn = draw(course, deck, type)
                 if drawn is None:
                     raise UsageError("No card now: show none, and go on with your task.")
-                if conversations.open_ask != f"card-{drawn.card.id}":
+                if relay.open_ask_id != f"card-{drawn.card.id}":
                     return drawn.as_result()
             raise UsageError("The only such card is an open question just now.")
 
@@ -119,7 +123,7 @@ def _add_card_tools(
 
 
 def _add_conversation_tools(
-    app: MCPServer[None], settings: Callable[[], Settings], conversations: Conversations
+    app: MCPServer[None], settings: Callable[[], Settings], relay: Relay
 ) -> None:
     @app.tool()
     async def start_conversation(
@@ -139,22 +143,23 @@ def _add_conversation_tools(
             Mode(mode), topic, source=source, activity=Activity(activity), count=count
         )
         with _explained():
-            return await conversations.start(settings(), request)
+            return await relay.start(request)
 
     @app.tool()
     async def reply(text: str, ask_id: str = "") -> Result:
         """Pass on the user's reply to the open `ask`, word for word. "" takes its default.
 
-        With the ask's `id`, a reply that is sent twice counts once.
+        With the ask's `id`, a reply that is sent twice counts once. Leave the id out only if the
+        user has themselves said the same thing again, such as a second `/hint`.
         """
         with _explained():
-            return await conversations.reply(text, ask_id)
+            return await relay.reply(text, ask_id)
 
     @app.tool()
     async def wait() -> Result:
         """What the tutor has said since the last call, when its state was `working`."""
         with _explained():
-            return await conversations.report()
+            return await relay.report()
 
     @app.tool()
     def status() -> Result:
@@ -171,9 +176,10 @@ def _add_conversation_tools(
         with _explained():
             if names_nothing(text):
                 raise UsageError("Say what to save: this tool can't see your conversation.")
-            now = settings()
+            person = relay.person()
+            desk = desk_for(person.settings, Absent(), relay.team_of(person))
             try:
-                said = await later(desk_for(now, Absent(), conversations.team(now)), text)
+                said = await later(desk, text)
             except Stopped:  # it had a question, and saved the bookmark as it was
                 said = confirmation(text[:100])
             return {"message": said}

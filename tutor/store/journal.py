@@ -1,4 +1,4 @@
-"""A served conversation's folder: its events, the replies to it, and the lock on running it.
+"""A hosted conversation's folder: its events, the replies to it, and the lock on running it.
 
 The learner's progress is never here, so the folder can be deleted between sittings.
 """
@@ -8,73 +8,89 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Generic, TypeVar
 
-import orjson
+import msgspec
 from filelock import FileLock, Timeout
 
+from tutor.core.formats.journal import EventRow, ReplyRow, as_json, read_event, read_reply
 from tutor.store import files
 from tutor.store.files import StoreError
 from tutor.store.study import studied
 from tutor.store.workspace import Workspace
 
-Row = dict[str, Any]
 MOST_KEPT = 100
+T = TypeVar("T")
 
 
-class Tail:
-    """Follows a file of JSON lines that is appended to, and now and then begun afresh."""
+class Tail(Generic[T]):
+    """The rows of a file of lines that is appended to, and now and then begun afresh."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, read_row: Callable[[bytes], T]) -> None:
+        self.rows: list[T] = []  # always the same list, so that it can be shared
         self._path = str(path)
-        self._first, self._offset = b"", 0
+        self._read_row = read_row
+        self._first_line = b""  # a different one shows that the file was begun afresh
+        self._offset = 0
         self._seen: tuple[int, int] | None = None
 
-    def _mark(self) -> tuple[int, int] | None:
+    def _size_and_date(self) -> tuple[int, int] | None:
         try:
             facts = os.stat(self._path)  # noqa: PTH116 (it is polled, and this is twice as quick)
         except OSError:
             return None
         return facts.st_size, facts.st_mtime_ns
 
-    def read(self) -> tuple[bool, list[Row]] | None:
-        """Whether it was begun afresh, and its new whole lines; None if nothing has changed."""
-        if (mark := self._mark()) == self._seen:
-            return None
-        self._seen, first, data = mark, b"", b""
+    def catch_up(self) -> bool:
+        """Bring `rows` up to date with the file. False if the file is as it was."""
+        now = self._size_and_date()
+        if now == self._seen:
+            return False
+        self._seen = now
+
+        first_line, unread = b"", b""
         with suppress(OSError), open(self._path, "rb") as file:  # noqa: PTH123
-            first = file.readline()
-            file.seek(self._offset if first == self._first else 0)
-            data = file.read()
-        if afresh := first != self._first:
-            self._first, self._offset = first, 0
-        whole = data[: data.rfind(b"\n") + 1]
-        self._offset += len(whole)
-        return afresh, _rows(whole)
+            first_line = file.readline()
+            file.seek(self._offset if first_line == self._first_line else 0)
+            unread = file.read()
+        if first_line != self._first_line:
+            self._first_line, self._offset = first_line, 0
+            self.rows.clear()
+
+        whole_lines = unread[: unread.rfind(b"\n") + 1]  # the rest is still being written
+        self._offset += len(whole_lines)
+        self.rows += _rows(whole_lines, self._read_row)
+        return True
 
 
-def _rows(data: bytes) -> list[Row]:
-    """Without any line that a crash has torn."""
+def _rows(lines: bytes, read_row: Callable[[bytes], T]) -> list[T]:
     rows = []
-    for line in data.splitlines():
-        with suppress(orjson.JSONDecodeError):
-            rows.append(orjson.loads(line))
-    return [row for row in rows if isinstance(row, dict) and isinstance(row.get("seq"), int)]
+    for line in lines.splitlines():
+        with suppress(ValueError):  # torn by a crash; nobody edits a journal, so nobody is told
+            rows.append(read_row(line))
+    return rows
 
 
 def _changed(path: Path) -> int:
+    """When the file last changed, or 0 if there is none."""
     with suppress(OSError):
         return path.stat().st_mtime_ns
     return 0
 
 
 class Journal:
-    def __init__(self, workspace: Workspace, name: str) -> None:
-        self._workspace, self.name = workspace, name
-        self.folder = _shelf(workspace) / name
-        self.events, self.replies = self.folder / "events.jsonl", self.folder / "replies.jsonl"
-        self._running = FileLock(self.folder / "running.lock", thread_local=False)
-        self._replying = self.folder / "replies.lock"
+    """Anyone may read it and add a reply. Only the worker that has taken it writes events."""
+
+    def __init__(self, workspace: Workspace, folder: Path) -> None:
+        self._workspace = workspace
+        self.folder = folder
+        self.events = folder / "events.jsonl"
+        self.replies = folder / "replies.jsonl"
+        self._running = FileLock(folder / "running.lock", thread_local=False)
+        self._replying = folder / "replies.lock"
+
+    def tails(self) -> tuple[Tail[EventRow], Tail[ReplyRow]]:
+        return Tail(self.events, read_event), Tail(self.replies, read_reply)
 
     def take(self) -> bool:
         """Become the one that runs it, if nobody does. The system frees a dead process's lock."""
@@ -91,61 +107,70 @@ class Journal:
     def release(self) -> None:
         self._running.release()
 
-    def begin(self, first: Row) -> None:
-        """Start over, with this event. Only for the one that runs it."""
+    def begin(self, first: EventRow) -> None:
+        """Drop all that it holds, and start over with this event."""
         with files.locked(self._replying, self.replies):
             self.replies.unlink(missing_ok=True)
-            files.replace_bytes(self.events, orjson.dumps(first) + b"\n")
+            files.replace_bytes(self.events, msgspec.json.encode(as_json(first)) + b"\n")
 
-    def append(self, event: Row) -> None:
-        """Not synced, since a flow can say it again. Only for the one that runs it."""
+    def append(self, row: EventRow) -> None:
+        """Add an event. It is not synced, since a flow can say it again."""
+        line = msgspec.json.encode(as_json(row)) + b"\n"
         with files.writing(self.events), self.events.open("a+b") as file:
             file.seek(max(file.tell() - 1, 0))
-            torn = file.read(1) not in (b"", b"\n")
-            file.write(b"\n" * torn + orjson.dumps(event) + b"\n")
+            last_line_is_torn = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" + line if last_line_is_torn else line)
 
-    def add_reply(self, reply: Row, wanted: Callable[[list[Row]], bool] = lambda _: True) -> bool:
-        """Put it on disk if it is `wanted`, given the replies that are there."""
+    def add_reply(
+        self, reply: ReplyRow, wanted: Callable[[list[ReplyRow]], bool] = lambda _: True
+    ) -> bool:
+        """Put it on disk if it is `wanted`, given the replies that are there. False if not."""
         with files.locked(self._replying, self.replies):
-            if not wanted(_rows(self.replies.read_bytes() if self.replies.exists() else b"")):
+            lines = self.replies.read_bytes() if self.replies.exists() else b""
+            if not wanted(_rows(lines, read_reply)):
                 return False
-            files.append_line(self.replies, orjson.dumps(reply))
+            files.append_line(self.replies, msgspec.json.encode(reply))
         return True
 
-    def touch(self) -> None:
+    def mark_up_to_date(self) -> None:
+        """What the learner's files hold just now no longer counts as having `overtaken` it."""
         with suppress(OSError):
             os.utime(self.events)
 
-    @property
     def overtaken(self) -> bool:
         """Whether a file that keeps open questions has changed since the last event."""
         workspace = self._workspace
         paths = [*workspace.logs.glob("*.md"), *workspace.logs.glob("*/interview.json")]
-        for folder in workspace.root.glob(".tutor/level/*"):
-            paths.append(folder)  # whose date also shows that its `pending.json` is gone
+        # A folder's date also shows that its `pending.json` is gone.
+        paths += workspace.root.glob(".tutor/level/*")
         with suppress(StoreError):
             paths += [study.folder for study in studied(workspace)]
         return max(map(_changed, paths), default=0) > _changed(self.events)
 
 
-def _shelf(workspace: Workspace) -> Path:
-    return workspace.root / ".tutor" / "conversations"
+class Journals:
+    """One learner's journals, which lie in their workspace unless another `folder` is given."""
 
+    def __init__(self, workspace: Workspace, folder: Path | None = None) -> None:
+        self._workspace = workspace
+        self._folder = folder or workspace.root / ".tutor" / "conversations"
 
-def recent(workspace: Workspace) -> list[str]:
-    """The conversations' names, the latest first."""
-    paths = sorted(_shelf(workspace).glob("*/events.jsonl"), key=_changed, reverse=True)
-    return [path.parent.name for path in paths]
+    def named(self, name: str) -> Journal:
+        return Journal(self._workspace, self._folder / name)
 
+    def unheard(self) -> list[str]:
+        """The names of those in which nothing has been said since the last reply."""
+        names = []
+        for replies in self._folder.glob("*/replies.jsonl"):
+            if _changed(replies) >= _changed(replies.with_name("events.jsonl")):
+                names.append(replies.parent.name)
+        return names
 
-def unheard(workspace: Workspace) -> list[str]:
-    """Those in which nothing has been said since the last reply."""
-    paths = _shelf(workspace).glob("*/replies.jsonl")
-    return [p.parent.name for p in paths if _changed(p) >= _changed(p.with_name("events.jsonl"))]
-
-
-def prune(workspace: Workspace) -> None:
-    for name in recent(workspace)[MOST_KEPT:]:
-        if (journal := Journal(workspace, name)).take():
-            shutil.rmtree(journal.folder, ignore_errors=True)
-            journal.release()
+    def prune(self) -> None:
+        """Delete all but the latest, sparing any that is being run."""
+        latest_first = sorted(self._folder.glob("*/events.jsonl"), key=_changed, reverse=True)
+        for events in latest_first[MOST_KEPT:]:
+            journal = self.named(events.parent.name)
+            if journal.take():
+                shutil.rmtree(journal.folder, ignore_errors=True)
+                journal.release()

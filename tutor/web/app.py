@@ -20,8 +20,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from tutor.core.errors import TutorError
-from tutor.flows.host.host import Conversations
-from tutor.web.gate import Gate
+from tutor.flows.host.host import Host
+from tutor.web.gate import Gatekeeper
 from tutor.web.paths import relative
 from tutor.web.refusals import Refusal, refused, status_of
 from tutor.web.routes import bookmarks, cards, conversing, grading, progress, settings, sources
@@ -37,13 +37,12 @@ class Failure(BaseModel):
 
 
 def application(service: Service) -> FastAPI:
-    conversations = Conversations(service)
+    host = Host(service)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        shared = service.plan.workers > 1 or service.plan.learners
-        watching = asyncio.create_task(conversations.watch(SHARED_POLL if shared else LONE_POLL))
-        _on_exit_signal(conversations.close)
+        watching = asyncio.create_task(_watch(service, host))
+        _on_exit_signal(host.close)
         if service.plan.learners:  # now, since importing the client would stall a whole class
             with suppress(TutorError):  # it is reported to whoever first needs the model
                 await service.team.load()
@@ -52,8 +51,8 @@ def application(service: Service) -> FastAPI:
             yield
         finally:
             watching.cancel()
-            conversations.close()
-            await conversations.drop_all()
+            host.close()
+            await host.drop_all()
             await service.team.close()
 
     app = FastAPI(
@@ -65,17 +64,29 @@ def application(service: Service) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service, app.state.conversations = service, conversations
+    app.state.service = service
+    app.state.host = host
     app.state.streams = Counter()
     described = [Depends(HTTPBearer(auto_error=False))]  # for the schema: the gate checks it
+    failures: dict[int | str, Any] = {"4XX": {"model": Failure, "description": "Refused."}}
     for module in (conversing, progress, cards, bookmarks, sources, grading, settings):
-        failures: dict[int | str, Any] = {"4XX": {"model": Failure, "description": "Refused."}}
         app.include_router(module.router, prefix="/v1", dependencies=described, responses=failures)
     _add_page(app)
     for kind in (TutorError, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, _explained)
-    app.add_middleware(Gate, service=service)
+    app.add_middleware(Gatekeeper, service=service)
     return app
+
+
+async def _watch(service: Service, host: Host) -> None:
+    """Apply the replies that the last server left, then keep up with the other workers."""
+    with suppress(TutorError):  # a damaged roster, which each request reports
+        for name in service.names():
+            with suppress(TutorError):
+                host.take_up_unheard(service.person(name))
+            await asyncio.sleep(0)  # a large class must not hold up the first requests
+    shared = service.plan.workers > 1 or service.plan.learners
+    await host.watch(SHARED_POLL if shared else LONE_POLL)
 
 
 def _on_exit_signal(act: Callable[[], None]) -> None:
@@ -113,6 +124,7 @@ def _add_page(app: FastAPI) -> None:
 
 
 async def _explained(request: Request, error: Exception) -> Response:
+    """Any failure as one sentence, under its status."""
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:]))[:100] or "the body"
@@ -126,5 +138,7 @@ async def _explained(request: Request, error: Exception) -> Response:
         return refused(400, "The request broke off.")
     if person := getattr(request.state, "person", None):
         return refused(status_of(error), relative(str(error), person.settings))
-    plain = isinstance(error, Refusal)  # any other would name the server's paths
-    return refused(status_of(error), str(error) if plain else "The settings file is damaged.")
+    if isinstance(error, Refusal):
+        return refused(error.status, str(error))
+    # With no learner's settings to go by, the server's paths can't be cut out of the message.
+    return refused(status_of(error), "The settings file is damaged.")

@@ -16,6 +16,7 @@ from tutor.web.service import Service
 
 MAX_BODY_BYTES = 256_000
 BURST, A_SECOND = 200, 20
+MOST_SENDERS = 10_000  # remembered, before those whose buckets are full are forgotten
 COOKIE_SECONDS = 180 * 24 * 3600
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_TOKEN = (
@@ -41,8 +42,9 @@ class Allowances:
         self._full_at: dict[str, float] = {}
 
     def spend(self, sender: str) -> None:
+        """Count one request, or refuse it. A bucket is kept as the time when it will be full."""
         now = time.monotonic()
-        if len(self._full_at) > 10_000:
+        if len(self._full_at) > MOST_SENDERS:
             self._full_at = {name: at for name, at in self._full_at.items() if at > now}
         full_at = max(self._full_at.get(sender, 0), now) + 1 / A_SECOND
         if full_at - now > BURST / A_SECOND:
@@ -50,9 +52,13 @@ class Allowances:
         self._full_at[sender] = full_at
 
 
-class Gate:
+class Gatekeeper:
+    """ASGI middleware. An admitted request's `state` has its learner's `name` and `token`."""
+
     def __init__(self, app: ASGIApp, service: Service) -> None:
-        self._app, self._service, self._allowances = app, service, Allowances()
+        self._app = app
+        self._service = service
+        self._allowances = Allowances()
         self._public = urlsplit(service.plan.url)
         self._hosts = {*LOOPBACK, self._public.hostname or service.plan.host}
 
@@ -72,30 +78,25 @@ class Gate:
             if scope["path"] != "/healthz":
                 receive = await _limited(request, receive)
         except TutorError as error:
-            status = status_of(error)
-            text = str(error) if isinstance(error, Refusal) else "The server's set-up is damaged."
-            is_page = scope["path"] == "/"
-            answer = PlainTextResponse(text, status) if is_page else refused(status, text)
+            answer = _turned_away(error, is_page=scope["path"] == "/")
         await answer(scope, receive, send_guarded)
 
     def _admit(self, request: Request) -> Response | None:
-        """A response if the gate answers by itself."""
-        headers, path = request.headers, request.scope["path"]
+        """Raises `Refusal` unless it may pass. Returns a response if the gate answers by itself."""
+        path = request.scope["path"]
         if path == "/healthz":
             return None
-        host, origin = headers.get("host", ""), headers.get("origin")
-        name, port = _split(host)
+        name, port = _split(request.headers.get("host", ""))
         if name not in self._hosts:
             raise Refusal(403, "That is not this server's name. Start it with --url to add one.")
-        own = (f"http://{host}", f"{self._public.scheme}://{self._public.netloc}")
-        if origin is not None and origin not in own:
-            raise Refusal(403, "Requests from other sites are refused.")
+        origin = self._checked_origin(request)
+
         cookie = f"tutor-{port}"  # a browser sends a host's cookies to all of its ports
         linked = request.query_params.get("token") if path == "/" else None
-        scheme, _, bearer = headers.get("authorization", "").partition(" ")
-        bearer = bearer.strip() if scheme.casefold() == "bearer" else ""
+        bearer = _bearer_token(request)
         token = linked or bearer or request.cookies.get(cookie, "")
-        if (holder := self._service.holder(token)) is None:
+        holder = self._service.holder(token)
+        if holder is None:
             self._allowances.spend(f"from {request.client and request.client.host}")
             raise Refusal(401, NO_TOKEN)
         if not bearer and origin is None and request.method not in ("GET", "HEAD"):
@@ -103,28 +104,56 @@ class Gate:
         if not path.startswith("/page/"):  # or a few reloads would leave the page half loaded
             self._allowances.spend(holder)
         request.state.name, request.state.token = holder, token
-        if not linked:
-            return None
-        response = RedirectResponse("/", 303)
-        secure = self._public.scheme == "https" and name == self._public.hostname
-        # Not "strict", under which a link in an e-mail would arrive without its own cookie.
-        response.set_cookie(
-            cookie, token, COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
-        )
-        return response
+
+        if linked:
+            secure = self._public.scheme == "https" and name == self._public.hostname
+            return _token_into_cookie(cookie, token, secure=secure)
+        return None
+
+    def _checked_origin(self, request: Request) -> str | None:
+        origin = request.headers.get("origin")
+        direct = f"http://{request.headers['host']}"
+        proxied = f"{self._public.scheme}://{self._public.netloc}"
+        if origin not in (None, direct, proxied):
+            raise Refusal(403, "Requests from other sites are refused.")
+        return origin
+
+
+def _bearer_token(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.casefold() == "bearer" else ""
+
+
+def _token_into_cookie(cookie: str, token: str, *, secure: bool) -> Response:
+    """Leads to the page, so that the token leaves the address bar."""
+    response = RedirectResponse("/", 303)
+    # Not "strict", under which a link in an e-mail would arrive without its own cookie.
+    response.set_cookie(cookie, token, COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
+    return response
+
+
+def _turned_away(error: TutorError, *, is_page: bool) -> Response:
+    # Any other error's text would name the server's paths.
+    text = str(error) if isinstance(error, Refusal) else "The server's set-up is damaged."
+    if is_page:
+        return PlainTextResponse(text, status_of(error))
+    return refused(status_of(error), text)
 
 
 def _split(host: str) -> tuple[str | None, int]:
+    """The name and port in a Host header. It has no name if it holds anything more."""
     with suppress(ValueError):
         parts = urlsplit(f"//{host}")
-        return parts.hostname if parts.netloc == host else None, parts.port or 0
+        if parts.netloc == host:
+            return parts.hostname, parts.port or 0
     return None, 0
 
 
 async def _limited(request: Request, receive: Receive) -> Receive:
     """A body is refused by its stated length if it has one, and else as soon as it passes it."""
     is_upload = request.method == "PUT" and request.scope["path"].startswith("/v1/sources/")
-    limit, size = uploads.MAX_BYTES if is_upload else MAX_BODY_BYTES, 0
+    limit = uploads.MAX_BYTES if is_upload else MAX_BODY_BYTES
+    size = 0
     too_large = Refusal(413, f"That is over the limit of {limit:,} bytes. Nothing was kept.")
     stated = request.headers.get("content-length", "")
     if stated.isdecimal() and int(stated[:20]) > limit:
@@ -133,7 +162,8 @@ async def _limited(request: Request, receive: Receive) -> Receive:
     async def counted() -> Message:
         nonlocal size
         message = await receive()
-        if (size := size + len(message.get("body", b""))) > limit:
+        size += len(message.get("body", b""))
+        if size > limit:
             raise too_large
         return message
 

@@ -13,15 +13,18 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from tutor.core.events import Ask, Delta, Done, Error, Graded, Say
+from tutor.core.formats.journal import Failed, JournalEvent, Started
 from tutor.core.links import is_web_address
 from tutor.core.markup import as_written
-from tutor.store.journal import Row
 from tutor.web import maths
 
 MAX_HIGHLIGHTED = 10_000  # characters; some lexers are slow on long or odd input
+_MARKS = "\n*`$)]"  # a piece of a stream without any of these only adds plain words
 
 
 def _code(code: str, language: str, _: str) -> str:
+    """Highlighted code, or nothing, which has the parser escape it as it is."""
     with suppress(ClassNotFound):
         if language and len(code) <= MAX_HIGHLIGHTED:
             return highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
@@ -33,7 +36,7 @@ def _maths(_: RendererHTML, tokens: Sequence[Token], at: int, *__: Any) -> str:
     return maths.mathml(token.content, token.info) or escape(token.markup)
 
 
-def _opening(renderer: RendererHTML, tokens: Sequence[Token], at: int, *rest: Any) -> str:
+def _link_or_cell(renderer: RendererHTML, tokens: Sequence[Token], at: int, *rest: Any) -> str:
     token = tokens[at]
     if token.tag == "a":
         token.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
@@ -53,7 +56,7 @@ def _parser(*, breaks: bool) -> MarkdownIt:
     parser.inline.ruler.before("escape", "maths", maths.rule)
     parser.add_render_rule("maths", _maths)
     for name in ("link_open", "th_open", "td_open"):
-        parser.add_render_rule(name, _opening)
+        parser.add_render_rule(name, _link_or_cell)
     return parser
 
 
@@ -61,7 +64,9 @@ _PROSE, _LINES = _parser(breaks=False), _parser(breaks=True)
 
 
 def html(text: str, *, breaks: bool = False) -> str:
-    return str((_LINES if breaks else _PROSE).render(text))
+    """With `breaks`, each line of the text stays a line."""
+    parser = _LINES if breaks else _PROSE
+    return str(parser.render(text))
 
 
 class Dressing:
@@ -71,26 +76,38 @@ class Dressing:
         self._stream = ""
         self._marked = False  # whether it has gained any markup since it was last rendered
 
-    def passed(self, event: Row) -> None:
-        if event["event"] == "delta":
-            self._stream += event["text"]
-        elif event["event"] in ("say", "ask", "error", "start"):
+    def passed(self, event: JournalEvent) -> None:
+        """Keep up with an event, also with one that the page has already."""
+        if isinstance(event, Delta):
+            self._stream += event.text
+        elif isinstance(event, Say | Ask | Error | Failed | Started):
             self._stream = ""
 
-    def dressed(self, event: Row, *, latest: bool) -> Row:
-        """A `delta` has the HTML of all the stream so far, unless it only adds plain words."""
-        opens, kind = not self._stream, event["event"]
+    def dressed(
+        self, event: JournalEvent, fields: dict[str, Any], *, latest: bool
+    ) -> dict[str, Any]:
+        """The event's JSON `fields`, with HTML for its texts.
+
+        A `delta` gets the HTML of all the stream so far, and so only if it is the `latest` event
+        and the stream has gained more than plain words.
+        """
+        opens_a_stream = not self._stream
         self.passed(event)
-        if kind == "delta":
-            self._marked |= opens or any(mark in event["text"] for mark in "\n*`$)]")
-            if latest and self._marked:
-                self._marked = False
-                return event | {"html": html(self._stream)}
-        if kind == "graded":
-            rows = [
-                c | {"html": _PROSE.renderInline(as_written(c["text"]))} for c in event["criteria"]
-            ]
-            return event | {"criteria": rows}
-        if kind in ("say", "ask", "error", "done"):
-            return event | {"html": html(event["text"], breaks=kind == "ask")}
-        return event
+        match event:
+            case Delta(piece):
+                if opens_a_stream or any(mark in piece for mark in _MARKS):
+                    self._marked = True
+                if latest and self._marked:
+                    self._marked = False
+                    return fields | {"html": html(self._stream)}
+            case Graded():
+                return fields | {"criteria": [_criterion(one) for one in fields["criteria"]]}
+            case Ask():
+                return fields | {"html": html(fields["text"], breaks=True)}
+            case Say() | Error() | Failed() | Done():
+                return fields | {"html": html(fields["text"])}
+        return fields
+
+
+def _criterion(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {"html": _PROSE.renderInline(as_written(fields["text"]))}

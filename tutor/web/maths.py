@@ -28,29 +28,35 @@ _DEFINES = re.compile(r"\\(def|let|\w*command|\w*environment|Declare)")  # which
 
 
 def rule(state: StateInline, silent: bool) -> bool:
+    """markdown-it's inline rule: take the TeX that starts here, if any does."""
     if state.src[state.pos] not in "$\\":
         return False
-    if not (found := _TEX.match(state.src, state.pos, state.posMax)):
+    found = _TEX.match(state.src, state.pos, state.posMax)
+    if not found:
         return False
     if not silent:
         token = state.push("maths", "math", 0)
-        token.content, token.markup = found[found.lastgroup or 0], found[0]
+        token.content = found[found.lastgroup or 0]
+        token.markup = found[0]  # shown as it is if it can't be read
         token.info = "block" if found.lastgroup in ("block", "bracket") else "inline"
     state.pos = found.end()
     return True
 
 
 def mathml(tex: str, display: str) -> str | None:
-    """None if it can't be read."""
-    from latex2mathml.converter import convert_to_element
+    """The TeX as MathML, or None if it can't be read."""
+    from latex2mathml.converter import convert_to_element  # slow, and seldom needed
 
+    if _DEFINES.search(tex):
+        return None
     try:
-        return None if _DEFINES.search(tex) else _written(convert_to_element(tex, display=display))
+        return _written(convert_to_element(tex, display=display))
     except Exception:  # the converter's errors share no base class
         return None
 
 
 def _written(element: Element) -> str:
+    """The element as text, in which an unlisted tag is a plain row."""
     tag = element.tag if element.tag in _TAGS else "mrow"
     kept = ((name, value) for name, value in element.items() if name in _ATTRIBUTES)
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in kept)

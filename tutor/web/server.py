@@ -38,7 +38,9 @@ def planned(
     url: str,
     workers: int,
 ) -> Plan:
-    if workers > 1 and any(is_embedded(n) for n in (settings.model, settings.grader_model) if n):
+    """The plan for these options. Raises `TutorError` if they can't be served."""
+    models = [name for name in (settings.model, settings.grader_model) if name]
+    if workers > 1 and any(map(is_embedded, models)):
         raise UsageError(
             "Each worker would load its own copy of the embedded model. Use one worker, or run "
             "llama.cpp's server (`llama-server -m MODEL.gguf --parallel 4 --port 8080`) and add "
@@ -48,13 +50,22 @@ def planned(
         raise UsageError("--url should be an http:// or https:// address with no path.")
     if host in EVERYWHERE and not url:
         raise UsageError("To listen everywhere, also give --url: the address that learners use.")
-    if learners and not Roster(learners).listed():
+
+    token, folder = "", ""
+    if learners is None:
+        token = _owners_token()
+    elif Roster(learners).listed():
+        folder = str(learners.resolve())
+    else:
         raise TutorError(f"There are no learners yet: `tutor learners {learners} add NAME`.")
-    token = "" if learners else os.environ.get("TUTOR_TOKEN") or owner_token()
-    if not learners and not re.fullmatch(r"[\w.~-]{16,500}", token, re.ASCII):
-        raise UsageError("TUTOR_TOKEN should be 16 or more letters, digits, or any of - _ . ~")
-    folder = str(learners.resolve()) if learners else ""
     return Plan({**flags, "dir": str(settings.dir)}, token, folder, host, url.rstrip("/"), workers)
+
+
+def _owners_token() -> str:
+    token = os.environ.get("TUTOR_TOKEN") or owner_token()
+    if not re.fullmatch(r"[\w.~-]{16,500}", token, re.ASCII):
+        raise UsageError("TUTOR_TOKEN should be 16 or more letters, digits, or any of - _ . ~")
+    return token
 
 
 def listening(host: str, port: int) -> socket.socket:
@@ -62,6 +73,7 @@ def listening(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
+        # Its own text repeats the address. A failed look-up has a negative number.
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise TutorError(
             f"Can't listen on {host}, port {port}: {cause}. Choose another --port or --host."
@@ -71,6 +83,7 @@ def listening(host: str, port: int) -> socket.socket:
 
 
 def link(plan: Plan, listener: socket.socket) -> str:
+    """The address to open, with the owner's token if there is an owner."""
     host = f"[{plan.host}]" if ":" in plan.host else plan.host
     address = plan.url or f"http://{host}:{listener.getsockname()[1]}"
     return f"{address}/?token={plan.token}" if plan.token else f"{address}/"
@@ -85,6 +98,7 @@ def worker() -> "FastAPI":
 
 
 def run(plan: Plan, listener: socket.socket) -> None:
+    """Serve until interrupted."""
     os.environ[PLAN] = json.dumps(asdict(plan))
     _allow_open_files()
     config = uvicorn.Config(

@@ -4,7 +4,7 @@ import hmac
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,16 @@ from typing import Any
 from tutor.agents.team import Team
 from tutor.core.errors import UsageError
 from tutor.core.events import Event
+from tutor.flows.host.host import Person
+from tutor.flows.host.runner import tell_whoever_waits
 from tutor.flows.session.assembly import team_for
 from tutor.models.back_ends import is_embedded
+from tutor.models.fair_queue import asker
 from tutor.store import preferences, settings
 from tutor.store.learners import Roster
 from tutor.store.settings import EMBEDDED, Settings
 from tutor.web.plan import Plan
 from tutor.web.refusals import Refusal
-from tutor.flows.host.runner import current
 
 OWNER = ""  # the name of a server's only learner
 MODEL_KEYS = {"model", "api_base"}
@@ -27,19 +29,9 @@ FRESH_SECONDS = 1
 Staff = Callable[[Settings, Callable[[Event], None]], Team]
 
 
-@dataclass(frozen=True)
-class Person:
-    name: str
-    settings: Settings
-
-
-def _tell(event: Event) -> None:
-    """A download is reported to the conversation that it holds up."""
-    if learner := current.get():
-        learner.tell(event)
-
-
 class Service:
+    """The host's `Venue`, for one owner or for a class."""
+
     def __init__(self, plan: Plan, staff: Staff = team_for) -> None:
         self.plan, self._staff = plan, staff
         self._roster = Roster(Path(plan.learners)) if plan.learners else None
@@ -51,7 +43,7 @@ class Service:
         return replace(settings.load(self.plan.flags, os.environ, datetime.now()), confined=True)
 
     def _team(self) -> Team:
-        team = self._staff(self._staffed, _tell)
+        team = self._staff(self._staffed, tell_whoever_waits)
         team.share(self._staffed.model_slots, among_many=self._roster is not None)
         return team
 
@@ -66,40 +58,53 @@ class Service:
         return list(self._roster.listed()) if self._roster else [OWNER]
 
     def holder(self, token: str) -> str | None:
+        """The name of the learner whose token this is; None if it is nobody's."""
         if self._roster:
             return self._roster.holder(token)
         given = token.encode(errors="replace")
         return OWNER if token and hmac.compare_digest(given, self.plan.token.encode()) else None
 
     def person(self, name: str) -> Person:
-        own = self._roster and preferences.settings_of(self.settings, self._roster.folder / name)
-        return Person(name, own or self.settings)
+        if self._roster is None:
+            return Person(name, self.settings)
+        return Person(name, preferences.settings_of(self.settings, self._roster.folder / name))
+
+    def team_of(self, person: Person) -> Team:
+        """The shared team. From here on, this task's calls to it take that learner's turns."""
+        asker.set(person.name)
+        return self.team
 
     @property
     def model(self) -> tuple[str, str]:
         """The one in use and its address, which a class is not told."""
-        return self._staffed.model, "" if self._roster else self._staffed.api_base
+        address = "" if self._roster else self._staffed.api_base
+        return self._staffed.model, address
 
     def fixed(self) -> set[str]:
         """The settings that a request can't change."""
         if self._roster:
             return MODEL_KEYS | preferences.imposed(self.settings)
-        keys = {*MODEL_KEYS, *preferences.OWN}
-        given = {k for k in keys if self.plan.flags.get(k) or os.environ.get(f"TUTOR_{k.upper()}")}
-        return given | (MODEL_KEYS if given & MODEL_KEYS or self.plan.workers > 1 else set())
+        fixed = set()
+        for key in (*MODEL_KEYS, *preferences.OWN):
+            if self.plan.flags.get(key) or os.environ.get(f"TUTOR_{key.upper()}"):
+                fixed.add(key)
+        # A model and its address go together, and other workers would not hear of a new one.
+        if fixed & MODEL_KEYS or self.plan.workers > 1:
+            fixed |= MODEL_KEYS
+        return fixed
 
     def change(self, person: Person, values: dict[str, Any]) -> None:
+        """Save settings: as a learner's own in a class, and else in the config file."""
         if fixed := sorted(self.fixed() & set(values)):
             raise Refusal(403, f"`{fixed[0]}` was set when the server was started, and stays so.")
         if self._roster:
             preferences.save(person.settings.dir, values)
             return
-        model = values.get("model", EMBEDDED)
-        if model != EMBEDDED and (model[0] in "~/." or ".." in model or is_embedded(model)):
+        if _names_a_file(values.get("model", EMBEDDED)):
             raise UsageError("A model's file is chosen in a terminal: `tutor model use PATH`.")
         if "model" in values:
             values = {"api_base": ""} | values  # another provider's key must not go to the old one
-        texts = {k: str(v).lower() if isinstance(v, bool) else str(v) for k, v in values.items()}
+        texts = {key: _as_typed(value) for key, value in values.items()}
         settings.load(texts, {}, datetime.now())  # so that no bad value is saved
         settings.save(texts)
         self._settings = self._load()
@@ -109,3 +114,14 @@ class Service:
         self._staffed = self.settings
         old, self.team = self.team, self._team()
         return old
+
+
+def _names_a_file(model: str) -> bool:
+    if model == EMBEDDED:
+        return False
+    return model.startswith(("~", "/", ".")) or ".." in model or is_embedded(model)
+
+
+def _as_typed(value: object) -> str:
+    """A setting's value as it would be given on the command line."""
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -3,39 +3,47 @@
 import asyncio
 import time
 from contextlib import suppress
+from typing import TypeVar
 
-from tutor.store.journal import Journal, Row, Tail
+from tutor.core.formats.journal import JournalEvent, Numbered
 from tutor.flows.host.transcript import Transcript
+from tutor.store.journal import Journal
+
+E = TypeVar("E", bound=JournalEvent)
 
 
-class Followed:
+class Conversation:
     def __init__(self, journal: Journal) -> None:
-        self.journal, self.transcript = journal, Transcript()
+        self.id = journal.folder.name
+        self.journal = journal
+        self._events, self._replies = journal.tails()
+        self.transcript = Transcript(self._events.rows, self._replies.rows)
         self.waiters = 0
-        self.used = time.monotonic()
-        self._events, self._replies = Tail(journal.events), Tail(journal.replies)
+        self.last_used = time.monotonic()
         self._changed = asyncio.Event()
         self.refresh()
 
-    def refresh(self, *, events: bool = True) -> None:
-        """The worker that writes the events need not look for any."""
-        tails = (self._events, self.transcript.events), (self._replies, self.transcript.replies)
-        for tail, rows in tails if events else tails[1:]:
-            if read := tail.read():
-                afresh, new = read
-                rows[0 if afresh else len(rows) :] = new
-                self.wake()
+    def refresh(self) -> None:
+        """Read what has been written since the last look, and wake whoever waits for it."""
+        if self._events.catch_up():
+            self.wake()
+        self.refresh_replies()
+
+    def refresh_replies(self) -> None:
+        """As `refresh`, for the worker that writes the events and so need not look for any."""
+        if self._replies.catch_up():
+            self.wake()
 
     def wake(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    def append(self, event: Row) -> Row:
-        """Only for the worker that holds the journal's lock."""
-        event = {"event": event["event"], "seq": 0} | event | {"seq": self.transcript.seq + 1}
-        self.journal.append(event)
+    def append(self, event: E) -> Numbered[E]:
+        """Only for the worker that has taken the journal."""
+        row = Numbered(self.transcript.seq + 1, event)
+        self.journal.append(row)
         self.refresh()
-        return event
+        return row
 
     async def change(self, seconds: float) -> None:
         """Wait, at most that long, for an event or a reply."""
@@ -46,4 +54,4 @@ class Followed:
                     await self._changed.wait()
         finally:
             self.waiters -= 1
-            self.used = time.monotonic()
+            self.last_used = time.monotonic()

@@ -1,224 +1,320 @@
-"""The conversations that one worker runs or follows. Any worker can serve any request."""
+"""The host of conversations whose learner comes one request at a time: on the page, or over MCP.
+
+Theory of operation
+-------------------
+
+A flow is a coroutine that tells events and awaits replies, while a request comes and goes in a
+moment. Between the two lies the conversation's *journal*: one file of numbered events, and one of
+replies. A face starts a conversation, adds a reply, and reads the `Transcript`, whose state follows
+from the journal alone: `asking` if its last ask has no reply, `over` after its last word, and else
+`working`. So any worker can serve any request, and the faces keep no state that matters.
+
+Whenever there is work to do, the first worker to take the journal's lock runs the flow, with a
+`Runner` as the flow's learner. Only that worker writes events. A reply is on disk before it is
+acknowledged, and is tied to the number of the ask that it answers, so it counts once however often
+and wherever it is sent.
+
+A flow is never the state, and so it can be dropped at any moment: its worker dies, nobody replies
+for an hour, or the model is changed. The next request that needs it causes a *takeover*: the same
+request is run again, and the flow finds its place in the learner's files. The files don't record an
+open chat, so the `Stage` of the journal's last ask is passed along. When the new run comes to an
+ask that the journal has already, what it said on the way is left out, the ask keeps its id, and any
+reply that was waiting for it is delivered. A reply whose ask never comes back is shown as unused.
+
+The learner may also answer in a terminal meanwhile. When they come back and their files are newer
+than the journal, the run is *overtaken*, and is begun again in the same way.
+"""
 
 import asyncio
 import hashlib
 import logging
 import time
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import Path
+from typing import Protocol
 from weakref import WeakValueDictionary
 
-from pydantic import TypeAdapter
-
+from tutor.agents.team import Team
 from tutor.core.errors import TutorError
-from tutor.core.events import Done, as_json
+from tutor.core.events import Done
+from tutor.core.formats.journal import (
+    Failed,
+    Numbered,
+    Posted,
+    ReplyRow,
+    Signal,
+    Signalled,
+    Started,
+)
 from tutor.core.formats.slugs import slug
 from tutor.core.language.requests import Mode, Request
-from tutor.flows.session.assembly import desk_for
-from tutor.models.fair_queue import asker
-from tutor.store import journal
-from tutor.store.journal import Journal, Row
-from tutor.flows.host.conversation import Followed
-from tutor.web.refusals import Refusal
+from tutor.flows.host.conversation import Conversation
 from tutor.flows.host.runner import Runner
-from tutor.web.service import Person, Service
+from tutor.flows.session.assembly import desk_for
+from tutor.flows.session.desk import Desk
+from tutor.flows.session.port import Learner
+from tutor.store.journal import Journals
+from tutor.store.settings import Settings
 
 MOST_RUNNING = 8  # for one learner
 FORGET_SECONDS = 60
-STOPPED = "Stopped. Everything so far is kept."
-_REQUEST = TypeAdapter(Request)
-Key = tuple[str, str]  # a learner's name, and a conversation's id
+START_TRIES, START_PAUSE_SECONDS = 100, 0.02
+
+_Key = tuple[str, str]  # a learner's name, and a conversation's id
+
+
+class NoConversationError(TutorError):
+    """No conversation has that id."""
+
+
+class ConflictError(TutorError):
+    """The conversation is not where the request took it to be."""
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    settings: Settings
+
+
+class Venue(Protocol):
+    """What a face provides. Both are asked for at each run, since they may have changed."""
+
+    def person(self, name: str) -> Person: ...
+
+    def team_of(self, person: Person) -> Team:
+        """Called in the task that will use it. Its models stay open afterwards."""
 
 
 def id_of(request: Request) -> str:
-    """The same for every way of asking for the same thing."""
+    """A conversation's id, which is the same for every way of asking for the same thing."""
     mode = Mode.LEARN if request.mode is Mode.CONTINUE else request.mode
-    named = mode in (Mode.LEARN, Mode.QUIZ, Mode.LEVEL) and request.topic.strip()
-    subject = slug(request.topic) if named else request.topic or request.source
+    if mode in (Mode.LEARN, Mode.QUIZ, Mode.LEVEL) and request.topic.strip():
+        subject = slug(request.topic)
+    else:
+        subject = request.topic or request.source
     digest = hashlib.sha256(repr((subject, str(request.activity), request.exam)).encode())
     return f"{mode}-{digest.hexdigest()[:12]}"
 
 
-class Conversations:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._followed = WeakValueDictionary[Key, Followed]()  # while a runner or a stream has it
-        self._recent: dict[Key, Followed] = {}  # and for a while after a request
-        self._running: dict[Key, asyncio.Task[None]] = {}
+class Host:
+    """The conversations that one worker runs or follows."""
+
+    def __init__(self, venue: Venue, folder: Path | None = None) -> None:
+        """The journals lie in each learner's workspace, unless a `folder` is given for them."""
+        self._venue = venue
+        self._folder = folder
+        self._followed = WeakValueDictionary[_Key, Conversation]()  # while a run or a face has it
+        self._recent: dict[_Key, Conversation] = {}  # and for a while after a request
+        self._running: dict[_Key, asyncio.Task[None]] = {}
         self.closing = False
 
-    def _follow(self, person: Person, name: str) -> Followed:
-        key = person.name, name
-        followed = self._followed.get(key) or Followed(Journal(person.settings.workspace, name))
-        self._followed[key] = self._recent[key] = followed
-        followed.used = time.monotonic()
-        followed.refresh()
-        return followed
+    # What a face asks for
 
-    def find(self, person: Person, name: str) -> Followed:
-        if not (followed := self._follow(person, name)).transcript.events:
-            raise Refusal(404, "There is no such conversation. Start it first.")
-        return followed
-
-    async def start(self, person: Person, request: Request) -> Followed:
+    async def start(self, person: Person, request: Request) -> Conversation:
         """Resume it, or begin it if it is new, over, or was left waiting on an earlier day."""
-        followed, today = self._follow(person, id_of(request)), str(person.settings.today)
-        transcript = followed.transcript
+        conversation = self._follow(person, id_of(request))
+        for _ in range(START_TRIES):
+            if _begin_if_outdated(conversation, Started(person.settings.today, request)):
+                await asyncio.to_thread(self._journals(person).prune)
+            conversation.refresh()
+            if conversation.transcript.events and not conversation.transcript.over:
+                await self.rejoin(person, conversation)
+                return conversation
+            await asyncio.sleep(START_PAUSE_SECONDS)  # another worker is ending it, or beginning it
+        raise ConflictError("Another worker is holding that conversation. Try again.")
 
-        def ended() -> bool:
-            followed.refresh()
-            return not transcript.events or transcript.over
+    def find(self, person: Person, conversation_id: str) -> Conversation:
+        conversation = self._follow(person, conversation_id)
+        if not conversation.transcript.events:
+            raise NoConversationError("There is no such conversation. Start it first.")
+        return conversation
 
-        def outdated() -> bool:
-            return ended() or (
-                transcript.events[0].get("day") != today and not transcript.undelivered
-            )
-
-        for _ in range(100):
-            if outdated() and followed.journal.take():
-                try:
-                    if outdated():  # still, now that nobody else can begin it
-                        first = {"event": "start", "seq": transcript.seq + 1, "day": today}
-                        followed.journal.begin(first | {"request": asdict(request)})
-                finally:
-                    followed.journal.release()
-                await asyncio.to_thread(journal.prune, person.settings.workspace)
-            if not ended():
-                await self.rejoin(person, followed)
-                return followed
-            await asyncio.sleep(0.02)  # another worker is ending it, or beginning it
-        raise Refusal(409, "Another worker is holding that conversation. Try again.")
-
-    async def rejoin(self, person: Person, followed: Followed) -> None:
+    async def rejoin(self, person: Person, conversation: Conversation) -> None:
         """A learner is back. Their open question may have been answered elsewhere since."""
-        ask = followed.transcript.open_ask
-        on_disk = ask and ask["kind"] not in ("chat", "choice")
-        overtaken = on_disk and await asyncio.to_thread(lambda: followed.journal.overtaken)
+        ask = conversation.transcript.open_ask
+        kept_in_files = ask is not None and ask.event.kind not in ("chat", "choice")
+        overtaken = kept_in_files and await asyncio.to_thread(conversation.journal.overtaken)
         if overtaken:
-            await self._signal(followed, "overtaken")
-            followed.journal.touch()
-        self.attend(person, followed, anyway=bool(overtaken))
+            await _signal(conversation, Signal.OVERTAKEN)
+            conversation.journal.mark_up_to_date()
+            self._take_up(person, conversation)
+        else:
+            self.attend(person, conversation)
 
-    def attend(self, person: Person, followed: Followed, *, anyway: bool = False) -> None:
-        """Run it here if there is work to do and no worker is doing it."""
-        key, transcript = (person.name, followed.journal.name), followed.transcript
-        wanted = anyway or transcript.state == "working" or transcript.stopped
-        if self.closing or not wanted or transcript.over or not followed.journal.take():
-            return
-        followed.refresh()
-        self._make_room(person)
-        self._running[key] = task = asyncio.create_task(self._run(person, followed))
+    async def reply(
+        self, person: Person, conversation: Conversation, ask_id: str, text: str, key: str = ""
+    ) -> bool:
+        """Once this returns, the reply is on disk. False if it was there already.
 
-        def release(_: object) -> None:
-            del self._running[key]
-            followed.journal.release()
+        Raises `ConflictError` if it is new and its ask is not the open one.
+        """
+        waiting = conversation.transcript.open_ask
+        reply = Posted(waiting.seq if waiting else 0, ask_id, key, text)
 
-        task.add_done_callback(release)
-
-    def _make_room(self, person: Person) -> None:
-        """Dropping one loses nothing: it is taken up again when it is next wanted."""
-        own = [key for key in self._running if key[0] == person.name]
-        own.sort(key=lambda key: not self._followed[key].transcript.open_ask)
-        if len(own) >= MOST_RUNNING:
-            self._running[own[0]].cancel()
-
-    async def _run(self, person: Person, followed: Followed) -> None:
-        transcript = followed.transcript
-        asker.set(person.name)
-        try:
-            if not transcript.over:
-                settings = self._service.person(person.name).settings
-                # Another day's flow would drop the open question, and with it any reply to that.
-                settings = replace(settings, today=date.fromisoformat(transcript.events[0]["day"]))
-                request = _REQUEST.validate_python(transcript.events[0]["request"])
-                team = self._service.team
-                await Runner(followed, settings).run(request, lambda r: desk_for(settings, r, team))
-        except asyncio.CancelledError:
-            if transcript.stopped and not transcript.over and not transcript.undelivered:
-                followed.append(as_json(Done(STOPPED), 0))
-            raise
-        except Exception as error:  # the journal itself has failed, as on a full disk
-            logging.getLogger("tutor").error("A conversation failed: %r", error)
-            with suppress(TutorError):
-                text = "The conversation's journal has failed. Your answers are kept."
-                followed.append({"event": "error", "text": text, "fatal": True})
-
-    async def reply(self, person: Person, name: str, ask: str, text: str, key: str) -> bool:
-        """Once this returns, the reply is on disk. False if it was there already."""
-        followed = self.find(person, name)
-        waiting = followed.transcript.open_ask
-        reply: Row = {"seq": waiting["seq"] if waiting else 0, "ask": ask, "key": key, "text": text}
-
-        def wanted(earlier: list[Row]) -> bool:
-            replies = [row for row in earlier if "text" in row]
-            mark = "key" if key else "text"
-            if any((row["ask"], row[mark]) == (ask, reply[mark]) for row in replies):
+        def is_new(rows: list[ReplyRow]) -> bool:
+            earlier = [row for row in rows if isinstance(row, Posted)]
+            if any(reply.repeats(other) for other in earlier):
                 return False
-            if not waiting or waiting["id"] != ask or reply["seq"] in (r["seq"] for r in replies):
-                raise Refusal(409, "That question is not open any more. Your reply was not taken.")
+            just_answered = any(other.seq == reply.seq for other in earlier)  # through any worker
+            if waiting is None or waiting.event.id != ask_id or just_answered:
+                raise ConflictError("That question is not open any more. Your reply was not taken.")
             return True
 
-        taken = await asyncio.to_thread(followed.journal.add_reply, reply, wanted)
-        followed.refresh()
-        self.attend(person, followed)
+        taken = await asyncio.to_thread(conversation.journal.add_reply, reply, is_new)
+        conversation.refresh()
+        self.attend(person, conversation)
         return taken
 
-    async def stop(self, person: Person, followed: Followed) -> None:
-        if not followed.transcript.over:
-            await self._signal(followed, "stop")
-            self.attend(person, followed)
+    async def stop(self, person: Person, conversation: Conversation) -> None:
+        if not conversation.transcript.over:
+            await _signal(conversation, Signal.STOP)
+            self.attend(person, conversation)
 
-    async def _signal(self, followed: Followed, signal: str) -> None:
-        row: Row = {"seq": followed.transcript.seq, "signal": signal}
-        await asyncio.to_thread(followed.journal.add_reply, row)
-        followed.refresh()
-
-    async def settled(self, person: Person, followed: Followed, seconds: float) -> None:
+    async def settled(self, person: Person, conversation: Conversation, seconds: float) -> None:
         """Wait, at most that long, until it asks something or is over."""
-        transcript, deadline = followed.transcript, time.monotonic() + seconds
-        while transcript.state == "working" or (transcript.stopped and not transcript.over):
-            if self.closing or (left := deadline - time.monotonic()) <= 0:
+        deadline = time.monotonic() + seconds
+        while conversation.transcript.has_work and not self.closing:
+            seconds_left = deadline - time.monotonic()
+            if seconds_left <= 0:
                 return
-            self.attend(person, followed)
-            await followed.change(min(left, 1))
+            self.attend(person, conversation)  # each time round, since its worker may have died
+            await conversation.change(min(seconds_left, 1))
+
+    def attend(self, person: Person, conversation: Conversation) -> None:
+        """Run it here if there is work to do and no worker is doing it."""
+        if conversation.transcript.has_work:
+            self._take_up(person, conversation)
+
+    # The worker's own life
+
+    def take_up_unheard(self, person: Person) -> None:
+        """A reply that a dead worker acknowledged is applied even if its learner has left."""
+        for conversation_id in self._journals(person).unheard():
+            self.attend(person, self.find(person, conversation_id))
 
     async def watch(self, seconds: float) -> None:
-        """Notice what other workers write, and forget what nobody is following."""
-        with suppress(TutorError):  # a damaged roster, which each request reports
-            await self._take_up_unheard()
+        """Every so many seconds, notice what other workers wrote and forget what nobody follows."""
         while True:
             await asyncio.sleep(seconds)
-            forgotten = time.monotonic() - FORGET_SECONDS
-            self._recent = {key: f for key, f in self._recent.items() if f.used > forgotten}
-            for key, followed in list(self._followed.items()):
-                task, transcript = self._running.get(key), followed.transcript
-                if task or followed.waiters:
-                    followed.refresh(events=not task)
-                if (
-                    task
-                    and transcript.stopped
-                    and not (transcript.undelivered or task.cancelling())
-                ):
-                    task.cancel()  # it is waiting for a model, or it would have stopped itself
-
-    async def _take_up_unheard(self) -> None:
-        """A reply that a dead worker acknowledged is applied even if its learner has left."""
-        for name in self._service.names():
-            with suppress(TutorError):
-                person = self._service.person(name)
-                for conversation in journal.unheard(person.settings.workspace):
-                    self.attend(person, self.find(person, conversation))
-            await asyncio.sleep(0)
+            long_ago = time.monotonic() - FORGET_SECONDS
+            for key, conversation in list(self._followed.items()):
+                if conversation.last_used < long_ago:
+                    self._recent.pop(key, None)
+                if task := self._running.get(key):
+                    conversation.refresh_replies()
+                    _cancel_if_stopped(task, conversation)
+                elif conversation.waiters:
+                    conversation.refresh()
 
     async def drop_all(self) -> None:
+        """End every run here. Each is taken over when it is next wanted."""
         if tasks := list(self._running.values()):
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
 
     def close(self) -> None:
-        """End the streams, which would otherwise hold up the server's exit."""
+        """End every wait, which would otherwise hold up the worker's exit."""
         self.closing = True
-        for followed in self._followed.values():
-            followed.wake()
+        for conversation in self._followed.values():
+            conversation.wake()
+
+    # Following and running
+
+    def _journals(self, person: Person) -> Journals:
+        return Journals(person.settings.workspace, self._folder)
+
+    def _follow(self, person: Person, conversation_id: str) -> Conversation:
+        key = person.name, conversation_id
+        conversation = self._followed.get(key)
+        if conversation is None:
+            conversation = Conversation(self._journals(person).named(conversation_id))
+        self._followed[key] = self._recent[key] = conversation
+        conversation.last_used = time.monotonic()
+        conversation.refresh()
+        return conversation
+
+    def _take_up(self, person: Person, conversation: Conversation) -> None:
+        if self.closing or conversation.transcript.over or not conversation.journal.take():
+            return
+        conversation.refresh()
+        self._make_room(person)
+        key = person.name, conversation.id
+        task = self._running[key] = asyncio.create_task(self._run(person.name, conversation))
+
+        # A callback, since a task that is cancelled before it starts runs no `finally`.
+        def release(_: object) -> None:
+            del self._running[key]
+            conversation.journal.release()
+
+        task.add_done_callback(release)
+
+    def _make_room(self, person: Person) -> None:
+        """Drop one of the learner's runs if they have too many, for choice one that only waits."""
+        own = [key for key in self._running if key[0] == person.name]
+        if len(own) >= MOST_RUNNING:
+            waiting = [key for key in own if self._followed[key].transcript.open_ask]
+            self._running[(waiting or own)[0]].cancel()
+
+    async def _run(self, name: str, conversation: Conversation) -> None:
+        transcript = conversation.transcript
+        if transcript.over:  # another worker ended it just before the lock was ours
+            return
+        try:
+            started = transcript.start
+            if started is None:
+                raise TutorError(f"{conversation.journal.events}, line 1: it should be a `start`.")
+            await Runner(conversation).run(
+                started.request, lambda learner: self._desk(name, started.day, learner)
+            )
+        except asyncio.CancelledError:
+            if transcript.stopped and not transcript.over and not transcript.undelivered:
+                conversation.append(Done("Stopped. Everything so far is kept."))
+            raise
+        except Exception as error:  # the journal itself has failed, as on a full disk
+            logging.getLogger("tutor").error("A conversation failed: %r", error)
+            with suppress(TutorError):
+                text = "The conversation's journal has failed. Your answers are kept."
+                conversation.append(Failed(text))
+
+    def _desk(self, name: str, day: date, learner: Learner) -> Desk:
+        """It keeps the day of its start: another day's flow would drop the open question."""
+        person = self._venue.person(name)
+        return desk_for(replace(person.settings, today=day), learner, self._venue.team_of(person))
+
+
+def _begin_if_outdated(conversation: Conversation, first: Started) -> bool:
+    """Start its journal over, unless it can be resumed or is being run. False if it was left."""
+    transcript = conversation.transcript
+
+    def outdated() -> bool:
+        conversation.refresh()
+        if transcript.start is None or transcript.over:
+            return True
+        return transcript.start.day != first.day and not transcript.undelivered
+
+    if not outdated() or not conversation.journal.take():
+        return False
+    try:
+        if not outdated():  # another worker began it before the lock was ours
+            return False
+        conversation.journal.begin(Numbered(transcript.seq + 1, first))
+        return True
+    finally:
+        conversation.journal.release()
+
+
+async def _signal(conversation: Conversation, signal: Signal) -> None:
+    row = Signalled(conversation.transcript.seq, signal)
+    await asyncio.to_thread(conversation.journal.add_reply, row)
+    conversation.refresh()
+
+
+def _cancel_if_stopped(run: asyncio.Task[None], conversation: Conversation) -> None:
+    """A run that waits for a reply stops by itself. One that waits for a model has to be told."""
+    transcript = conversation.transcript
+    if transcript.stopped and not transcript.undelivered and not run.cancelling():
+        run.cancel()

@@ -1,32 +1,35 @@
-"""The learner's port, over a journal. The worker that holds the journal's lock runs the flow.
+"""The learner's port, over a journal: it runs a flow, and hides that the flow may have run before.
 
-A runner may be the second to hold a conversation. Its flow starts again from the learner's files,
-so what that repeats is left out, and a reply that its forerunner left is given to the same ask.
+`host.py` explains takeovers. Here a runner is *resuming* from its start until the flow's first ask,
+and a reply is *owed* if an earlier runner may have died before the flow had stored it.
 """
 
 import asyncio
-import re
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace
+from typing import NamedTuple
 
-from tutor.core.events import Ask, Delta, Done, Event, Say, as_json
+from tutor.core.errors import TutorError
+from tutor.core.events import Ask, Checklist, Delta, Done, Event, Progress, Saved, Say
+from tutor.core.formats.journal import Delivered, Failed, Numbered, Posted, Signal
 from tutor.core.language.requests import Request
+from tutor.flows.host.conversation import Conversation, E
 from tutor.flows.session import start
 from tutor.flows.session.desk import Desk
-from tutor.flows.session.host import failure_of
 from tutor.flows.session.port import Learner, Stopped
-from tutor.store.journal import Row
-from tutor.store.settings import Settings
-from tutor.flows.host.conversation import Followed
-from tutor.web.paths import relative
-from tutor.flows.host.transcript import same_ask
 
 IDLE_SECONDS = 3600
 DELTA_SECONDS = 0.08  # a stream's pieces are joined for this long, since each costs a write
 
-current: ContextVar[Learner | None] = ContextVar("current", default=None)
+_current: ContextVar[Learner | None] = ContextVar("current", default=None)
+
+
+def tell_whoever_waits(event: Event) -> None:
+    """For models that conversations share: a download is reported to the one that it holds up."""
+    if learner := _current.get():
+        learner.tell(event)
 
 
 class _Idle(BaseException):
@@ -37,135 +40,178 @@ class _Overtaken(BaseException):
     """The learner's files have moved on, in a terminal or an editor."""
 
 
-class Runner:
-    def __init__(self, followed: Followed, settings: Settings) -> None:
-        self._followed, self._transcript, self._settings = followed, followed.transcript, settings
-        self._resuming = False
-        self._owed: list[tuple[Row, Row]] = []  # asks from before, each with its reply
-        self._units: list[str] = []  # of the plan that was last listed
-        self._piece = ""
-        self._flushing: asyncio.TimerHandle | None = None
+class _Owed(NamedTuple):
+    ask: Ask
+    reply: Posted
 
-    async def run(self, request: Request, desk: Callable[[Learner], Desk]) -> None:
-        current.set(self)
+
+class Runner:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._transcript = conversation.transcript
+        self._ended = False
+        self._resuming = False
+        self._owed: list[_Owed] = []
+        self._held_back: list[Say] | None = None  # a list while what is said may be a repeat
+        self._unwritten = ""  # of the stream
+        self._flush_timer: asyncio.TimerHandle | None = None
+
+    async def run(self, request: Request, new_desk: Callable[[Learner], Desk]) -> None:
+        """Hold the conversation until it is over, or until nobody has replied for long."""
+        _current.set(self)
         try:
-            while not await self._held(request, desk(self)):
-                self._followed.journal.touch()
+            while True:
+                try:
+                    return await self._run_flow(request, new_desk)
+                except _Overtaken:
+                    self._conversation.journal.mark_up_to_date()
         except _Idle:
             pass
         finally:
-            if self._flushing:
-                self._flushing.cancel()
+            self._ended = True
+            if self._flush_timer:
+                self._flush_timer.cancel()
 
-    async def _held(self, request: Request, desk: Desk) -> bool:
-        """False if it has to be begun again."""
-        self._take_stock()
-        if self._transcript.cut_off:
-            self._write(as_json(Say("*That was cut off, so here it is from the start.*"), 0))
-        if self._transcript.wound_up:
-            self.tell(Done("That is all for this sitting. Everything is saved."))
-            return True
-        request = replace(request, chat=self._transcript.chat)
-        try:
-            failure = await failure_of(desk, lambda desk: start.serve(desk, request))
-        except _Overtaken:
-            return False
-        if failure:
-            self._give_up(lambda _: True)
-            self._write(relative(as_json(failure, 0), self._settings) | {"fatal": True})
-        return True
-
-    def _take_stock(self) -> None:
-        """The last reply counts as owed even if it was delivered: it may not have been stored."""
+    async def _run_flow(self, request: Request, new_desk: Callable[[Learner], Desk]) -> None:
         transcript = self._transcript
         self._resuming = len(transcript.events) > 1
-        asks = {event["seq"]: event for event in transcript.events if event["event"] == "ask"}
-        last, waiting = max(asks, default=0), transcript.undelivered
-        self._owed = [
-            (asks[row["seq"]], row)
-            for row in transcript.replies
-            if "text" in row and row["seq"] in asks and (row["seq"] == last or row in waiting)
-        ]
+        self._owed = self._replies_owed()
+        if transcript.cut_off:
+            self._write(Say("*That was cut off, so here it is from the start.*"))
+        if transcript.wound_up:
+            self.tell(Done("That is all for this sitting. Everything is saved."))
+            return
+
+        self._held_back = [] if self._resuming else None
+        request = replace(request, chat=transcript.stage or "")
+        try:
+            desk = new_desk(self)
+            await start.converse(desk, lambda desk: start.serve(desk, request), closing=False)
+        except TutorError as error:
+            self._end(Failed(str(error)))
+        except Exception as error:  # there is no terminal for it to fall through to
+            self._end(Failed(f"The tutor has a fault ({error!r}). Your answers are kept."))
+
+    def _end(self, last: Done | Failed) -> None:
+        for owed in list(self._owed):
+            self._give_up(owed)
+        self._release_held_back()
+        self._write(last)
+
+    # Telling
 
     def tell(self, event: Event) -> None:
-        if isinstance(event, Delta):
-            self._piece += event.text
-            loop = asyncio.get_running_loop()
-            self._flushing = self._flushing or loop.call_later(DELTA_SECONDS, self._flush)
+        if self._ended:  # a download can outlast the run, whose journal is no longer ours
             return
-        row = relative(as_json(event, 0), self._settings)
-        if isinstance(event, Done):
-            self._give_up(lambda _: True)
-        if isinstance(event, Say):
-            if event.text.startswith("1. "):
-                self._units = re.findall(r"(?m)^\d+\. (.*)", event.text)
-            if self._resuming and not self._piece and self._just_said(row["text"]):
-                return
-        self._write(row)
+        match event:
+            case Say() if self._held_back is not None:
+                self._held_back.append(event)
+            case Progress() | Saved() | Checklist():  # harmless twice, and no sign of anything new
+                self._write(event)
+            case Done():
+                self._end(event)
+            case Delta(text):
+                self._release_held_back()
+                self._stream(text)
+            case _:
+                self._release_held_back()
+                self._write(event)
 
-    def _just_said(self, text: str) -> bool:
-        said = [event["text"] for event in self._transcript.events if event["event"] == "say"]
-        return text in said[-3:]
+    def _release_held_back(self) -> None:
+        """The flow is doing something new, so what it said on the way there is news too."""
+        held_back, self._held_back = self._held_back, None
+        for say in held_back or ():
+            self._write(say)
+
+    def _stream(self, piece: str) -> None:
+        self._unwritten += piece
+        if self._flush_timer is None:
+            self._flush_timer = asyncio.get_running_loop().call_later(DELTA_SECONDS, self._flush)
 
     def _flush(self) -> None:
-        if self._flushing:
-            self._flushing.cancel()
-        piece, self._piece, self._flushing = self._piece, "", None
-        if piece:
-            self._followed.append(as_json(Delta(piece), 0))
+        if self._flush_timer:
+            self._flush_timer.cancel()
+            self._flush_timer = None
+        text, self._unwritten = self._unwritten, ""
+        if text:
+            self._conversation.append(Delta(text))
 
-    def _write(self, row: Row) -> Row:
+    def _write(self, event: E) -> Numbered[E]:
         self._flush()
-        return self._followed.append(row)
+        return self._conversation.append(event)
+
+    # Asking
 
     async def ask(self, ask: Ask) -> str:
-        row = relative(as_json(ask, 0), self._settings)
-        if ask.kind == "syllabus":
-            row["units"] = self._units
-        self._followed.refresh()
-        if self._resuming:
-            self._take_stock()  # a reply may have come while the flow found its place
+        self._conversation.refresh()
         resuming, self._resuming = self._resuming, False
-        if owed := next((pair for pair in self._owed if same_ask(pair[0], row)), None):
-            self._owed.remove(owed)
-            return self._delivered(owed[1])
-        self._give_up(lambda old: old["kind"] not in ("answer", "confidence"))
-        waiting = self._transcript.open_ask
-        if resuming and waiting and same_ask(waiting, row):
-            if all(event["event"] != "say" for event in self._transcript.after(waiting["seq"])):
-                return await self._reply_to(waiting)
-            row["id"] = waiting["id"]
-        return await self._reply_to(self._write(row))
+        if resuming:
+            self._owed = self._replies_owed()  # one may have come while the flow found its place
 
-    async def _reply_to(self, ask: Row) -> str:
-        transcript, deadline = self._transcript, time.monotonic() + IDLE_SECONDS
-        known = len(transcript.replies)
+        for owed in self._owed:
+            if ask.repeats(owed.ask):
+                self._owed.remove(owed)
+                self._held_back = None
+                return self._deliver(owed.reply)
+
+        # A stored question may still come up later in this run. No other ask will.
+        for owed in list(self._owed):
+            if not owed.ask.is_of_a_question:
+                self._give_up(owed)
+
+        waiting = self._transcript.open_ask
+        if resuming and waiting and ask.repeats(waiting.event):
+            self._held_back = None
+            if not self._transcript.said_since(waiting.seq):
+                return await self._reply_to(waiting.event)
+            ask = replace(ask, id=waiting.event.id)  # shown again, under the id that the face has
+        self._release_held_back()
+        self._write(ask)
+        return await self._reply_to(ask)
+
+    async def _reply_to(self, ask: Ask) -> str:
+        transcript = self._transcript
+        deadline = time.monotonic() + IDLE_SECONDS
+        earlier_signals = len(transcript.signals)
         while True:
-            if reply := next((r for r in transcript.undelivered if r["ask"] == ask["id"]), None):
-                return self._delivered(reply)
+            for reply in transcript.undelivered:
+                if reply.ask == ask.id:
+                    return self._deliver(reply)
             if transcript.stopped:
                 raise Stopped
-            if any(row.get("signal") == "overtaken" for row in transcript.replies[known:]):
+            if Signal.OVERTAKEN in transcript.signals[earlier_signals:]:
                 raise _Overtaken
-            if (left := deadline - time.monotonic()) <= 0:
+            seconds_left = deadline - time.monotonic()
+            if seconds_left <= 0:
                 raise _Idle
-            await self._followed.change(left)
+            await self._conversation.change(seconds_left)
 
-    def _delivered(self, reply: Row, **more: bool) -> str:
-        if reply in self._transcript.undelivered or more:
-            fields = {key: reply[key] for key in ("ask", "key", "text")}
-            self._write({"event": "reply", "to": reply["seq"], **fields, **more})
-        return str(reply["text"])
+    def _deliver(self, reply: Posted) -> str:
+        if reply in self._transcript.undelivered:
+            self._write(Delivered(reply.seq, reply.ask, reply.key, reply.text))
+        return reply.text
 
-    def _give_up(self, on: Callable[[Row], bool]) -> None:
+    # Replies from before this run
+
+    def _replies_owed(self) -> list[_Owed]:
+        """The last ask's reply is owed even if it was delivered: it may not have been stored."""
+        transcript = self._transcript
+        asks = {row.seq: row.event for row in transcript.latest_first(Ask)}
+        last_ask = max(asks, default=0)
+        undelivered = transcript.undelivered
+        owed = []
+        for reply in transcript.posted:
+            if reply.seq in asks and (reply.seq == last_ask or reply in undelivered):
+                owed.append(_Owed(asks[reply.seq], reply))
+        return owed
+
+    def _give_up(self, owed: _Owed) -> None:
         """Show the learner a reply whose ask is not coming back, so that it isn't lost unseen."""
-        for ask, reply in [pair for pair in self._owed if on(pair[0])]:
-            self._owed.remove((ask, reply))
-            since = {event["event"] for event in self._transcript.after(ask["seq"])}
-            unanswered = ask["kind"] == "chat" and reply["text"].strip() and "say" not in since
-            if unanswered or reply in self._transcript.undelivered:
-                if ask["kind"] == "syllabus":
-                    self._write(
-                        as_json(Say("The plan is not saved yet: `/plan` has your changes."), 0)
-                    )
-                self._delivered(reply, unused=True)
+        self._owed.remove(owed)
+        ask, reply = owed
+        was_a_message = ask.kind == "chat" and bool(reply.text.strip())
+        unanswered = was_a_message and not self._transcript.said_since(reply.seq)
+        if unanswered or reply in self._transcript.undelivered:
+            if ask.kind == "syllabus":
+                self._write(Say("The plan is not saved yet: `/plan` has your changes."))
+            self._write(Delivered(reply.seq, reply.ask, reply.key, reply.text, unused=True))

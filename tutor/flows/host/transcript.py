@@ -1,87 +1,127 @@
 """What a conversation's events and replies, as its journal has them, add up to."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeVar
 
-from tutor.flows.learn.open_floor import CHATS
-from tutor.flows.study.quiz import LAST_CALL
-from tutor.store.journal import Row
+from tutor.core.events import Ask, Checklist, Delta, Done, Say, Stage
+from tutor.core.formats.journal import (
+    Delivered,
+    EventRow,
+    Failed,
+    JournalEvent,
+    Numbered,
+    Posted,
+    ReplyRow,
+    Signal,
+    Signalled,
+    Started,
+)
 
 State = Literal["working", "asking", "over"]
+E = TypeVar("E", bound=JournalEvent)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Transcript:
-    events: list[Row] = field(default_factory=list)  # the first is `start`
-    replies: list[Row] = field(default_factory=list)  # each with the `seq` of its ask; and signals
+    events: list[EventRow]
+    replies: list[ReplyRow]
 
     @property
     def seq(self) -> int:
-        return int(self.events[-1]["seq"]) if self.events else 0
+        """The number of the latest event."""
+        return self.events[-1].seq if self.events else 0
 
-    def last(self, kind: str) -> Row | None:
-        return next((event for event in reversed(self.events) if event["event"] == kind), None)
+    @property
+    def start(self) -> Started | None:
+        first = self.events[0].event if self.events else None
+        return first if isinstance(first, Started) else None
 
-    def after(self, seq: int) -> list[Row]:
-        start = len(self.events)
-        while start and self.events[start - 1]["seq"] > seq:
-            start -= 1
-        return self.events[start:]
+    def after(self, seq: int) -> list[EventRow]:
+        return self.events[bisect_right(self.events, seq, key=lambda row: row.seq) :]
+
+    def latest_first(self, kind: type[E]) -> Iterator[Numbered[E]]:
+        for row in reversed(self.events):
+            if isinstance(row.event, kind):
+                yield Numbered(row.seq, row.event)
+
+    def last(self, kind: type[E]) -> Numbered[E] | None:
+        return next(self.latest_first(kind), None)
+
+    def said_since(self, seq: int) -> bool:
+        return any(isinstance(row.event, Say) for row in self.after(seq))
+
+    @property
+    def posted(self) -> list[Posted]:
+        return [row for row in self.replies if isinstance(row, Posted)]
+
+    @property
+    def signals(self) -> list[Signal]:
+        return [row.signal for row in self.replies if isinstance(row, Signalled)]
+
+    @property
+    def undelivered(self) -> list[Posted]:
+        """Replies that were acknowledged, and that no flow has been given."""
+        delivered = {row.event.to for row in self.latest_first(Delivered)}
+        return [reply for reply in self.posted if reply.seq not in delivered]
 
     @property
     def over(self) -> bool:
-        return any(event["event"] == "done" or event.get("fatal") for event in self.events[-1:])
+        return bool(self.events) and isinstance(self.events[-1].event, Done | Failed)
 
     @property
     def stopped(self) -> bool:
-        return any(row.get("signal") == "stop" for row in self.replies)
+        """Whether the learner has asked for it to stop."""
+        return Signal.STOP in self.signals
 
     @property
-    def open_ask(self) -> Row | None:
-        if self.over or not (ask := self.last("ask")):
+    def open_ask(self) -> Numbered[Ask] | None:
+        """The ask that a reply would go to."""
+        ask = self.last(Ask)
+        if ask is None or self.over:
             return None
-        answered = any(row["seq"] == ask["seq"] and "text" in row for row in self.replies) or any(
-            event["event"] == "reply" and "unused" not in event for event in self.after(ask["seq"])
-        )
-        return None if answered else ask
+        if any(reply.seq == ask.seq for reply in self.posted):
+            return None
+        # A reply from before a takeover carries the `seq` of the earlier asking.
+        for row in self.after(ask.seq):
+            if isinstance(row.event, Delivered) and not row.event.unused:
+                return None
+        return ask
 
     @property
     def state(self) -> State:
-        return "over" if self.over else "asking" if self.open_ask else "working"
+        if self.over:
+            return "over"
+        return "asking" if self.open_ask else "working"
 
     @property
-    def undelivered(self) -> list[Row]:
-        """Replies that were acknowledged, and that no flow has been given."""
-        given = {event["to"] for event in self.events if event["event"] == "reply"}
-        return [row for row in self.replies if "text" in row and row["seq"] not in given]
+    def has_work(self) -> bool:
+        """Whether a flow has to run before the learner can do anything more."""
+        return not self.over and (self.stopped or self.open_ask is None)
 
     @property
     def cut_off(self) -> bool:
         """Whether a stream has begun and not ended."""
-        kinds = (e["event"] for e in reversed(self.events) if e["event"] in ("delta", "say", "ask"))
-        return next(kinds, "") == "delta"
+        for row in reversed(self.events):
+            if isinstance(row.event, Delta | Say | Ask):
+                return isinstance(row.event, Delta)
+        return False
 
     @property
-    def chat(self) -> str:
-        """The prompt of the chat that it is in, if any: the files don't say where that stands."""
-        for ask in (event for event in reversed(self.events) if event["event"] == "ask"):
-            if ask["kind"] in ("answer", "confidence"):
-                break
-            if ask["text"] in CHATS:
-                return str(ask["text"])
-        return ""
+    def stage(self) -> Stage | None:
+        """The open chat that it is in, perhaps by way of a menu. A question ends a chat."""
+        for row in self.latest_first(Ask):
+            if row.event.is_of_a_question:
+                return None
+            if row.event.stage:
+                return row.event.stage
+        return None
 
     @property
     def wound_up(self) -> bool:
         """Whether only the goodbye is left, so that the files would begin another sitting."""
-        ask, checklist = self.last("ask"), self.last("checklist")
-        if checklist and checklist["seq"] > (ask["seq"] if ask else 0):
-            return bool(checklist["steps"][-1]["state"] != "todo")
-        return bool(ask and ask["text"].startswith(LAST_CALL))
-
-
-def same_ask(old: Row, new: Row) -> bool:
-    """A question keeps its id. Other asks get a new one in each run, so they go by their words."""
-    if old["kind"] in ("answer", "confidence"):
-        return bool(old["id"] == new["id"] and old["text"] == new["text"])
-    return all(old.get(key) == new.get(key) for key in ("kind", "text", "choices", "units"))
+        ask, checklist = self.last(Ask), self.last(Checklist)
+        if checklist and (ask is None or checklist.seq > ask.seq):
+            return checklist.event.steps[-1].state != "todo"
+        return ask is not None and ask.event.stage is Stage.LAST_CALL

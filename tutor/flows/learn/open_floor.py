@@ -1,52 +1,58 @@
 """The open conversation after a lesson, a sitting or a quiz."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tutor.agents.ahead import Job
-from tutor.core.commands import command
 from tutor.core.course.units import Sitting
-from tutor.core.language.wishes import Wish
+from tutor.core.events import Stage
+from tutor.core.reply import Command, Reply
 from tutor.flows.learn import chat, steps, syllabus
 from tutor.flows.learn.course import Course
 from tutor.flows.learn.log_sheet import LogSheet
 from tutor.flows.turn import dispute
 
-AFTER_LESSON = "Any questions on that? Enter starts the check."
-AFTER_SITTING = "Any questions? Enter ends the sitting."
-AFTER_QUIZ = "Any questions? Enter ends the quiz."
-CHATS = (AFTER_LESSON, AFTER_SITTING, AFTER_QUIZ)
+_PROMPTS = {
+    Stage.AFTER_LESSON: "Any questions on that? Enter starts the check.",
+    Stage.AFTER_SITTING: "Any questions? Enter ends the sitting.",
+    Stage.AFTER_QUIZ: "Any questions? Enter ends the quiz.",
+}
 
 
 async def follow_up(course: Course, sitting: Sitting) -> None:
     """Take questions on the lesson, while the check is written."""
     if course.skip_check:
         return
-    turns = [
-        turn for turn in course.log.turns if turn.sitting == sitting.number and turn.answer is None
-    ]
-    jobs = [job for turn in turns if (job := steps.preparation(course, turn))]
-    await converse(course, sitting.unit, AFTER_LESSON, jobs)
+    jobs = []
+    for turn in course.log.turns:
+        still_to_ask = turn.sitting == sitting.number and turn.answer is None
+        if still_to_ask and (job := steps.preparation(course, turn)):
+            jobs.append(job)
+    await converse(course, sitting.unit, Stage.AFTER_LESSON, jobs)
 
 
-async def converse(
-    course: Course, unit: str, prompt: str, jobs: list[Job[Any]] | None = None
-) -> None:
+async def converse(course: Course, unit: str, stage: Stage, jobs: Sequence[Job[Any]] = ()) -> None:
+    """Take questions and commands until the learner moves on. The `jobs` run while they type."""
     while True:
-        course.desk.meanwhile(*jobs or [])
-        reply = await course.desk.ask_text("chat", prompt)
-        name, argument = command(reply)
-        if not reply.strip() or Wish.GO_ON.said(reply) or Wish.NO_MORE.said(reply):
+        course.desk.meanwhile(*jobs)
+        reply = await course.desk.ask("chat", _PROMPTS[stage], stage=stage)
+        if reply.is_empty or reply.agrees or reply.declines:
             return
-        if name == "skip" or Wish.SKIP_CHECK.said(reply):
+        if reply.command in (Command.SKIP, Command.SKIP_CHECK):
             course.skip_check = True
             return
-        if await dispute.heard(LogSheet(course), reply):
-            continue
-        if name == "strict" or Wish.STRICT.said(reply) or Wish.STRICT_IN_CHAT.said(reply):
-            course.set_strict(argument.casefold() != "off")
-        elif name == "plan":
-            await syllabus.revise(course)
-        elif name and not (name == "ask" and argument):
-            course.desk.say("No question is open. Ask me anything, or press Enter.")
-        else:
-            await chat.answer(course, argument or reply, unit)
+        if not await dispute.heard(LogSheet(course), reply):
+            await _respond(course, unit, reply)
+
+
+async def _respond(course: Course, unit: str, reply: Reply) -> None:
+    if reply.command is Command.STRICT:
+        course.set_strict(reply.argument.casefold() != "off")
+    elif reply.command is Command.PLAN:
+        await syllabus.revise(course)
+    elif reply.command is Command.ASK and reply.argument:
+        await chat.answer(course, reply.argument, unit)
+    elif reply.slashed:
+        course.desk.say("No question is open. Ask me anything, or press Enter.")
+    else:
+        await chat.answer(course, reply.text, unit)

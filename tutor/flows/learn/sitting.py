@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import timedelta
 
 from tutor.core.course import picking, recording, standing
-from tutor.core.course.units import Mark, Sitting, Step
+from tutor.core.course.units import Mark, Sitting, Step, Turn
 from tutor.core.errors import ModelError
-from tutor.core.events import Checklist, Tick
+from tutor.core.events import Checklist, Stage, Tick
 from tutor.core.formats.log.log import Log
 from tutor.core.language.text import counted
 from tutor.core.schedule.ladder import AMNESTY_A_DAY
@@ -14,32 +14,39 @@ from tutor.flows.learn import lesson, open_floor, quiz, rewording, steps, syllab
 from tutor.flows.learn.course import Course
 
 STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")
+MOST_COUNTED = 99  # of the reviews that are due beyond the warm-up
+_SAVED_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK)  # a sitting is over once its check is
 
 
 async def sit(course: Course, *, chatting: bool = False) -> str:
-    """Hold a sitting or the rest of one, if `chatting` from the chat after its lesson."""
+    """Hold a sitting or the rest of one, and return its summary.
+
+    With `chatting`, a sitting that was left after its lesson goes on with the chat on that lesson.
+    """
     course.open()
     await steps.catch_up(course)
     await _finish_earlier_sitting(course)
     sitting = course.log.sitting or _begin(course)
-    ticks = _Ticks(course, done=(Step.WARM_UP, Step.LESSON, Step.CHECK).index(sitting.step))
+    ticks = _Ticks(course, done=_SAVED_STEPS.index(sitting.step))
 
     if sitting.step is Step.WARM_UP:
-        ticks.next(await _warm_up(course, sitting))
+        ticks.end_step(skipped=await _warm_up(course, sitting))
     if sitting.step is not Step.CHECK:
         if not await lesson.teach(course, sitting):
-            ticks.next("every unit is passed", "nothing new was taught")
+            ticks.skip_steps("every unit is passed", "nothing new was taught")
             return await _after_the_last_unit(course, sitting)
-        ticks.next()
-        sitting, chatting = course.log.sitting or sitting, True
+        ticks.end_step()
+        sitting = course.log.sitting or sitting  # which now names the unit taught
+        chatting = True
     if chatting:
         await open_floor.follow_up(course, sitting)
-    ticks.next(await _check(course, sitting))
+    ticks.end_step(skipped=await _check(course, sitting))
     await _wrap_up(course, sitting)
-    ticks.next()
-    tomorrow = picking.warm_up(course.log, course.desk.today + timedelta(1))
+    ticks.end_step()
+
+    tomorrow = picking.warm_up(course.log, course.desk.today + timedelta(days=1))
     ahead = [rewording.job(course, pick.question) for pick in tomorrow if pick.question]
-    await open_floor.converse(course, sitting.unit, open_floor.AFTER_SITTING, ahead)
+    await open_floor.converse(course, sitting.unit, Stage.AFTER_SITTING, ahead)
     return _summary(course, sitting)
 
 
@@ -51,18 +58,31 @@ class _Ticks:
         self._past = [Tick(name, "done") for name in STEPS[:done]]
         self._show()
 
-    def next(self, *whys: str) -> None:
-        for why in whys or [""]:
-            self._past.append(Tick(STEPS[len(self._past)], "skipped" if why else "done", why))
+    def end_step(self, *, skipped: str = "") -> None:
+        """Move on from the current step, which is done unless it was `skipped` for some reason."""
+        self._tick(skipped)
         self._show()
 
+    def skip_steps(self, *reasons: str) -> None:
+        """Move on by one skipped step for each reason."""
+        for reason in reasons:
+            self._tick(reason)
+        self._show()
+
+    def _tick(self, skipped: str) -> None:
+        name = STEPS[len(self._past)]
+        self._past.append(Tick(name, "skipped" if skipped else "done", skipped))
+
     def _show(self) -> None:
-        rest = STEPS[len(self._past) :]
-        ahead = (Tick(name, "todo" if index else "now") for index, name in enumerate(rest))
-        self._learner.tell(Checklist((*self._past, *ahead)))
+        steps = list(self._past)
+        for name in STEPS[len(self._past) :]:
+            is_next = len(steps) == len(self._past)
+            steps.append(Tick(name, "now" if is_next else "todo"))
+        self._learner.tell(Checklist(tuple(steps)))
 
 
 def _begin(course: Course) -> Sitting:
+    """Save a new sitting, with the questions of its warm-up."""
     today = course.desk.today
     forgiven = quiz.grant_amnesty(course)
 
@@ -97,75 +117,98 @@ async def _finish_earlier_sitting(course: Course) -> None:
 
 
 def _end(course: Course, sitting: Sitting, step: Step, then: Sitting | None = None) -> None:
+    """Save the end of a step, and where the sitting stands `then`; None ends the sitting."""
+
     def end(log: Log) -> Log:
         log = recording.step_ended(log, sitting.number, step)
-        # Another window may have moved on already.
-        current = log.sitting and (log.sitting.number, log.sitting.step) == (sitting.number, step)
-        return log.with_sitting(then) if current else log
+        saved = log.sitting
+        if saved is None or (saved.number, saved.step) != (sitting.number, step):
+            return log  # another window has moved on already
+        return log.with_sitting(then)
 
     course.save(end)
 
 
 async def _warm_up(course: Course, sitting: Sitting) -> str:
-    """Returns why it was skipped, if it was."""
-    desk, planned = course.desk, bool(standing.covered(course.log) or course.log.items)
+    """Ask the warm-up's questions. Returns why the step counts as skipped, or "" if it doesn't."""
+    anything_to_recall = bool(standing.covered(course.log) or course.log.items)
     await steps.ask_step(course, sitting.number, Step.WARM_UP, lesson.preparation(course, sitting))
+    await _offer_more_reviews(course, sitting)
+    answered = _answered(course, sitting, Step.WARM_UP)
+    _end(course, sitting, Step.WARM_UP, then=replace(sitting, step=Step.LESSON))
+    if answered:
+        return ""
+    return "no question was answered" if anything_to_recall else "nothing to recall yet"
+
+
+async def _offer_more_reviews(course: Course, sitting: Sitting) -> None:
+    """What else is due is offered a warm-up's worth at a time, to a learner who is answering."""
+    desk = course.desk
     offered = {turn.item for turn in course.log.turns}
     while not course.skip_check and _answered(course, sitting, Step.WARM_UP):
-        more = [p for p in picking.due(course.log, desk.today, 99) if p.item not in offered]
-        if not more or not await desk.choose(
-            f"{counted(len(more), 'more item')} due. Go on reviewing?",
-            ("No, on to the lesson", "Yes, review"),
-        ):
-            break
+        due = picking.due(course.log, desk.today, MOST_COUNTED)
+        more = [pick for pick in due if pick.item not in offered]
+        if not more:
+            return
+        offer = f"{counted(len(more), 'more item')} due. Go on reviewing?"
+        if not await desk.offer(offer, no="No, on to the lesson", yes="Yes, review"):
+            return
         batch = more[: picking.WARM_UP_MOST]
         offered |= {pick.item for pick in batch}
         course.save(lambda log: course.planned(log, batch, sitting.number, Step.WARM_UP))  # noqa: B023
         await steps.ask_step(course, sitting.number, Step.WARM_UP)
-    why = "no question was answered" if planned else "nothing to recall yet"
-    why = "" if _answered(course, sitting, Step.WARM_UP) else why
-    _end(course, sitting, Step.WARM_UP, then=replace(sitting, step=Step.LESSON))
-    return why
+
+
+def _turns(course: Course, sitting: Sitting) -> list[Turn]:
+    return [turn for turn in course.log.turns if turn.sitting == sitting.number]
 
 
 def _answered(course: Course, sitting: Sitting, step: Step) -> bool:
-    return any((t.sitting, t.step) == (sitting.number, step) and t.answer for t in course.log.turns)
+    """Whether any question of that step has an answer."""
+    return any(turn.step is step and turn.answer for turn in _turns(course, sitting))
 
 
 async def _check(course: Course, sitting: Sitting) -> str:
-    """Returns why it was skipped, if it was."""
-    desk = course.desk
+    """Ask the check's questions. Returns why the step counts as skipped, or "" if it doesn't."""
+    # A course on the learner's material gets its task from there, with no model.
     task = [] if course.index else [lesson.task_job(course, sitting.unit)]
     await steps.ask_step(course, sitting.number, Step.CHECK, task)
+
+    # Read before the step ends, which clears its turns.
     answered = _answered(course, sitting, Step.CHECK)
-    proof = next(
-        (t for t in course.log.turns if t.sitting == sitting.number and recording.proves(t)), None
-    )
+    proof = next((turn for turn in _turns(course, sitting) if recording.proves(turn)), None)
     unit = course.log.unit(sitting.unit, proof.question if proof else None)
     if not answered:
         course.save(lambda log: recording.noted(log, sitting.number, sitting.day, "check skipped"))
     _end(course, sitting, Step.CHECK)
+
     if unit is None:
-        return "" if answered else "the unit is no longer in the syllabus"
-    if unit.mark is Mark.PASSED:
-        desk.say(f"✓ Unit {unit}: passed.")
-        return "" if answered else "you marked the unit done"
+        why_skipped = "the unit is no longer in the syllabus"
+    elif unit.mark is Mark.PASSED:
+        course.desk.say(f"✓ Unit {unit}: passed.")
+        why_skipped = "you marked the unit done"
+    else:
+        course.desk.say(f"◐ Unit {unit} stays open: {_why_not_passed(proof)}.")
+        why_skipped = "at your request"
+    return "" if answered else why_skipped
+
+
+def _why_not_passed(proof: Turn | None) -> str:
     if proof is None or proof.answer is None:
-        why = (
+        return (
             "a unit is passed by answering its question, since hearing an idea is not recalling it"
         )
-    elif proof.awaits_grade:
-        why = "your answer is graded next time"
-    else:
-        why = "a pass needs every criterion, unaided. Next time we take another angle"
-    desk.say(f"◐ Unit {unit} stays open: {why}.")
-    return "" if answered else "at your request"
+    if proof.awaits_grade:
+        return "your answer is graded next time"
+    return "a pass needs every criterion, unaided. Next time we take another angle"
 
 
 async def _wrap_up(course: Course, sitting: Sitting) -> None:
+    """Say what comes next time, what to read, and what to try."""
     desk = course.desk
     desk.say(f"**Next time:** {standing.preview(course.log, desk.today)}")
-    if (unit := course.log.unit(sitting.unit)) and (source := web_facts.to_read(course, unit)):
+    unit = course.log.unit(sitting.unit)
+    if unit and (source := web_facts.to_read(course, unit)):
         desk.say(f"**To read:** {source.citation}")
     if lines := course.key_lines(sitting.unit):
         desk.say(
@@ -174,23 +217,22 @@ async def _wrap_up(course: Course, sitting: Sitting) -> None:
         )
         return
     try:
-        if task := await desk.wait(
-            "Setting a hands-on task", lesson.task_job(course, sitting.unit)
-        ):
-            desk.say(f"**To try, in 15 minutes or less:** {task}")
+        task = await desk.wait("Setting a hands-on task", lesson.task_job(course, sitting.unit))
     except ModelError:
         desk.say("There is no hands-on task today: the model could not write one.")
+        return
+    if task:
+        desk.say(f"**To try, in 15 minutes or less:** {task}")
 
 
 async def _after_the_last_unit(course: Course, sitting: Sitting) -> str:
     _end(course, sitting, Step.LESSON)
-    choice = await course.desk.choose(
-        "You have passed every unit. What now?",
-        ("Stop here", "Review with a quiz", "Extend the syllabus"),
-    )
-    if choice == 1:
+    review, extend = "Review with a quiz", "Extend the syllabus"
+    choices = ("Stop here", review, extend)
+    choice = choices[await course.desk.choose("You have passed every unit. What now?", choices)]
+    if choice == review:
         return await quiz.quiz(course)
-    if choice == 2:
+    if choice == extend:
         await syllabus.extend(course)
         course.desk.say(f"**Next time:** {standing.preview(course.log, course.desk.today)}")
     return _summary(course, sitting)

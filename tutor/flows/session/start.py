@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import assert_never
 
 from tutor.actions import topics
 from tutor.core.course import standing
 from tutor.core.errors import UsageError
-from tutor.core.events import Done, Error
+from tutor.core.events import Done, Error, Stage
+from tutor.core.formats.journal import migrated_stage
 from tutor.core.language import requests
 from tutor.core.language.requests import Activity, Mode, Request
 from tutor.core.language.text import counted, one_line, words
@@ -46,29 +48,41 @@ async def converse(
 
 
 async def serve(desk: Desk, request: Request) -> str:
-    if request.mode is Mode.STATUS:
-        return _status(desk)
-    if request.mode is Mode.LATER:
-        return await later(desk, request.topic)
-    if request.mode is Mode.SAVED:
-        picked = await menus.saved_topic(desk, request.topic)
-        return await serve(desk, picked) if picked else "That is all for now."
-    if request.mode is Mode.REVIEW:
-        async with desk.loading():
-            return await review(desk, request.count)
-    desk.subject = one_line(request.topic)
-    if request.mode is Mode.LEVEL:
-        return await level(desk, request)
-    if request.mode in (Mode.STUDY, Mode.QUIZ) and await _means_a_source(desk, request):
-        return await study(desk, request)
-    if request.source and not request.topic:
-        source = await opening.meant(desk, request.source)
-        request = replace(request, source=source, topic=Study.of(source, desk.workspace).name)
+    """Hold the conversation that the request asks for, and return its summary.
+
+    A new mode is a member of `Mode` and a case here.
+    """
+    match request.mode:
+        case Mode.STATUS:
+            return _status(desk)
+        case Mode.LATER:
+            return await later(desk, request.topic)
+        case Mode.SAVED:
+            picked = await menus.saved_topic(desk, request.topic)
+            return await serve(desk, picked) if picked else "That is all for now."
+        case Mode.REVIEW:
+            async with desk.loading():
+                return await review(desk, request.count)
+        case Mode.LEVEL:
+            desk.subject = one_line(request.topic)
+            return await level(desk, request)
+        case Mode.STUDY | Mode.QUIZ:
+            desk.subject = one_line(request.topic)
+            if await _means_a_source(desk, request):
+                return await study(desk, request)
+            return await _on_a_topic(desk, request)
+        case Mode.LEARN | Mode.CONTINUE | Mode.NOTES:
+            desk.subject = one_line(request.topic)
+            return await _on_a_topic(desk, request)
+        case _:
+            assert_never(request.mode)
+
+
+async def _on_a_topic(desk: Desk, request: Request) -> str:
+    """The modes that work on a topic's log. The menu is shown if no topic can be meant."""
+    request = await _with_implied_topic(desk, request)
     if not request.topic:
-        active = [t for t in status.overview(desk.workspace, desk.today).topics if not t.paused]
-        if len(active) != 1 or request.mode is Mode.LEARN:
-            return await menu(desk)
-        request = replace(request, topic=active[0].slug)
+        return await menu(desk)
     topic = await _find(desk, request)
     if request.mode is Mode.NOTES:
         desk.say(topics.notes(topic))
@@ -78,86 +92,131 @@ async def serve(desk: Desk, request: Request) -> str:
     async with desk.loading(), desk.tallied():
         if not topic.exists:
             return await new_course.start(desk, topic, request)
-        course = Course(desk, topic, request.skip_check)
-        _take_details(course, request)
-        await course.open_material(request.source, request.link)
-        if request.chat in (open_floor.AFTER_SITTING, open_floor.AFTER_QUIZ):
-            unit = standing.previous_unit(course.log)
-            await open_floor.converse(course, unit.title if unit else "", request.chat)
-            return f"Everything is saved. Your log: {topic.path}"
-        if request.mode in (Mode.QUIZ, Mode.STUDY):
-            return await quiz.quiz(course)
-        return await sitting.sit(course, chatting=bool(request.chat))
+        return await _go_on(Course(desk, topic, request.skip_check), request)
+
+
+async def _with_implied_topic(desk: Desk, request: Request) -> Request:
+    """A request that names no topic means its source, or else the only topic under way."""
+    if request.topic:
+        return request
+    if request.source:
+        source = await opening.meant(desk, request.source)
+        return replace(request, source=source, topic=Study.of(source, desk.workspace).name)
+    overview = status.overview(desk.workspace, desk.today)
+    active = [topic for topic in overview.topics if not topic.paused]
+    if len(active) == 1 and request.mode is not Mode.LEARN:
+        return replace(request, topic=active[0].slug)
+    return request
+
+
+async def _go_on(course: Course, request: Request) -> str:
+    """A course's next sitting or quiz, or the chat in which a host left the last one."""
+    _take_details(course, request)
+    await course.open_material(request.source, request.link)
+    stage = migrated_stage(request.chat)
+    if stage is Stage.AFTER_SITTING or stage is Stage.AFTER_QUIZ:
+        unit = standing.previous_unit(course.log)
+        await open_floor.converse(course, unit.title if unit else "", stage)
+        return f"Everything is saved. Your log: {course.topic.path}"
+    if request.mode in (Mode.QUIZ, Mode.STUDY):
+        return await quiz.quiz(course)
+    return await sitting.sit(course, chatting=stage is Stage.AFTER_LESSON)
 
 
 async def _means_a_source(desk: Desk, request: Request) -> bool:
-    """A name that is both a topic and a source is asked about."""
+    """Whether a quiz or study is of a source and not a topic. A name for both is asked about."""
     name, workspace = request.topic, desk.workspace
+    studying = request.mode is Mode.STUDY
     if request.activity in (Activity.EXPLAIN, Activity.PLAN):
         return True
     if not name:
-        logs_only = request.activity is Activity.ANKI and not studies.studied(workspace)
-        return request.mode is Mode.STUDY and not (logs_only and workspace.topics())
+        exporting = request.activity is Activity.ANKI
+        only_topics_to_export = exporting and not studies.studied(workspace) and workspace.topics()
+        return studying and not only_topics_to_export
+
     same, alike = studies.named(name, workspace)
     is_path = "/" in name or not words(name)
-    topic = None if is_path else workspace.topic(name)
-    if same and topic and topic.exists:
-        choices = (f"The topic: {topic.path}", f"The source: {same[0]}")
-        return bool(await desk.choose("That is both a topic and a source. Which one?", choices))
-    if same or topic is None:
-        return bool(same) or request.mode is Mode.STUDY
-    if topic.exists or (request.mode is Mode.QUIZ and workspace.similar(name)):
+    if is_path:
+        return studying or bool(same)
+    topic = workspace.topic(name)
+    if same and topic.exists:
+        return await desk.offer(
+            "That is both a topic and a source. Which one?",
+            no=f"The topic: {topic.path}",
+            yes=f"The source: {same[0]}",
+        )
+    if same:
+        return True
+    if topic.exists or (not studying and workspace.similar(name)):
         return False
-    return request.mode is Mode.STUDY or bool(alike)
+    return studying or bool(alike)
 
 
 def _take_details(course: Course, request: Request) -> None:
     """What the request says about the learner replaces what the log says."""
-    minutes = f"~{request.minutes} min" if request.minutes else ""
-    details = {"Goal": request.goal, "Level": request.level, "Background": request.background}
-    for key, value in (details | {"Session length": minutes, "Language": request.language}).items():
+    details = {
+        "Goal": request.goal,
+        "Level": request.level,
+        "Background": request.background,
+        "Session length": f"~{request.minutes} min" if request.minutes else "",
+        "Language": request.language,
+    }
+    for key, value in details.items():
         if value:
             course.save(lambda log: log.with_setting(key, one_line(value)))  # noqa: B023
 
 
 async def _find(desk: Desk, request: Request) -> Topic:
-    """The topic meant. A near match is asked about before a second log is started."""
-    workspace = desk.workspace
-    topic = workspace.topic(request.topic)
-    if topic.exists or (request.mode is Mode.LEARN and topic.scratch(new_course.DRAFT)):
+    """The topic meant, which may be one with a name much like it. Only `learn` starts a new one."""
+    topic = desk.workspace.topic(request.topic)
+    if topic.exists:
         return topic
-    close = workspace.similar(request.topic)[:MENU_TOPICS]
     if request.mode is Mode.LEARN:
-        if workspace.archived(request.topic).exists and not await desk.choose(
-            "That topic is archived. Bring it back?", ("Yes, bring it back", "No, start afresh")
-        ):
-            topics.resume(workspace, request.topic)
-            return topic
-        choices = [
-            *(f"Continue {other.slug}" for other in close),
-            f"Start “{one_line(request.topic)}”",
-        ]
-        index = await desk.choose("You have a topic much like that.", choices) if close else 0
-        return [*close, topic][index]
-    if len(close) > 1:
-        return close[await desk.choose("Which topic?", [other.slug for other in close])]
-    if close:
+        return await _new_or_known(desk, topic, request.topic)
+
+    close = desk.workspace.similar(request.topic)[:MENU_TOPICS]
+    if not close:
+        return topics.existing(desk.workspace, request.topic)
+    if len(close) == 1:
         desk.say(f"Taking that to mean `{close[0].slug}`.")
-    return close[0] if close else topics.existing(workspace, request.topic)
+        return close[0]
+    return close[await desk.choose("Which topic?", [other.slug for other in close])]
+
+
+async def _new_or_known(desk: Desk, new: Topic, name: str) -> Topic:
+    """An archived topic or a near match is asked about before a second log is started."""
+    workspace = desk.workspace
+    if new.scratch(new_course.DRAFT):  # that was settled when its planning began
+        return new
+    if workspace.archived(name).exists:
+        question = "That topic is archived. Bring it back?"
+        if await desk.confirm(question, yes="Yes, bring it back", no="No, start afresh"):
+            topics.resume(workspace, name)
+            return new
+
+    close = workspace.similar(name)[:MENU_TOPICS]
+    if not close:
+        return new
+    choices = [f"Continue {other.slug}" for other in close]
+    choices.append(f"Start “{one_line(name)}”")
+    return [*close, new][await desk.choose("You have a topic much like that.", choices)]
 
 
 def _status(desk: Desk) -> str:
     overview = status.overview(desk.workspace, desk.today)
     for error in overview.errors:
         desk.learner.tell(Error(error))
-    if overview.lines():
-        desk.say("\n".join("- " + line.replace("\n", "  \n") for line in overview.lines()))
+    # Two spaces keep a line break inside a list's item.
+    items = ["- " + line.replace("\n", "  \n") for line in overview.lines()]
+    if items:
+        desk.say("\n".join(items))
     return f"{counted(len(overview.topics), 'topic')} in {desk.workspace.logs}."
 
 
 async def sentence(
-    desk: Desk, text: str, details: Callable[[Request], Request] = lambda r: r
+    desk: Desk, text: str, details: Callable[[Request], Request] = lambda request: request
 ) -> str:
+    """Serve what plain words ask for, once `details` has added what flags say."""
     request = requests.request(text) or await desk.wait(
         "Reading that", lambda: desk.team.router.request(text)
     )
@@ -169,5 +228,6 @@ async def sentence(
 
 
 async def menu(desk: Desk) -> str:
+    """Serve what the learner picks from the start menu."""
     request = await menus.menu(desk)
     return await serve(desk, request) if request else "Come back with `tutor learn TOPIC`."

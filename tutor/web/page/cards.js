@@ -89,7 +89,7 @@ export async function cards(_, signal) {
   else rest();
   return [
     h("header.heading", {}, h("div", {}, h("h1", {}, "Cards"), tally), field("Course", course)),
-    problems(standing.deckErrors ? standing.message.split("\n").slice(-standing.deckErrors) : []),
+    problems(standing.problems),
     table,
   ];
 }

@@ -6,6 +6,7 @@ import { keep, recall } from "./drafts.js";
 import { syllabus } from "./syllabus.js";
 
 const TAGS = ["sure", "mostly", "half", "guessing"];
+const PLANNING_STAGES = ["after_lesson", "after_sitting"];
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -124,7 +125,7 @@ export function composer(id, signal) {
       const relabel = () => (go.textContent = box.value.trim() ? "Send" : label);
       box.oninput = relabel;
       relabel();
-      const plan = lead.startsWith("Any questions") && !id.startsWith("quiz-") && command("Change the plan", "/plan");
+      const plan = PLANNING_STAGES.includes(ask.stage) && command("Change the plan", "/plan");
       return [lead || rest || "Anything to add?", null, [h("div.aids", {}, plan), go]];
     },
     syllabus() {

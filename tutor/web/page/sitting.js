@@ -117,17 +117,17 @@ class Sitting {
     this.endStream();
     const style = STEP.test(text) ? ".step" : ASIDE.test(text) ? ".aside" : "";
     this.said = this.add(prose(html, `div.prose${style}`));
-    this.listed = text.startsWith("1. ");
-    this.said.hidden = Boolean(this.planning) && this.listed;
   }
 
   ask(event, live) {
     this.endStream();
     if (this.open?.id === event.id) this.question?.remove();
     this.open = event;
-    this.planning = false;
     this.question = null;
-    if (event.kind === "syllabus" && this.listed) this.said?.remove();
+    // A plan is listed just before it is first asked about, and the editor takes that list's place.
+    if (event.units && event.id !== this.lastAsked) this.said?.remove();
+    this.lastAsked = event.id;
+    this.said = null;
     if (!["chat", "confidence", "syllabus"].includes(event.kind)) {
       this.question = this.add(prose(event.html.replace(/ Enter takes [^.]*\./, ""), `div.prose.question.${event.kind}`));
     }
@@ -147,8 +147,7 @@ class Sitting {
     }
     this.open = this.anchor = null;
     this.reading = false;
-    this.planning = ask?.kind === "syllabus" && event.text !== "";
-    this.composer.close(this.planning);
+    this.composer.close(ask?.kind === "syllabus" && event.text !== "");
     this.wait("Working");
     if (event.text.startsWith("/dispute")) this.closeDisputes();
     const text = ask?.choices?.[Number(event.text) - 1] ?? event.text;

@@ -12,7 +12,6 @@ from tutor.core.formats.bookmarks import MAX_TEXT, Bookmark, names_nothing
 from tutor.flows.bookmarks import later
 from tutor.flows.session.assembly import desk_for
 from tutor.flows.session.port import Absent, Stopped
-from tutor.models.fair_queue import asker
 from tutor.store.bookmarks import Bookmarks
 from tutor.web.paths import relative
 from tutor.web.routes.context import Asker, Body, Server
@@ -25,28 +24,28 @@ class Save(Body):
 
 
 @dataclass(frozen=True)
-class Waiting:
+class SavedTopics:
     bookmarks: list[Bookmark]
     errors: list[str]
 
 
 @router.get("")
-def read_bookmarks(person: Asker) -> Waiting:
+def read_bookmarks(person: Asker) -> SavedTopics:
     waiting, damaged = Bookmarks(person.settings.workspace).read()
-    return Waiting(waiting, relative(damaged, person.settings))
+    return SavedTopics(waiting, relative(damaged, person.settings))
 
 
 @router.post("")
-async def save_bookmark(body: Save, person: Asker, server: Server) -> Waiting:
+async def save_bookmark(body: Save, person: Asker, server: Server) -> SavedTopics:
     if names_nothing(body.text):
         raise UsageError("Say what to save: that names no subject.")
-    asker.set(person.name)
+    desk = desk_for(person.settings, Absent(), server.team_of(person))
     with suppress(Stopped):  # it had a question, and saved the bookmark as it was
-        await later(desk_for(person.settings, Absent(), server.team), body.text)
+        await later(desk, body.text)
     return read_bookmarks(person)
 
 
 @router.delete("")
-def remove_bookmark(title: str, person: Asker) -> Waiting:
+def remove_bookmark(title: str, person: Asker) -> SavedTopics:
     saved_topics.done(person.settings.workspace, title, person.settings.now)
     return read_bookmarks(person)

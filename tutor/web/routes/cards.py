@@ -38,8 +38,11 @@ class Choose(Body):
 @router.get("")
 def read_cards(person: Asker) -> dict[str, Any]:
     standing = Cards(person.settings).status()
-    more = {"decks": [asdict(deck) for deck in standing.decks], "unasked": standing.unasked}
-    return dict(relative(standing.as_result() | more, person.settings))
+    result = standing.as_result()
+    result["decks"] = [asdict(deck) for deck in standing.decks]
+    result["problems"] = standing.problems
+    result["unasked"] = standing.unasked
+    return dict(relative(result, person.settings))
 
 
 @router.post("/draw")
@@ -47,7 +50,9 @@ def draw_card(body: Draw, person: Asker) -> dict[str, Any]:
     """A quiz card's answer comes with its mark, from `/choices`."""
     drawn = Cards(person.settings).draw(body.course, body.deck, body.type)
     result = drawn.as_result() | {"choices": drawn.card.choices, "rateable": drawn.card.rateable}
-    return result | ({"answer": "", "explanation": ""} if drawn.card.choices else {})
+    if drawn.card.choices:
+        result |= {"answer": "", "explanation": ""}
+    return result
 
 
 @router.put("/course")
@@ -64,5 +69,6 @@ def rate_card(body: Rate, person: Asker) -> dict[str, date]:
 @router.post("/choices")
 def mark_card(body: Choose, person: Asker) -> dict[str, Any]:
     cards = Cards(person.settings)
-    marked, card = cards.mark(body.card, body.choice - 1), cards.card(body.card)
+    marked = cards.mark(body.card, body.choice - 1)
+    card = cards.card(body.card)
     return asdict(marked) | {"answer": card.answer, "explanation": card.explanation}

@@ -8,16 +8,19 @@ from fastapi import APIRouter, Header, Path, Query
 from fastapi import Request as Call
 from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
+from tutor.core.events import Delta
 from tutor.core.language import requests
 from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
+from tutor.flows.host.conversation import Conversation
+from tutor.flows.host.host import Person
+from tutor.flows.host.transcript import State
 from tutor.flows.session.port import MAX_REPLY
 from tutor.web import stream
-from tutor.flows.host.conversation import Followed
 from tutor.web.markup import Dressing
 from tutor.web.refusals import Refusal
-from tutor.web.routes.context import Asker, Body, Held, Server
-from tutor.flows.host.transcript import State
+from tutor.web.routes.context import Asker, Body, Hosting, Server
 
 MOST_STREAMS = 16  # for one learner
 router = APIRouter(prefix="/conversations", tags=["conversations"])
@@ -38,21 +41,24 @@ class Start(Body):
     language: str = ""
     skip_check: bool = False
     source: str = Field("", description="The material that a course is drawn from.")
+    from_memory: SkipJsonSchema[bool] = False  # HANDOFF: a plain `bool`, once it is pinned
     link: str = Field("", description="The video that a source's times refer to.")
     activity: Activity = Activity.QUIZ
     count: int | None = Field(None, ge=1, le=MAX_COUNT)
     save: bool = False
     exam: str = ""
+    # A `start` event's request has this, and can be sent back as it is. The host knows better.
+    chat: SkipJsonSchema[str] = ""
 
     def request(self) -> Request:
         if not self.sentence.strip():
-            return Request(**self.model_dump(exclude={"sentence"}))
+            return Request(**self.model_dump(exclude={"sentence", "chat"}))
         said = requests.request(self.sentence) or requests.learn_request(self.sentence)
         details = self.model_dump(include={"goal", "level", "background", "language", "source"})
         return said.told(self.minutes, **details)
 
 
-class Reply(Body):
+class ReplyBody(Body):
     ask: str = Field(description="The `id` of the ask.")
     text: str = Field(max_length=MAX_REPLY, description="Empty takes the default.")
     key: str = Field("", max_length=100, description="Tells a new reply from one sent again.")
@@ -67,54 +73,58 @@ class Report(BaseModel):
     accepted: bool | None = Field(None, description="False for a reply that was there already.")
 
 
-def _report(followed: Followed, after: int, accepted: bool | None = None) -> Report:
-    transcript = followed.transcript
+def _report(
+    person: Person, conversation: Conversation, after: int, accepted: bool | None = None
+) -> Report:
+    transcript = conversation.transcript
+    ask = transcript.open_ask
+    rows = [row for row in transcript.after(after) if not isinstance(row.event, Delta)]
     return Report(
-        id=followed.journal.name,
+        id=conversation.id,
         state=transcript.state,
         seq=transcript.seq,
-        ask=transcript.open_ask,
-        events=[event for event in transcript.after(after) if event["event"] != "delta"],
+        ask=stream.served(ask, person) if ask else None,
+        events=[stream.served(row, person) for row in rows],
         accepted=accepted,
     )
 
 
 @router.post("")
-async def start_conversation(body: Start, person: Asker, held: Held, wait: Wait = 0) -> Report:
+async def start_conversation(body: Start, person: Asker, host: Hosting, wait: Wait = 0) -> Report:
     """Start a conversation, or resume the one that is open for this mode and topic."""
-    followed = await held.start(person, body.request())
-    await held.settled(person, followed, wait)
-    return _report(followed, 0)
+    conversation = await host.start(person, body.request())
+    await host.settled(person, conversation, wait)
+    return _report(person, conversation, 0)
 
 
 @router.get("/{id}")
 async def read_conversation(
-    id: Id, person: Asker, held: Held, after: After = 0, wait: Wait = 0
+    id: Id, person: Asker, host: Hosting, after: After = 0, wait: Wait = 0
 ) -> Report:
-    followed = held.find(person, id)
-    held.attend(person, followed)
-    await held.settled(person, followed, wait)
-    return _report(followed, after)
+    conversation = host.find(person, id)
+    host.attend(person, conversation)
+    await host.settled(person, conversation, wait)
+    return _report(person, conversation, after)
 
 
 @router.post("/{id}/replies")
-async def reply(id: Id, body: Reply, person: Asker, held: Held, wait: Wait = 0) -> Report:
+async def reply(id: Id, body: ReplyBody, person: Asker, host: Hosting, wait: Wait = 0) -> Report:
     """It is on disk before this returns. Sent again, with the same `key` if any, it counts once."""
-    followed = held.find(person, id)
-    before = followed.transcript.seq
-    accepted = await held.reply(person, id, body.ask, body.text, body.key)
-    await held.settled(person, followed, wait)
-    return _report(followed, before, accepted)
+    conversation = host.find(person, id)
+    before = conversation.transcript.seq
+    accepted = await host.reply(person, conversation, body.ask, body.text, body.key)
+    await host.settled(person, conversation, wait)
+    return _report(person, conversation, before, accepted)
 
 
 @router.delete("/{id}")
-async def stop_conversation(id: Id, person: Asker, held: Held, wait: Wait = 0) -> Report:
+async def stop_conversation(id: Id, person: Asker, host: Hosting, wait: Wait = 0) -> Report:
     """Stop it. An open question stays in the learner's files, for the next start."""
-    followed = held.find(person, id)
-    before = followed.transcript.seq
-    await held.stop(person, followed)
-    await held.settled(person, followed, wait)
-    return _report(followed, before)
+    conversation = host.find(person, id)
+    before = conversation.transcript.seq
+    await host.stop(person, conversation)
+    await host.settled(person, conversation, wait)
+    return _report(person, conversation, before)
 
 
 @router.get(
@@ -126,29 +136,31 @@ async def stream_events(
     id: Id,
     call: Call,
     person: Asker,
-    held: Held,
+    host: Hosting,
     server: Server,
     after: After = 0,
     html: Annotated[bool, Query(description="Add each text as sanitised HTML.")] = False,
     last_event_id: Annotated[int | None, Header(ge=0)] = None,
 ) -> Response:
     """Server-sent events, each with its `seq` as its id, until the conversation is over."""
-    followed, after = held.find(person, id), last_event_id or after
+    conversation = host.find(person, id)
+    after = last_event_id or after
     streams: Counter[str] = call.app.state.streams
-    if followed.transcript.over and after == followed.transcript.seq:
+    if conversation.transcript.over and after == conversation.transcript.seq:
         return Response(status_code=204)  # which tells a browser not to reconnect
     if streams[person.name] >= MOST_STREAMS:
         raise Refusal(429, f"You can have {MOST_STREAMS} streams open. Close one first.")
-    await held.rejoin(person, followed)
+    await host.rejoin(person, conversation)
 
     def allowed() -> bool:
+        """A token can be revoked while its stream is open."""
         return server.holder(call.state.token) is not None
 
     async def counted() -> AsyncIterator[bytes]:
         streams[person.name] += 1
         try:
             dressing = Dressing() if html else None
-            async for frame in stream.frames(held, person, followed, after, dressing, allowed):
+            async for frame in stream.frames(host, person, conversation, after, dressing, allowed):
                 yield frame
         finally:
             streams[person.name] -= 1

@@ -13,6 +13,7 @@ from tutor.core.course import standing
 from tutor.core.course.standing import Status
 from tutor.core.course.syllabus_edits import MAX_UNITS
 from tutor.core.errors import TutorError
+from tutor.flows.host.host import Person
 from tutor.queue.agenda import agenda
 from tutor.reports.stats import Stats, stats
 from tutor.reports.status import Overview, overview
@@ -21,33 +22,32 @@ from tutor.web import markup
 from tutor.web.paths import relative
 from tutor.web.refusals import Refusal
 from tutor.web.routes.context import Asker, Body
-from tutor.web.service import Person
 
 router = APIRouter(tags=["progress"])
 
 
 @dataclass(frozen=True)
-class Standing(Overview):
+class Today(Overview):
     today: date
     due: int  # in topics, sources and decks together
     unfinished: list[str]  # topics whose syllabus is not yet agreed
 
 
 @dataclass(frozen=True)
-class Unit:
+class ListedUnit:
     number: int
     title: str
     state: str  # new, taught or passed
 
 
 @dataclass(frozen=True)
-class Course(Status):
+class TopicDetails(Status):
     goal: str
-    units: list[Unit]
+    units: list[ListedUnit]
 
 
 @dataclass(frozen=True)
-class Text:
+class Rendered:
     markdown: str
     html: str
 
@@ -58,13 +58,13 @@ class Replan(Body):
 
 
 @router.get("/status")
-def read_status(person: Asker) -> Standing:
+def read_status(person: Asker) -> Today:
     now = person.settings
     found = overview(now.workspace, now.today)
     due = len(agenda(now.workspace, Cards(now), now.today).due())
     unfinished = [topic.slug for topic in now.workspace.unfinished()]
     errors = relative(found.errors, now)
-    return Standing(found.topics, errors, found.levels, now.today, due, unfinished)
+    return Today(found.topics, errors, found.levels, now.today, due, unfinished)
 
 
 @router.get("/stats")
@@ -75,42 +75,45 @@ def read_stats(person: Asker) -> Stats:
 
 
 def _topic(person: Person, slug: str) -> Topic:
-    if topic := next((t for t in person.settings.workspace.topics() if t.slug == slug), None):
-        return topic
+    """Looked up among those there are, so that no slug can lead out of the workspace."""
+    for topic in person.settings.workspace.topics():
+        if topic.slug == slug:
+            return topic
     raise Refusal(404, "You have no topic of that name.")
 
 
 @router.get("/topics/{slug}")
-def read_topic(slug: str, person: Asker) -> Course:
+def read_topic(slug: str, person: Asker) -> TopicDetails:
     """The syllabus, without its pass questions."""
     log = _topic(person, slug).read()
-    units = [Unit(unit.number, unit.title, unit.mark.name.lower()) for unit in log.units]
+    units = [ListedUnit(unit.number, unit.title, unit.mark.name.lower()) for unit in log.units]
     status = standing.status(slug, log, person.settings.today)
-    return Course(**asdict(status), goal=log.profile.goal, units=units)
+    return TopicDetails(**asdict(status), goal=log.profile.goal, units=units)
 
 
 @router.put("/topics/{slug}/syllabus")
-def change_syllabus(slug: str, body: Replan, person: Asker) -> Course:
+def change_syllabus(slug: str, body: Replan, person: Asker) -> TopicDetails:
     """Reorder, cut and add to the units that are still to come."""
     replanning.replan(_topic(person, slug), body.was, body.units)
     return read_topic(slug, person)
 
 
 @router.get("/topics/{slug}/notes")
-def read_notes(slug: str, person: Asker) -> Text:
+def read_notes(slug: str, person: Asker) -> Rendered:
     topic = _topic(person, slug)
     try:
         text = topics.notes(topic)
     except TutorError as error:
         raise Refusal(404, str(error)) from None
-    return Text(text, markup.html(text))
+    return Rendered(text, markup.html(text))
 
 
 @router.get("/topics/{slug}/log")
-def read_log(slug: str, person: Asker) -> Text:
+def read_log(slug: str, person: Asker) -> Rendered:
     text = _topic(person, slug).read().text
+    # The legend is a comment, which the page would show as text.
     shown = text.replace("  <!-- ☐ new · ◐ taught · ✓ passed -->", "")
-    return Text(text, markup.html(shown, breaks=True))
+    return Rendered(text, markup.html(shown, breaks=True))
 
 
 @router.get("/topics/{slug}/log.md", response_class=FileResponse)

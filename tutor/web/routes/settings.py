@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from tutor.store.settings import MAX_GOAL
-from tutor.web.routes.context import Asker, Body, Held, Server
+from tutor.web.routes.context import Asker, Body, Hosting, Server
 from tutor.web.service import MODEL_KEYS
 
 router = APIRouter(prefix="/settings", tags=["settings"])
@@ -36,19 +36,29 @@ class Chosen:
 
 @router.get("")
 async def read_settings(person: Asker, server: Server) -> Chosen:
-    now, (model, address) = person.settings, server.model
-    shown = model.rpartition("/")[2] if model.casefold().endswith(".gguf") else model
-    own = now.strict, now.no_web, now.enabled, now.daily_goal
-    return Chosen(person.name, shown, address, *own, sorted(server.fixed()))
+    now = person.settings
+    model, address = server.model
+    if model.casefold().endswith(".gguf"):
+        model = model.rpartition("/")[2]  # without the server's folders
+    return Chosen(
+        learner=person.name,
+        model=model,
+        api_base=address,
+        strict=now.strict,
+        no_web=now.no_web,
+        enabled=now.enabled,
+        daily_goal=now.daily_goal,
+        fixed=sorted(server.fixed()),
+    )
 
 
 @router.patch("")
-async def change_settings(body: Change, person: Asker, server: Server, held: Held) -> Chosen:
+async def change_settings(body: Change, person: Asker, server: Server, host: Hosting) -> Chosen:
     """A conversation that is under way keeps its settings, except for a change of model."""
     values = body.model_dump(exclude_none=True)
     await asyncio.to_thread(server.change, person, values)
     if MODEL_KEYS & set(values):
         old = server.restaff()
-        await held.drop_all()
+        await host.drop_all()
         await old.close()
     return await read_settings(server.person(person.name), server)
