@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 @dataclass
 class Desk:
+    """Flows talk to the learner through it, so that commands work alike at every ask."""
+
     learner: Learner
     workspace: Workspace
     today: date
@@ -45,6 +47,7 @@ class Desk:
     rollover_hour: int = ROLLOVER_HOUR
     subject: str = ""  # what the conversation is about
     recent: deque[str] = field(default_factory=lambda: deque(maxlen=4))  # what was said in it
+    # Saves a topic for later. It is a flow that imports this module, so it is passed in.
     bookmark: Callable[["Desk", str, Ask], Awaitable[str]] | None = None
 
     @property
@@ -52,11 +55,21 @@ class Desk:
         return moment(self.clock(), self.today, self.rollover_hour)
 
     def say(self, text: str) -> None:
+        """Say something, which "save this for later" may then refer to."""
         self.learner.tell(Say(text))
-        if not text.startswith("*") or len(text) > 100:  # not a mere heading or aside
+        if not text.startswith("*") or len(text) > 100:  # HANDOFF: once `heading`, `aside` are used
             self.recent.append(text)
 
+    def heading(self, text: str) -> None:
+        """Name the step that begins. It is no part of what the conversation is about."""
+        self.learner.tell(Say(f"**{text}**"))
+
+    def aside(self, text: str) -> None:
+        """Remark on the conversation itself. It is no part of what that is about."""
+        self.learner.tell(Say(f"*{text}*"))
+
     def trusts(self, source: Cited) -> bool:
+        """Whether the source was read lately enough to be cited without another look."""
         return source.is_fresh(self.today, self.stale_days)
 
     def stream(self) -> Callable[[str], None]:
@@ -93,9 +106,10 @@ class Desk:
 
     async def put(self, ask: Ask, key: str = "") -> Reply:
         """As `ask`, for an ask that the caller has built."""
-        doubted = ""
+        doubted = ""  # what looked like a mistyped command, and is taken if it is sent again
         while True:
-            typed = (await self.learner.ask(ask)).encode(errors="replace").decode()
+            typed = await self.learner.ask(ask)
+            typed = typed.encode(errors="replace").decode()  # no file can hold a lone surrogate
             reply = read(typed, ask.kind, key)
             if reply.command is Command.QUIT:
                 raise Stopped
@@ -109,7 +123,7 @@ class Desk:
                 doubted = typed
                 self.say("That is no command; `/help` lists them. If you meant it, send it again.")
             else:
-                if ask.kind == "chat" and len(typed.split()) > 2:
+                if ask.kind == "chat" and len(typed.split()) > 2:  # more than "ok, thanks"
                     self.recent.append(typed)
                 return reply
 
@@ -127,6 +141,7 @@ class Desk:
         return await self.choose(text, (no, yes)) == 1
 
     async def _save_for_later(self, text: str, during: Ask) -> None:
+        # Saving may ask something, and `/later` there must not start it over.
         bookmark, self.bookmark = self.bookmark, None
         assert bookmark
         try:
@@ -170,15 +185,17 @@ class Desk:
             except Stopped as error:
                 stopped = error
         if usage.calls:
-            self.say(f"*{usage}*")
+            self.aside(str(usage))
         if stopped:
             raise stopped
 
     def meanwhile(self, *jobs: Job[Any]) -> None:
+        """Model work to do while the learner types, if the models have time to spare."""
         if self.team.works_ahead:
             self.ahead.prepare(jobs)
 
     async def wait(self, doing: str, work: Job[T] | Callable[[], Awaitable[T]]) -> T:
         """Model work that the learner is waiting for, perhaps already done ahead."""
         self.learner.tell(Progress(doing))
-        return await self.ahead.result(work if isinstance(work, Job) else Job(object(), work))
+        job = work if isinstance(work, Job) else Job(object(), work)  # a key that matches no other
+        return await self.ahead.result(job)

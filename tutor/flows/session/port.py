@@ -12,7 +12,8 @@ class Stopped(Exception):
 
 
 class Learner(Protocol):
-    def tell(self, event: Event) -> None: ...
+    def tell(self, event: Event) -> None:
+        """Show the event, without waiting."""
 
     async def ask(self, ask: Ask) -> str:
         """Show the question and wait for the reply; raises `Stopped` at the end of input."""
