@@ -13,13 +13,14 @@ from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Done, Error, Graded
 from tutor.core.exercise import Exercise
 from tutor.core.formats.anki import Note
+from tutor.core.formats.boxes import BoxedCard
 from tutor.core.grading import Verdict
 from tutor.core.language import requests
 from tutor.core.language.question_faults import grounded_fault
 from tutor.core.language.requests import Activity, Mode, Request
 from tutor.core.material.sections import Spot
 from tutor.core.passage import Passage
-from tutor.core.schedule.leitner import BoxedCard
+from tutor.core.schedule import leitner
 from tutor.flows.session import start
 from tutor.store import anki
 from tutor.store.study import Study
@@ -98,7 +99,7 @@ def test_a_quiz_covers_every_file_cites_each_answer_and_boxes_it(boats, local):
     ],
 )
 def test_the_boxes(box, verdict, after, days):
-    card = BoxedCard("", "q", "a", box=box).after(Verdict(verdict), TODAY)
+    card = leitner.after(BoxedCard("", "q", "a", box=box), Verdict(verdict), TODAY)
     assert (card.box, card.due) == (after, TODAY + timedelta(days))
 
 

@@ -7,7 +7,7 @@ only in where it is stored and when it comes back.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tutor.core.language.text import as_sentence, sentences
+from tutor.core.language.sentences import as_sentence, sentences
 from tutor.core.passage import Passage
 
 # The kinds. Each has a judge in `tutor.judges`.

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tutor.core.course.units import Step
+from tutor.core.formats.boxes import Boxes
 from tutor.core.formats.pending import Pending
 from tutor.core.formats.slugs import near, plain_slug
 from tutor.core.links import is_web_address
-from tutor.core.schedule.leitner import Boxes
 from tutor.store import documents, files
 from tutor.store.documents import Document
 from tutor.store.files import StoreError

@@ -15,8 +15,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.exercise import Exercise
 from tutor.core.formats import schema
+from tutor.core.formats.boxes import BoxedCard
 from tutor.core.grading import Confidence, Verdict
-from tutor.core.schedule.leitner import BoxedCard
 
 S = TypeVar("S", bound=Struct)
 

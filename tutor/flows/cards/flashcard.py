@@ -2,7 +2,6 @@
 
 import re
 
-from tutor.actions.cards import Cards
 from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.events import Graded, Saved
 from tutor.core.exercise import CHOICE
@@ -15,6 +14,7 @@ from tutor.flows.session.desk import Desk
 from tutor.flows.turn import ask
 from tutor.flows.turn.choice_sheet import ChoiceSheet
 from tutor.flows.turn.sheet import Then
+from tutor.queue.schedule import Ratings
 
 RATINGS = tuple(rating.value for rating in Rating)
 _MARKUP = re.compile(
@@ -29,7 +29,7 @@ _MARKUP = re.compile(
 )
 
 
-async def ask_card(desk: Desk, cards: Cards, card: Flashcard) -> Rating | None:
+async def ask_card(desk: Desk, ratings: Ratings, card: Flashcard) -> Rating | None:
     """Ask a card and record how it went. None if it was skipped or left unrated."""
     desk.say(f"**{_literal(card.heading.strip())}**")
     front = _literal(card.exercise.text)
@@ -43,8 +43,8 @@ async def ask_card(desk: Desk, cards: Cards, card: Flashcard) -> Rating | None:
     if rating is None:
         return None
 
-    due = cards.rate(card.id, rating)
-    desk.learner.tell(Saved(cards.path))
+    due = ratings.rate(card.id, rating)
+    desk.learner.tell(Saved(ratings.path))
     desk.say(f"*This comes back on {due}.*")
     return rating
 
@@ -87,8 +87,7 @@ async def _self_rated(desk: Desk, card: Flashcard, front: str, ask_id: str) -> R
 
 
 def _reveal(desk: Desk, card: Flashcard) -> None:
-    (answer,) = card.exercise.rubric
-    desk.say(f"**The answer:** {_literal(answer)}\n\n{_literal(card.exercise.explanation)}")
+    desk.say(f"**The answer:** {_literal(card.back)}\n\n{_literal(card.exercise.explanation)}")
 
 
 def _literal(text: str) -> str:

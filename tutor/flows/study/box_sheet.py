@@ -10,6 +10,7 @@ from msgspec import structs
 
 from tutor.core.course.units import Origin, Profile, Step, Turn
 from tutor.core.events import Graded, Saved
+from tutor.core.formats.boxes import BoxedCard, Boxes
 from tutor.core.formats.history import Record
 from tutor.core.formats.pending import AskedCard, Pending
 from tutor.core.grading import Grade, Verdict
@@ -17,7 +18,7 @@ from tutor.core.markup import as_written, literal
 from tutor.core.material.sections import is_stretch
 from tutor.core.passage import Passage
 from tutor.core.reply import Command, Reply
-from tutor.core.schedule.leitner import BoxedCard, Boxes
+from tutor.core.schedule import leitner
 from tutor.flows.learn import chat
 from tutor.flows.material import lookup
 from tutor.flows.material.opening import Material
@@ -180,7 +181,7 @@ class BoxSheet(PendingSheet):
                 assert turn.verdict
                 asked = pending.about[turn.id]
                 answered = turn.answered or self.desk.today
-                moved = asked.card.after(turn.verdict, answered, hinted=turn.hinted)
+                moved = leitner.after(asked.card, turn.verdict, answered, hinted=turn.hinted)
                 boxes = boxes.put(moved, new=asked.new)
             return boxes.scored(row, str(day), len(verdicts), verdicts.count(Verdict.RIGHT))
 

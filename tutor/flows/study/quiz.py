@@ -7,11 +7,11 @@ from tutor.agents.ahead import Job
 from tutor.core.course.units import Turn
 from tutor.core.errors import ModelError
 from tutor.core.events import Error, Stage
+from tutor.core.formats.boxes import BoxedCard, Boxes
 from tutor.core.grading import Verdict
 from tutor.core.language.question_faults import gives_away
 from tutor.core.language.text import counted
 from tutor.core.markup import literal
-from tutor.core.schedule.leitner import BoxedCard, Boxes
 from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk
 from tutor.flows.study.box_sheet import BoxSheet

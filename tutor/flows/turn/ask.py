@@ -41,7 +41,6 @@ from dataclasses import replace
 from tutor.agents.ahead import Job
 from tutor.core.course.units import ReviewItem, Turn
 from tutor.core.events import Error, Graded
-from tutor.core.exercise import Exercise
 from tutor.core.formats.history import GRADES, Record
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, Verdict, too_long
 from tutor.core.language.answers import TAGS
@@ -114,7 +113,7 @@ def priming(desk: Desk, turn: Turn) -> Job[None]:
 
 def judging(desk: Desk, turn: Turn, lesson: str = "") -> Job[Grade]:
     """The work of having an answer graded by the judge of its kind."""
-    work = Submission(_exercise(turn), turn.full_answer)
+    work = Submission(turn.asked, turn.full_answer)
     judge = judge_of(work.question)
     return Job((work, lesson), lambda: judge.grade(work, desk.team.grader, lesson))
 
@@ -131,17 +130,12 @@ def remember(sheet: Sheet, turn: Turn, outcome: str, before: ReviewItem | None =
         sheet.records.add_record(record)
 
 
-def _exercise(turn: Turn) -> Exercise:  # HANDOFF: `Turn.asked` should keep the kind and options
-    assert turn.question
-    return replace(turn.asked, kind=turn.question.kind, options=turn.question.options)
-
-
 # Asked
 
 
 async def _take_answer(sheet: Sheet, turn: Turn) -> Turn | None:
     """The turn with the learner's answer, not yet stored; None if they move on without one."""
-    desk, exercise = sheet.desk, _exercise(turn)
+    desk, exercise = sheet.desk, turn.asked
     judge = judge_of(exercise)
     sent_before: set[str] = set()
     while True:
@@ -250,7 +244,7 @@ async def _grade(sheet: Sheet, turn: Turn) -> bool:
 
 async def _judged(sheet: Sheet, turn: Turn) -> Grade:
     job = sheet.grading(turn)
-    if judge_of(_exercise(turn)).needs_model:
+    if judge_of(turn.asked).needs_model:
         return await sheet.desk.wait("Grading", job)
     return await job.run()
 

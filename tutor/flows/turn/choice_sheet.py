@@ -39,8 +39,7 @@ class ChoiceSheet:
 
     async def explain(self, message: str, turn: Turn) -> None:
         """Any explanation would point at an option, so the learner is only told how to answer."""
-        assert turn.question
-        self.desk.say(judge_of(turn.question).how_to_answer(turn.question))
+        self.desk.say(judge_of(turn.asked).how_to_answer(turn.asked))
 
     def grading(self, turn: Turn) -> Job[Grade]:
         return ask.judging(self.desk, turn)
