@@ -10,7 +10,7 @@ from tutor.core.grading import Grade, Submission, Verdict
 from tutor.core.language.answers import pick
 from tutor.core.language.text import shorten
 from tutor.core.passage import Passage
-from tutor.core.reply import Command, Reply, read
+from tutor.core.reply import Command, Reply
 from tutor.flows.session.desk import Desk
 from tutor.store.records import Records
 
@@ -41,10 +41,8 @@ class Appeals(Protocol):
         """Strike a question out, and undo its grade if it has one."""
 
 
-async def heard(sheet: Appeals, reply: Reply | str, open_turn: Turn | None = None) -> bool:
+async def heard(sheet: Appeals, reply: Reply, open_turn: Turn | None = None) -> bool:
     """Act on the reply if it is an objection, and say whether it was."""
-    if isinstance(reply, str):  # HANDOFF: take only a `Reply`
-        reply = read(reply, "chat")
     if reply.command not in OBJECTIONS:
         return False
 
