@@ -18,8 +18,8 @@ def saved(room):
     return Bookmarks(room.workspace).read()[0]
 
 
-def later(room, text, *replies):
-    return room.run(*replies, mode=Mode.LATER, topic=text)
+def later(room, text, interview=(), **replies):
+    return room.run(mode=Mode.LATER, topic=text, interview=interview, **replies)
 
 
 @pytest.fixture
@@ -39,8 +39,10 @@ def test_a_short_text_is_the_title_and_needs_no_model(room):
     row = json.loads(Bookmarks(room.workspace).path.read_text())
     blank = {"description": "", "layer": "", "topic": ""}
     assert row == {"ts": row["ts"], "type": "saved", "title": "Rolling hitches", **blank}
-    assert len(row["ts"]) == 16 and "Saved topics" in pupil.all(Done)[0].text
-    assert not room.brain.requests and not pupil.all(Ask)
+    assert len(row["ts"]) == 16
+    assert "Saved topics" in pupil.all(Done)[0].text
+    assert not room.brain.requests
+    assert not pupil.all(Ask)
 
 
 @pytest.mark.parametrize("down", [set(), {"*"}])
@@ -48,28 +50,33 @@ def test_a_long_text_is_kept_whole_under_a_short_title(room, down):
     room.brain.down = down
     later(room, LONG)
     (mark,) = saved(room)
-    assert mark.description == LONG and len(mark.title.split()) == (10 if down else 3)
+    assert mark.description == LONG
+    assert len(mark.title.split()) == (10 if down else 3)
 
 
 def test_what_is_vague_is_asked_about_once_and_never_lost(room):
-    assert len(later(room, "that other thing", "this stuff").all(Ask)) == 1
+    assert len(later(room, "that other thing", interview=["this stuff"]).all(Ask)) == 1
     later(room, f"either {LONG}")
-    later(room, "save this", "Splices")
+    later(room, "save this", interview=["Splices"])
     assert [mark.title for mark in saved(room)] == ["this stuff", "either how a", "Splices"]
 
 
 def test_a_conversation_goes_on_where_it_was(room):
     room.write()
-    pupil = room.run("save this for later", "/later Splices", *WARMED_UP, "/later")
-    assert len({ask.id for ask in pupil.all(Ask)[:3]}) == 1 and pupil.verdicts == ["right"] * 2
+    pupil = room.run(answer=["save this for later", "/later Splices", *WARMED_UP], chat=["/later"])
+    assert len({ask.id for ask in pupil.all(Ask)[:3]}) == 1
+    assert pupil.verdicts == ["right"] * 2
     question, own, lesson = saved(room)
-    assert "bowline" in question.description and "loop" not in question.description
-    assert own.title == "Splices" and "Spring lines" in lesson.description
+    assert "bowline" in question.description
+    assert "loop" not in question.description
+    assert own.title == "Splices"
+    assert "Spring lines" in lesson.description
 
 
 def test_an_answer_about_saving_for_later_is_an_answer(room):
     room.write()
-    assert room.run("save the loop back for later", "sure").verdicts == ["right"]
+    pupil = room.run(answer=["save the loop back for later"], confidence=["sure"])
+    assert pupil.verdicts == ["right"]
 
 
 def test_the_queue_has_one_entry_a_title_and_skips_damage(room):
@@ -81,7 +88,25 @@ def test_the_queue_has_one_entry_a_title_and_skips_damage(room):
         )
     later(room, "splices")
     waiting, damaged = store.read()
-    assert [mark.title for mark in waiting] == ["splices"] and ".jsonl:2:" in damaged[0]
+    assert [mark.title for mark in waiting] == ["splices"]
+    assert ".jsonl:2:" in damaged[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"title": "Bends"}'.encode("utf-16"), "not UTF-8 text"),
+        (b'{"title": " "}', "`title` should be text that isn't blank"),
+        (b'{"title": "Bends", "type": "odd"}', "`type` should be `saved` or `studied`"),
+    ],
+)
+def test_a_skipped_line_is_named_with_its_cause(room, line, cause):
+    store = Bookmarks(room.workspace)
+    store.path.parent.mkdir(exist_ok=True)
+    store.path.write_bytes('{"title": "Splices", "layer": 2}\n'.encode("utf-8-sig") + line)
+    waiting, damaged = store.read()
+    assert waiting == [Bookmark("Splices", layer="2")]
+    assert damaged == [f"{store.path}:2: {cause}; the line is skipped"]
 
 
 def test_concurrent_saves_lose_nothing(room):
@@ -95,15 +120,15 @@ def test_concurrent_saves_lose_nothing(room):
 
 def test_starting_a_saved_topic_takes_it_off_the_queue(room):
     later(room, "Splices")
-    pupil = room.run("Saved topics", "1", flow=start.menu)
-    assert "do with Splices?" in pupil.all(Ask)[-1].text and not saved(room)
+    pupil = room.run(picks=["Saved topics", "Splices"], flow=start.menu)
+    assert "do with Splices?" in pupil.all(Ask)[-1].text
+    assert not saved(room)
 
 
 def test_a_clear_match_is_offered_and_leads_to_its_section(onboarded):
     assert not later(onboarded, "database backups").all(Ask)
-    later(onboarded, "how schema migrations work", "yes")
+    later(onboarded, "how schema migrations work", choice=["yes"])
     assert [(m.layer, m.topic) for m in saved(onboarded)] == [("", ""), ("L2", "Schema migrations")]
-    pupil = onboarded.run("Saved topics", "2", flow=start.menu)
-    assert (
-        "Onboarding: Data layer" in pupil.all(Ask)[0].choices and "They run in order." in pupil.said
-    )
+    pupil = onboarded.run(picks=["Saved topics", "how schema"], flow=start.menu)
+    assert "Onboarding: Data layer" in pupil.all(Ask)[0].choices
+    assert "They run in order." in pupil.said

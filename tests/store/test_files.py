@@ -24,7 +24,8 @@ def test_a_link_and_permissions_are_kept(log, tmp_path):
     link.symlink_to(log)
     log.chmod(0o600)
     add(link, "more\n")
-    assert link.is_symlink() and log.read_text() == "start\nmore\n"
+    assert link.is_symlink()
+    assert log.read_text() == "start\nmore\n"
     assert stat.S_IMODE(log.stat().st_mode) == 0o600
 
 
@@ -51,6 +52,13 @@ def test_a_file_that_cannot_be_read_is_never_replaced(log, data, cause):
     with pytest.raises(StoreError, match=cause):
         add(log, "more")
     assert log.read_bytes() == data
+
+
+def test_a_bom_and_line_endings_survive_a_change(log):
+    log.write_bytes(b"\xef\xbb\xbfstart\r\n")
+    add(log, "more\r\n")
+    assert log.read_bytes() == b"\xef\xbb\xbfstart\r\nmore\r\n"
+    assert files.read(log, keep_bom=False) == "start\r\nmore\r\n"
 
 
 def test_a_line_torn_by_a_crash_does_not_swallow_the_next(log):

@@ -7,7 +7,7 @@ import pytest
 from tests.conftest import KNOTS
 from tutor.core.clock import moment
 from tutor.core.errors import TutorError
-from tutor.store import settings
+from tutor.store import preferences, settings
 from tutor.store.workspace import Workspace
 
 
@@ -19,7 +19,8 @@ def load(config="", environment=None, **flags):
 
 def test_a_flag_beats_the_environment_which_beats_the_file():
     config, environment = '\ufeffmodel = "file"\r\n', {"TUTOR_MODEL": "environment"}
-    assert load().model == "embedded" and load(config).model == "file"
+    assert load().model == "embedded"
+    assert load(config).model == "file"
     assert load(config, environment).model == "environment"
     assert load(config, environment, model="flag").model == "flag"
 
@@ -36,7 +37,8 @@ def test_the_small_hours_keep_their_real_time_until_the_users_own_rollover():
 
 def test_a_saved_address_is_not_used_for_another_model():
     config = 'model = "openai/mine"\napi_base = "http://127.0.0.1:1"'
-    assert load(config).api_base and not load(config, model="anthropic/other").api_base
+    assert load(config).api_base
+    assert not load(config, model="anthropic/other").api_base
 
 
 def test_the_workspace_is_the_nearest_above(tmp_path, monkeypatch):
@@ -94,6 +96,12 @@ def test_a_variable_lists_folders_as_path_does(tmp_path):
     assert load(environment={"TUTOR_DOCS_DIRS": listed}).docs_dirs == folders
 
 
+def test_a_learners_bad_preference_leaves_the_servers_in_force(tmp_path):
+    preferences.save(tmp_path, {"daily_goal": 0, "enabled": "no", "strict": True, "model": "x"})
+    own = preferences.settings_of(load("daily_goal = 7"), tmp_path)
+    assert (own.daily_goal, own.enabled, own.strict, own.model) == (7, True, True, "embedded")
+
+
 def test_saving_keeps_comments():
     load("# mine\nstrict = true\n")
     assert settings.save({"model": "x"}).read_text() == '# mine\nstrict = true\nmodel = "x"\n'
@@ -103,4 +111,5 @@ def test_a_log_named_by_the_plain_rule_is_found_by_its_title(tmp_path):
     workspace = Workspace(tmp_path)
     workspace.logs.mkdir(parents=True)
     (workspace.logs / "c.md").write_text(KNOTS.replace("Knots", "C++"), encoding="utf-8")
-    assert workspace.topic("C++").path.name == "c.md" and not workspace.topic("C").exists
+    assert workspace.topic("C++").path.name == "c.md"
+    assert not workspace.topic("C").exists

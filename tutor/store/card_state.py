@@ -19,7 +19,8 @@ T = TypeVar("T")
 class CardState:
     def __init__(self, path: Path, other: Path | None, warn: Callable[[str], None]) -> None:
         self.path = Path(os.path.realpath(path))
-        self._other, self._warn = other, warn
+        self._other = other
+        self._warn = warn
         self._lock = self.path.with_name(f".{self.path.name}.lock")
         if other and os.path.realpath(other) == str(self.path):
             raise UsageError(
@@ -42,11 +43,12 @@ class CardState:
             results.append(change(progress))
             return orjson.dumps(progress.as_json()).decode() + "\n"
 
-        self._own()
-        files.update(self.path, self._lock, changed)
-        return results[-1]
+        self._own()  # sets a damaged file aside
+        files.update(self.path, self._lock, changed, keep_bom=False)
+        return results[-1]  # `change` runs again if the file was edited meanwhile
 
     def _own(self) -> CardProgress:
+        """The progress in our own file. Damage costs the counts, and never stops a card."""
         try:
             return _read(self.path)
         except ValueError:
@@ -73,13 +75,12 @@ class CardState:
 def _read(path: Path) -> CardProgress:
     """Raises `ValueError` if the file is damaged, and `StoreError` if it is out of reach."""
     try:
-        return _parsed(files.read(path))
-    except StoreError as error:
-        if isinstance(error.__context__, UnicodeDecodeError):
-            raise ValueError("not UTF-8 text") from None
-        raise
+        return _parsed(files.read(path, keep_bom=False))
+    except files.NotTextError:
+        raise ValueError("not UTF-8 text") from None
 
 
 def _parsed(text: str | None) -> CardProgress:
-    text = (text or "").removeprefix("\ufeff")
-    return CardProgress.from_json(orjson.loads(text)) if text.strip() else CardProgress()
+    if text is None or not text.strip():
+        return CardProgress()
+    return CardProgress.from_json(orjson.loads(text))

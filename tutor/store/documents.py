@@ -15,9 +15,11 @@ Document = dict[str, Any]
 
 def parse(path: Path, text: str | None) -> Document:
     """No file, or an empty one, is an empty object."""
-    text = (text or "").removeprefix("\ufeff")
+    text = (text or "").removeprefix("\ufeff")  # kept by a caller that edits the text in place
+    if not text.strip():
+        return {}
     try:
-        value = orjson.loads(text if text.strip() else "{}")
+        value = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise StoreError(
             f"{path}:{error.lineno}: not valid JSON ({error.msg}). Mend it, or move it away."
@@ -40,6 +42,8 @@ def update(path: Path, lock: Path, change: Callable[[Document], Document]) -> bo
 
     def changed(text: str | None) -> str:
         after = change(parse(path, text))  # which may alter its argument
-        return text if text is not None and after == parse(path, text) else dumps(after)
+        if text is not None and after == parse(path, text):
+            return text  # with its owner's layout
+        return dumps(after)
 
     return files.update(path, lock, changed)

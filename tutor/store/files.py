@@ -70,7 +70,8 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def locked(lock: Path, path: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout  # slow to import, and STATUS takes no lock
+    """Keep other tutors out. `path` is the file that the lock guards, to be named in errors."""
+    from filelock import FileLock, Timeout  # slow to import, and `status` takes no lock
 
     with writing(path):
         lock.parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +82,9 @@ def locked(lock: Path, path: Path) -> Iterator[None]:
             raise StoreError(f"Another tutor is holding {path}. Close it and run again.") from None
 
 
-def update(path: Path, lock: Path, change: Callable[[str | None], str]) -> bool:
+def update(
+    path: Path, lock: Path, change: Callable[[str | None], str], *, keep_bom: bool = True
+) -> bool:
     """Apply `change` to the file as it now stands, and say whether that altered it.
 
     The lock keeps other tutors out. Editors take no lock, so the file is compared just before
@@ -92,16 +95,18 @@ def update(path: Path, lock: Path, change: Callable[[str | None], str]) -> bool:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name}.tmp")
         for _ in range(ATTEMPTS):
-            before = read(path)
-            if (after := change(before)) == before:
+            before = read(path, keep_bom=keep_bom)
+            after = change(before)
+            if after == before:
                 return False
             if before is not None and not os.access(target, os.W_OK):
                 raise PermissionError(errno.EACCES, "the file is read-only")
-            if len(data := after.encode()) > MAX_FILE_BYTES:
+            data = after.encode()
+            if len(data) > MAX_FILE_BYTES:
                 raise StoreError(f"{path} would grow past {MAX_FILE_BYTES // 10**6} MB. Trim it.")
             try:
                 _write_through(draft, data, like=None if before is None else target)
-                if read(path) == before:
+                if read(path, keep_bom=keep_bom) == before:
                     draft.replace(target)
                     _sync_folder(target.parent)
                     return True
@@ -123,17 +128,21 @@ def replace_bytes(path: Path, data: bytes) -> None:
 
 
 def append_line(path: Path, line: bytes) -> None:
+    """One write in append mode, which no other process's can split."""
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a+b") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-            torn = file.read(1) not in (b"", b"\n")  # by a crash in an earlier append
-            file.write((b"\n" if torn else b"") + line + b"\n")
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - 1, 0))
+            if file.read(1) not in (b"", b"\n"):  # the last line was torn by a crash
+                line = b"\n" + line
+            file.write(line + b"\n")
             file.flush()
             os.fsync(file.fileno())
 
 
 def _write_through(path: Path, data: bytes, like: Path | None) -> None:
+    """Write all the way to the disk, with the permissions of the file `like`."""
     with path.open("wb") as file:
         if like:
             shutil.copymode(like, path)
@@ -143,6 +152,7 @@ def _write_through(path: Path, data: bytes, like: Path | None) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is on disk."""
     with suppress(OSError):  # Windows can't open a folder, and needn't
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -1,17 +1,15 @@
 """The settings of one learner in a class: the server's, under the few that are theirs to choose."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tutor.core.formats import schema
 from tutor.store import documents
-from tutor.store.settings import Settings
+from tutor.store.settings import DECLARED, Settings
 
-OWN = {"strict": bool, "no_web": bool, "enabled": bool, "daily_goal": int}
-
-
-def _path(folder: Path) -> Path:
-    return folder / ".tutor" / "preferences.json"
+OWN = frozenset({"strict", "no_web", "enabled", "daily_goal"})
 
 
 def imposed(server: Settings) -> set[str]:
@@ -21,8 +19,11 @@ def imposed(server: Settings) -> set[str]:
 
 def settings_of(server: Settings, folder: Path) -> Settings:
     saved = documents.read(_path(folder))
-    free = OWN.keys() - imposed(server)
-    own: dict[str, Any] = {key: saved[key] for key in free if type(saved.get(key)) is OWN[key]}
+    own: dict[str, Any] = {}
+    for key in OWN - imposed(server):
+        # A learner can't mend a file on the server, so a bad value leaves the server's in force.
+        with suppress(ValueError):
+            own[key] = schema.checked(saved.get(key), DECLARED[key])
     return replace(
         server,
         dir=folder,
@@ -36,3 +37,7 @@ def settings_of(server: Settings, folder: Path) -> Settings:
 
 def save(folder: Path, values: dict[str, Any]) -> None:
     documents.update(_path(folder), folder / ".tutor/locks/.preferences", lambda old: old | values)
+
+
+def _path(folder: Path) -> Path:
+    return folder / ".tutor" / "preferences.json"

@@ -94,7 +94,8 @@ Folders = Annotated[
 ]
 # It goes into an HTTP header, which takes only printable ASCII.
 Contact = Annotated[
-    str, Meta(pattern="^[ -~]{1,200}$", description="an email or a page, in up to 200 ASCII signs")
+    str,
+    Meta(pattern="^[ -~]{1,200}$", description="an email or a page, in up to 200 ASCII characters"),
 ]
 
 
@@ -166,7 +167,7 @@ DECLARED: dict[str, Any] = {
 def load(flags: Mapping[str, object], environment: Mapping[str, str], now: datetime) -> Settings:
     """Raises `UsageError` for a bad value, and names the flag, variable or file that gave it."""
     path = config_path()
-    config = _config(files.read(path))
+    config = _config(files.read(path, keep_bom=False))
     values: dict[str, Any] = {}
     for key, annotation in DECLARED.items():
         variable = f"TUTOR_{key.upper()}"
@@ -217,7 +218,8 @@ def config_path() -> Path:
 
 
 def unknown_keys() -> list[str]:
-    return [key for key in _config(files.read(config_path())) if key not in DECLARED]
+    config = _config(files.read(config_path(), keep_bom=False))
+    return [key for key in config if key not in DECLARED]
 
 
 def save(values: Mapping[str, str]) -> Path:
@@ -236,7 +238,7 @@ def save(values: Mapping[str, str]) -> Path:
         return tomlkit.dumps(document)
 
     path = config_path()
-    files.update(path, path.with_suffix(".lock"), change)
+    files.update(path, path.with_suffix(".lock"), change, keep_bom=False)
     return path
 
 
@@ -255,5 +257,5 @@ def _key(written: str) -> str:
 
 def _tidied(text: str | None) -> str:
     """A line pasted from a web page may have no-break spaces around its `=`."""
-    lines = (text or "").removeprefix("\ufeff")
-    return re.sub(r"(?m)^[\w \xa0-]+=[ \xa0]*", lambda key: key[0].replace("\xa0", " "), lines)
+    up_to_value = r"(?m)^[\w \xa0-]+=[ \xa0]*"
+    return re.sub(up_to_value, lambda found: found[0].replace("\xa0", " "), text or "")

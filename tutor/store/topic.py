@@ -13,10 +13,15 @@ from tutor.store.files import StoreError
 from tutor.store.records import Records
 
 
+@dataclass
+class _LastParsed:
+    log: Log
+
+
 @lru_cache(maxsize=256)
-def _slot(path: Path) -> list[Log]:
-    """The log as it was last parsed, since a flow reads it many times between two changes."""
-    return [Log("")]
+def _last_parsed(path: Path) -> _LastParsed:
+    """One for each file, since a flow reads a log many times between two changes."""
+    return _LastParsed(Log(""))
 
 
 @dataclass(frozen=True)
@@ -46,9 +51,11 @@ class Topic(Records):
     def _parse(self, text: str | None) -> Log:
         if text is None:
             raise StoreError(f"{self.path} is gone. Put it back, or start the topic again.")
-        slot = _slot(self.path)
-        if (log := slot[0]).text != text:
-            log = slot[0] = Log(text)
+        last = _last_parsed(self.path)
+        log = last.log  # taken once, since a server's other thread may replace it
+        if log.text != text:
+            log = Log(text)
+            last.log = log
         if log.conflicts:
             raise StoreError(
                 f"{self.path}:{log.conflicts[0]}: a git conflict marker. "
@@ -72,7 +79,8 @@ class Topic(Records):
         """Change the log as it now stands on disk; say whether anything was written."""
 
         def changed(text: str | None) -> str:
-            log = _slot(self.path)[0] = change(self._parse(text))
+            log = change(self._parse(text))
+            _last_parsed(self.path).log = log
             return log.text
 
         return files.update(self.path, self.lock, changed)
@@ -82,10 +90,11 @@ class Topic(Records):
 
     def note(self, unit: str) -> str:
         """Every lesson given on a unit, oldest first."""
-        return (files.read(self._note_path(unit)) or "").removeprefix("\ufeff")
+        return files.read(self._note_path(unit), keep_bom=False) or ""
 
     def add_note(self, unit: str, text: str) -> None:
-        path = self._note_path(unit)
-        files.update(
-            path, self.lock, lambda old: (f"{old}\n" if old else "") + printable(text) + "\n"
-        )
+        def added(earlier: str | None) -> str:
+            lesson = printable(text) + "\n"
+            return f"{earlier}\n{lesson}" if earlier else lesson
+
+        files.update(self._note_path(unit), self.lock, added)

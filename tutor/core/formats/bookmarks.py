@@ -1,19 +1,26 @@
 """Topics saved for later: the queue that their file adds up to, and what makes a title."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
+import msgspec
 import orjson
 
-from tutor.core.language.text import FILLER, one_line, printable, words
+from tutor.core.formats import schema
+from tutor.core.language.text import one_line, printable
+from tutor.core.language.words import FILLER, words
 
 TITLE_WORDS = 10
+TITLE_CHARACTERS = 150
 MAX_TEXT = 4000  # characters
 
+# What other tools may call a bookmark that is off the list.
 _DONE = ("studied", "done", "removed", "deleted", "completed", "dismissed", "tombstone")
 _ONLY_ASKS = re.compile(
     r"((save|bookmark|remember|keep)( (this|that|it))?|this|that|it)?( ?for later)?"
 )
+_POINTING = {"thing", "stuff", "something"}
 _EMPTY = FILLER | {
     *("thing", "things", "stuff", "something", "one", "other", "those", "more", "about", "again"),
     *("we", "i", "said", "saw", "earlier", "later", "part", "bit", "topic", "look", "learn", "up"),
@@ -30,48 +37,77 @@ class Bookmark:
 
     @property
     def key(self) -> str:
+        """Two bookmarks with one key are the same entry."""
         return one_line(self.title).casefold()
 
     def as_json(self, kind: str = "saved") -> dict[str, str]:
-        return {"ts": self.ts, "type": kind} | vars(self)
+        return {"ts": self.ts, "type": kind} | asdict(self)
+
+
+class _BookmarkLine(msgspec.Struct):
+    """Other tools write here too, so only the title is held to a type."""
+
+    title: schema.Text
+    type: Any = "saved"
+    description: Any = ""
+    layer: Any = ""
+    topic: Any = ""
+    ts: Any = ""
+    studied: Any = False
+    status: Any = ""
+
+    @property
+    def kind(self) -> str:
+        return str(self.type).strip().casefold()
+
+    @property
+    def is_done(self) -> bool:
+        return self.kind in _DONE or self.status in _DONE or bool(self.studied)
+
+    def bookmark(self) -> Bookmark:
+        details = (self.description, self.layer, self.topic, self.ts)
+        return Bookmark(one_line(self.title), *(printable(str(one or "")) for one in details))
 
 
 def queue(data: bytes) -> tuple[list[Bookmark], list[tuple[int, str]]]:
-    """The bookmarks still waiting, oldest first, and each damaged line with its number."""
+    """The bookmarks still waiting, oldest first, and each damaged line's number and cause."""
     waiting: dict[str, Bookmark] = {}
     damaged = []
-    for number, line in enumerate(data.splitlines(), 1):
-        if not (line := line.removeprefix(b"\xef\xbb\xbf").strip()):
-            continue
+    for number, written in enumerate(data.splitlines(), 1):
         try:
-            row = orjson.loads(line)
-        except orjson.JSONDecodeError:
-            damaged.append((number, "not valid JSON"))
+            line = _parsed(written)
+        except ValueError as error:
+            damaged.append((number, str(error)))
             continue
-        if (
-            not isinstance(row, dict)
-            or not isinstance(row.get("title"), str)
-            or not row["title"].strip()
-        ):
-            damaged.append((number, "it has no title"))
+        if line is None:
             continue
-        fields = (printable(str(row.get(k) or "")) for k in ("description", "layer", "topic", "ts"))
-        mark = Bookmark(one_line(row["title"]), *fields)
-        kind = str(row.get("type", "saved")).strip().casefold()
-        if kind in _DONE or row.get("studied") or row.get("status") in _DONE:
+        mark = line.bookmark()
+        if line.is_done:
             waiting.pop(mark.key, None)
-        elif kind == "saved":
+        elif line.kind == "saved":
             waiting[mark.key] = mark
         else:
-            damaged.append((number, "its type is neither `saved` nor `studied`"))
+            damaged.append((number, "`type` should be `saved` or `studied`"))
     return list(waiting.values()), damaged
 
 
+def _parsed(written: bytes) -> _BookmarkLine | None:
+    """None for a blank line. Raises `ValueError` with the cause."""
+    try:
+        text = written.decode("utf-8-sig").strip()
+        return schema.checked(orjson.loads(text), _BookmarkLine) if text else None
+    except UnicodeDecodeError:
+        raise ValueError("not UTF-8 text") from None
+    except orjson.JSONDecodeError:
+        raise ValueError("not valid JSON") from None
+
+
 def is_short(text: str) -> bool:
+    """Whether it can be a title as it stands."""
     return (
         len(text.split()) <= TITLE_WORDS
-        and len(words(text)) <= 2 * TITLE_WORDS
-        and len(text) <= 150
+        and len(words(text)) <= 2 * TITLE_WORDS  # for a script that has no spaces
+        and len(text) <= TITLE_CHARACTERS
     )
 
 
@@ -81,12 +117,17 @@ def names_nothing(text: str) -> bool:
 
 
 def is_vague(title: str) -> bool:
-    said = words(title)
-    points = bool({"thing", "stuff", "something"} & set(said)) and len(set(said) - _EMPTY) < 2
-    return points or not set(said) - _EMPTY
+    """Whether it will mean little in a week, as "that other thing" or "the rope thing" would."""
+    said = set(words(title))
+    meaningful = said - _EMPTY
+    if said & _POINTING:
+        return len(meaningful) < 2
+    return not meaningful
 
 
 def clipped(text: str) -> str:
     """A title made by code: the opening words."""
     head = " ".join(one_line(text).split()[:TITLE_WORDS])
-    return (head if is_short(head) else head[: 2 * TITLE_WORDS]).rstrip(" ,;:.")
+    if not is_short(head):  # a script without spaces, in which a character is about a word
+        head = head[: 2 * TITLE_WORDS]
+    return head.rstrip(" ,;:.")

@@ -2,35 +2,41 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal
 
-from tutor.core.schedule import fsrs as memory
+import msgspec
+from msgspec import Meta
+
+from tutor.core.formats import schema
+from tutor.core.schedule import fsrs
 from tutor.core.schedule.fsrs import Memory, Rating
 
 VERSION = 1
-T = TypeVar("T")
 
 
 @dataclass
 class Seen:
+    """One card's history."""
+
     count: int = 0
     last_seen: str | float = ""  # our study day, or the other tool's moment
     draw: int = 0  # the number of the draw that last showed it; 0 if only the other tool has
     memory: Memory | None = None
     due: date | None = None
-    written: Mapping[str, Any] = field(default_factory=dict)
+    written: Mapping[str, Any] = field(default_factory=dict)  # keeps other tools' fields
 
     @property
     def recency(self) -> tuple[int, float]:
+        """A key that sorts cards from the one seen longest ago."""
         if not isinstance(self.last_seen, str):
             return self.draw, self.last_seen / 1000  # JavaScript counts in milliseconds
-        with suppress(ValueError):
+        try:
             moment = datetime.fromisoformat(self.last_seen)
-            return self.draw, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-        return self.draw, 0
+        except ValueError:
+            return self.draw, 0
+        return self.draw, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
     def shown_on(self, day: date) -> bool:
         return self.last_seen == day.isoformat()
@@ -41,7 +47,9 @@ class CardProgress:
     course: str = ""
     cards: dict[str, Seen] = field(default_factory=dict)
     daily: Counter[date] = field(default_factory=Counter)
-    run: tuple[int, date | None] = (0, None)  # a streak and its last day; it may predate `daily`
+    # The streak as last written. An imported one may reach further back than `daily` does.
+    streak_length: int = 0
+    streak_end: date | None = None
     total_draws: int = 0
     opted_out: bool = False
     imported: bool = False
@@ -49,22 +57,29 @@ class CardProgress:
 
     def streak(self, today: date) -> int:
         """Days in a row with a card. Today still may have one, so it breaks no streak yet."""
-        length, last = self.run
-        end = last.toordinal() if last else 0
         days = {day.toordinal() for day, count in self.daily.items() if count}
-        days.update(range(end, max(end - length, 0), -1))
-        start = day = today.toordinal() - (today.toordinal() not in days)
-        while day in days:
-            day -= 1
-        return start - day
+        if self.streak_end:
+            end = self.streak_end.toordinal()
+            days.update(range(end, max(end - self.streak_length, 0), -1))
+        latest = today.toordinal()
+        if latest not in days:
+            latest -= 1
+        length = 0
+        while latest - length in days:
+            length += 1
+        return length
 
     def show(self, card_id: str, today: date) -> Seen:
+        """Count one showing of a card."""
         self.total_draws += 1
         self.daily[today] += 1
-        if today >= (self.run[1] or today):
-            self.run = self.streak(today), today
+        if self.streak_end is None or today >= self.streak_end:  # `--today` may go back
+            self.streak_length = self.streak(today)
+            self.streak_end = today
         seen = self.cards.setdefault(card_id, Seen())
-        seen.count, seen.last_seen, seen.draw = seen.count + 1, today.isoformat(), self.total_draws
+        seen.count += 1
+        seen.last_seen = today.isoformat()
+        seen.draw = self.total_draws
         return seen
 
     def rate(self, card_id: str, rating: Rating, today: date) -> date:
@@ -73,8 +88,8 @@ class CardProgress:
         if seen is None or not seen.shown_on(today):
             seen = self.show(card_id, today)
         if seen.memory is None or seen.due is None or seen.memory.reviewed < today:
-            seen.memory = memory.after(seen.memory, rating, today)
-            seen.due = memory.due(seen.memory, rating)
+            seen.memory = fsrs.after(seen.memory, rating, today)
+            seen.due = fsrs.due(seen.memory, rating)
         return seen.due
 
     def absorb(self, other: "CardProgress") -> None:
@@ -83,7 +98,10 @@ class CardProgress:
             self.cards.setdefault(card_id, Seen(last_seen=theirs.last_seen)).count += theirs.count
         self.daily += other.daily
         self.total_draws += other.total_draws
-        self.course, self.run, self.imported = self.course or other.course, other.run, True
+        self.course = self.course or other.course
+        self.streak_length = other.streak_length
+        self.streak_end = other.streak_end
+        self.imported = True
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -92,7 +110,7 @@ class CardProgress:
             "course": self.course,
             "cards": {card_id: _seen_json(seen) for card_id, seen in self.cards.items()},
             "daily": {day.isoformat(): count for day, count in sorted(self.daily.items())},
-            "streak": {"count": self.run[0], "lastDay": self.run[1]},
+            "streak": {"count": self.streak_length, "lastDay": self.streak_end},
             "totalDraws": self.total_draws,
             "optedOut": self.opted_out,
             "imported": self.imported,
@@ -101,52 +119,74 @@ class CardProgress:
     @classmethod
     def from_json(cls, row: Any) -> "CardProgress":
         """Raises `ValueError` with the cause, if the state is damaged."""
-        if _get(row, "version", VERSION) != VERSION:
-            raise ValueError(f"`version` is not {VERSION}")
-        daily, streak = _get(row, "daily", dict[str, Any]()), _get(row, "streak", dict[str, Any]())
+        state = schema.checked(_filled(row), _StateFile)
+        streak = schema.checked(_filled(state.streak), _StreakEntry)
         return cls(
-            course=_get(row, "course", ""),
-            cards={key: _seen(seen) for key, seen in _get(row, "cards", dict[str, Any]()).items()},
-            daily=Counter({date.fromisoformat(day): _get(daily, day, 0) for day in daily}),
-            run=(_get(streak, "count", 0), _day(streak, "lastDay")),
-            total_draws=_get(row, "totalDraws", 0),
-            opted_out=_get(row, "optedOut", False),
-            imported=_get(row, "imported", True),  # a copy of the other tool's file is its import
+            course=state.course,
+            cards={card_id: _seen(written) for card_id, written in state.cards.items()},
+            daily=Counter({day: count or 0 for day, count in state.daily.items()}),
+            streak_length=streak.count,
+            streak_end=streak.last_day,
+            total_draws=state.total_draws,
+            opted_out=state.opted_out,
+            imported=state.imported,
             written=row,
         )
 
 
-def _get(row: Any, key: str, default: T) -> T:
-    """A field, which must be of its default's kind."""
+_Count = Annotated[int, Meta(ge=0, lt=10**12, description="a count")]
+
+
+class _StreakEntry(msgspec.Struct, rename="camel"):
+    count: _Count = 0
+    last_day: date | None = None
+
+
+class _CardEntry(msgspec.Struct, rename="camel"):
+    count: _Count = 0
+    draw: _Count = 0
+    last_seen: Any = ""
+
+
+class _ScheduleEntry(msgspec.Struct):
+    """What a rating adds to a card's entry."""
+
+    fsrs: Annotated[Memory, Meta(description="a stability, a difficulty and a date")]
+    due: date | None = None
+
+
+class _StateFile(msgspec.Struct, rename="camel"):
+    version: Annotated[Literal[1], Meta(description=str(VERSION))] = 1
+    course: str = ""
+    cards: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
+    daily: dict[date, _Count | None] = msgspec.field(default_factory=dict)
+    streak: dict[str, Any] = msgspec.field(default_factory=dict)
+    total_draws: _Count = 0
+    opted_out: bool = False
+    imported: bool = True  # a copy of the other tool's file is its own import
+
+
+def _filled(row: Any) -> Any:
+    """Without its empty fields, which take their defaults."""
     if not isinstance(row, dict):
-        raise ValueError(f"no object holds `{key}`")
-    value: T | None = row.get(key)
-    if value is None:
-        return default
-    if type(value) is not type(default) or (isinstance(value, int) and not 0 <= value < 10**12):
-        raise ValueError(f"`{key}` has a value of the wrong kind")
-    return value
+        return row
+    return {key: value for key, value in row.items() if value not in (None, "", {})}
 
 
-def _day(row: Any, key: str) -> date | None:
-    return date.fromisoformat(text) if (text := _get(row, key, "")) else None
-
-
-def _seen(row: Any) -> Seen:
-    seen = Seen(_get(row, "count", 0), draw=_get(row, "draw", 0), written=row)
-    if isinstance(row.get("lastSeen"), str | int | float):
-        seen.last_seen = row["lastSeen"]
-    if state := _get(row, "fsrs", dict[str, Any]()):
-        try:
-            reviewed = date.fromisoformat(state["reviewed"])
-            seen.memory = Memory(state["stability"], state["difficulty"], reviewed)
-        except (KeyError, TypeError):
-            raise ValueError("`fsrs` lacks a stability, a difficulty or a date") from None
-        seen.due = _day(row, "due")
+def _seen(row: dict[str, Any]) -> Seen:
+    entry = schema.checked(_filled(row), _CardEntry)
+    seen = Seen(entry.count, draw=entry.draw, written=row)
+    if isinstance(entry.last_seen, str | int | float):  # it only orders cards, so any other passes
+        seen.last_seen = entry.last_seen
+    if row.get("fsrs"):  # without it, a `due` is some other tool's
+        schedule = schema.checked(_filled(row), _ScheduleEntry)
+        seen.memory = schedule.fsrs
+        seen.due = schedule.due
     return seen
 
 
 def _seen_json(seen: Seen) -> dict[str, Any]:
-    rated = {"fsrs": seen.memory, "due": seen.due} if seen.memory else {}
-    shown = {"count": seen.count, "lastSeen": seen.last_seen, "draw": seen.draw}
-    return {**seen.written, **shown, **rated}
+    row = {**seen.written, "count": seen.count, "lastSeen": seen.last_seen, "draw": seen.draw}
+    if seen.memory:
+        row |= {"fsrs": seen.memory, "due": seen.due}
+    return row

@@ -1,16 +1,52 @@
 """A line of a topic's history: an answer, what became of it, and enough to undo its grade."""
 
+import datetime
 from dataclasses import dataclass
-from datetime import date
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from tutor.core.course.units import Origin, ReviewItem, Step, Turn
 from tutor.core.exercise import Exercise
+from tutor.core.formats import schema
 from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
 GRADES = (Verdict.RIGHT, Verdict.PARTIAL, Verdict.WRONG)
 WITHDRAWN = "withdrawn"
+
+
+class _ItemBefore(msgspec.Struct):
+    """A review item without its question, which the line holds already."""
+
+    label: str
+    missed: datetime.date | None
+    confidence: Confidence
+    due: datetime.date | None
+    passes: Annotated[int, msgspec.Meta(ge=0, le=3)]
+    unit: str
+    memory: Memory | None = None
+
+
+class _HistoryLine(msgspec.Struct, kw_only=True):
+    id: str
+    date: datetime.date
+    sitting: int
+    step: Step
+    source: Origin
+    unit: str = ""
+    item: str = ""
+    question: str
+    asked_as: str = ""
+    rubric: tuple[str, ...]
+    answer: str = ""
+    follow_up: str = ""
+    confidence: Confidence = Confidence.UNTAGGED
+    hinted: bool = False
+    before: _ItemBefore | None = None
+    amended: str = ""
+    argument: str = ""
+    outcome: str
 
 
 @dataclass(frozen=True)
@@ -22,7 +58,8 @@ class Record:
     argument: str = ""
 
     def as_json(self) -> dict[str, Any]:
-        turn, before = self.turn, self.before
+        """Without its empty fields. Not checked, since even a refused answer is to be kept."""
+        turn = self.turn
         assert turn.question
         fields = {
             "id": turn.id,
@@ -39,63 +76,59 @@ class Record:
             "follow_up": turn.follow_up,
             "confidence": turn.confidence,
             "hinted": turn.hinted,
-            "before": before and {key: getattr(before, key) for key in _ITEM_KEYS},
+            "before": None,
             "amended": self.amended,
             "argument": self.argument,
             "outcome": self.outcome,
         }
+        if self.before:
+            keys = _ItemBefore.__struct_fields__
+            fields["before"] = {key: getattr(self.before, key) for key in keys}
         return {key: value for key, value in fields.items() if value not in (None, "")}
 
     @classmethod
     def from_json(cls, row: Any) -> "Record | None":
         """None for a line that is damaged."""
         try:
-            question = Exercise(str(row["question"]), tuple(map(str, row["rubric"])))
-            turn = Turn(
-                id=str(row["id"]),
-                sitting=int(row["sitting"]),
-                step=Step(row["step"]),
-                source=Origin(row["source"]),
-                unit=str(row.get("unit", "")),
-                item=str(row.get("item", "")),
-                question=question,
-                wording=str(row.get("asked_as", "")),
-                hinted=bool(row.get("hinted")),
-                answer=str(row.get("answer", "")),
-                follow_up=str(row.get("follow_up", "")),
-                answered=date.fromisoformat(row["date"]),
-                confidence=Confidence(row.get("confidence", Confidence.UNTAGGED)),
-            )
-            before = _item(row["before"], question) if row.get("before") else None
-            notes = (str(row.get(key, "")) for key in ("amended", "argument"))
-            return cls(turn, str(row["outcome"]), before, *notes)
-        except (LookupError, TypeError, ValueError):
+            line = schema.checked(row, _HistoryLine, strict=False)
+        except ValueError:
             return None
-
-
-_ITEM_KEYS = ("label", "missed", "confidence", "due", "passes", "unit", "memory")
-
-
-def _item(row: Any, question: Exercise) -> ReviewItem:
-    missed, due = (date.fromisoformat(row[key]) if row[key] else None for key in ("missed", "due"))
-    confidence, passes = Confidence(row["confidence"]), range(4).index(row["passes"])
-    state = _memory(row["memory"]) if row.get("memory") else None
-    return ReviewItem(
-        str(row["label"]), missed, confidence, due, passes, question, str(row["unit"]), state
-    )
-
-
-def _memory(row: Any) -> Memory:
-    return Memory(row["stability"], row["difficulty"], date.fromisoformat(row["reviewed"]))
+        question = Exercise(line.question, line.rubric)
+        turn = Turn(
+            id=line.id,
+            sitting=line.sitting,
+            step=line.step,
+            source=line.source,
+            unit=line.unit,
+            item=line.item,
+            question=question,
+            wording=line.asked_as,
+            hinted=line.hinted,
+            answer=line.answer,
+            follow_up=line.follow_up,
+            answered=line.date,
+            confidence=line.confidence,
+        )
+        before = None
+        if line.before:
+            before = ReviewItem(question=question, **msgspec.structs.asdict(line.before))
+        return cls(turn, line.outcome, before, line.amended, line.argument)
 
 
 def standing(records: list[Record]) -> list[Record]:
     """Each graded answer once, with its grade after any dispute, oldest first."""
-    latest = {r.turn.id: r for r in records if r.outcome in GRADES or r.amended}
+    latest = {}
+    for record in records:
+        # An amendment counts whatever its outcome, since a withdrawal takes a grade back.
+        if record.outcome in GRADES or record.amended:
+            latest[record.turn.id] = record
     return [record for record in latest.values() if record.outcome in GRADES]
 
 
 def last_sitting(records: list[Record]) -> list[Record]:
     """The grades that stand from the latest sitting that gave any, newest first."""
-    graded = standing(records)[::-1]
-    return [record for record in graded if record.turn.sitting == graded[0].turn.sitting]
+    graded = standing(records)
+    if not graded:
+        return []
+    sitting = graded[-1].turn.sitting
+    return [record for record in reversed(graded) if record.turn.sitting == sitting]
