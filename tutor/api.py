@@ -35,6 +35,7 @@ def grade(
     """Grade one answer blind. The model is loaded for each call: `tutor grade` suits many."""
     from tutor.flows.session.assembly import team_for
 
+    # A bare string is passed on to be refused: as a list, each letter would be a criterion.
     listed = rubric if isinstance(rubric, str) else list(rubric)
     work = submission(
         {"question": question, "answer": answer, "rubric": listed, "reference": reference}

@@ -59,7 +59,9 @@ def _cpu_seconds() -> float:
 def measure(python: str, home: Path, repeats: int) -> dict[str, tuple[float, float]]:
     """Median CPU and wall seconds. Commands take turns, so that a busy spell hits all alike."""
     environment = furnished(home)
-    runs = {BARE: ["-c", "pass"]} | {f"tutor {c}": ["-m", "tutor", *c.split()] for c in COMMANDS}
+    runs = {BARE: ["-c", "pass"]}
+    for command in COMMANDS:
+        runs[f"tutor {command}"] = ["-m", "tutor", *command.split()]
     times: dict[str, list[tuple[float, float]]] = {name: [] for name in runs}
     for _ in range(repeats + 1):
         for name, arguments in runs.items():
@@ -70,8 +72,11 @@ def measure(python: str, home: Path, repeats: int) -> dict[str, tuple[float, flo
             times[name].append((_cpu_seconds() - cpu, time.perf_counter() - wall))
             if done.returncode:
                 sys.exit(f"`{name}` failed: {done.stderr or done.stdout}")
-    warm = {name: pairs[1:] for name, pairs in times.items()}  # the first run compiles
-    return {name: (median(c for c, _ in p), median(w for _, w in p)) for name, p in warm.items()}
+    medians = {}
+    for name, pairs in times.items():
+        cpus, walls = zip(*pairs[1:], strict=True)  # the first run compiles
+        medians[name] = median(cpus), median(walls)
+    return medians
 
 
 def main() -> None:
@@ -85,10 +90,11 @@ def main() -> None:
         python = fresh_python(Path(folder, "venv")) if given.fresh else sys.executable
         times = measure(python, Path(folder, "home"), given.repeats)
     bare_cpu, bare_wall = times[BARE]
-    rows = (
-        [name, f"{c * 1000:.0f}", f"{c / bare_cpu:.1f}", f"{w * 1000:.0f}", f"{w / bare_wall:.1f}"]
-        for name, (c, w) in times.items()
-    )
+    rows = []
+    for name, (cpu, wall) in times.items():
+        cpu_cells = [f"{cpu * 1000:.0f}", f"{cpu / bare_cpu:.1f}"]
+        wall_cells = [f"{wall * 1000:.0f}", f"{wall / bare_wall:.1f}"]
+        rows.append([name, *cpu_cells, *wall_cells])
     print(table(["command", "CPU, ms", "× bare", "wall, ms", "× bare"], rows))
     ratio = max(times[f"tutor {command}"][0] for command in BUDGETED) / bare_cpu
     print(

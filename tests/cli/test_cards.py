@@ -58,7 +58,9 @@ def test_json_gives_the_card_as_its_deck_has_it(tutor):
 
 def test_a_pipe_gets_both_sides_as_plain_text(tutor):
     printed = tutor("card").stdout
-    assert "What is x1?" in printed and "Red \ufffd[31m" in printed and "Today 1/10" in printed
+    assert "What is x1?" in printed
+    assert "Red \ufffd[31m" in printed
+    assert "Today 1/10" in printed
 
 
 def test_switch_stop_and_status(tutor):
@@ -66,7 +68,9 @@ def test_switch_stop_and_status(tutor):
     tutor("card", "--state-file", "s.json")
     tutor("card", "stop", "--state-file", "s.json")
     printed = tutor("card", "status", "--state-file", "s.json").stdout
-    assert "ja (current)" in printed and "x-a (x-a): 0/2" in printed and "only when you" in printed
+    assert "ja (current)" in printed
+    assert "x-a (x-a): 0/2" in printed
+    assert "only when you" in printed
     assert json.loads(tutor("card", "status", "--json").stdout)["totalDraws"] == 0
 
 
@@ -75,8 +79,10 @@ def test_settings_go_by_either_spelling(tutor, monkeypatch):
     settings.config_path().write_text(
         "dailyGoal = 3\nstate_file = 'mine.json'\npromptSection = false"
     )
-    assert "Today 1/3" in tutor("card").stdout and Path("mine.json").exists()
-    assert not settings.unknown_keys() and not cards_on().settings.prompt_section
+    assert "Today 1/3" in tutor("card").stdout
+    assert Path("mine.json").exists()
+    assert not settings.unknown_keys()
+    assert not cards_on().settings.prompt_section
     monkeypatch.setenv("TUTOR_DAILY_GOAL", "2")
     assert "Today 2/2, goal reached" in tutor("card").stdout
 
@@ -94,7 +100,8 @@ def test_settings_go_by_either_spelling(tutor, monkeypatch):
 )
 def test_wrong_usage(tutor, arguments, cause):
     done = tutor(*arguments)
-    assert done.returncode == 2 and cause in done.stderr
+    assert done.returncode == 2
+    assert cause in done.stderr
 
 
 def test_check_knows_decks(tutor, tmp_path):
@@ -102,7 +109,8 @@ def test_check_knows_decks(tutor, tmp_path):
     assert tutor("check", "own").returncode == 0
     (path,) = shelve(Path("draft"), deck("x-b", "x1"))
     done = tutor("check", "draft")
-    assert done.returncode == 1 and f"{path}:7: card 1: the deck `x-a` has" in done.stdout
+    assert done.returncode == 1
+    assert f"{path}:7: card 1: the deck `x-a` has" in done.stdout
     path.rename("own/b.json")
     assert "is skipped" in tutor("card").stderr
 
@@ -113,19 +121,20 @@ def test_check_knows_banks(tutor):
     bank.write_text('{"title": "HTTP", "kind": "quiz", "questions": []}')
     for given in ([], ["topics"], [bank]):
         done = tutor("check", *given)
-        assert done.returncode == 1 and "questions" in done.stdout and "cards" not in done.stdout
+        assert done.returncode == 1
+        assert "questions" in done.stdout
+        assert "cards" not in done.stdout
 
 
 def test_the_skill_lists_the_decks_and_loses_no_edit(tutor):
     tutor("skill", "install", "skills")
     skill = Path("skills", "tutor-cards", "SKILL.md")
     text = skill.read_text(encoding="utf-8")
-    assert (
-        text.startswith("---\nname: tutor-cards\ndescription: ")
-        and "(references/topics.md)" in text
-    )
+    assert text.startswith("---\nname: tutor-cards\ndescription: ")
+    assert "(references/topics.md)" in text
     topics = (skill.parent / "references" / "topics.md").read_text(encoding="utf-8")
-    assert "faka-xingfa" in topics and "What is x1?" in topics
+    assert "faka-xingfa" in topics
+    assert "What is x1?" in topics
     assert "earlier" not in tutor("skill", "install", skill.parent).stdout
     skill.write_text("mine")
     tutor("skill", "install", "skills")
@@ -185,15 +194,18 @@ def test_a_card_comes_while_the_command_waits_and_its_answer_after():
         "sh", "-c", '"$@" > out', "sh", *WAIT, "sh", "-c", 'read x; echo "got $x"; exit 3'
     )
     child.expect("answer follows")
-    assert "What is x1?" in child.before and "Red" not in child.before
+    assert "What is x1?" in child.before
+    assert "Red" not in child.before
     child.sendline("it")
     child.expect("Answer: Red")
-    assert ended(child) == 3 and Path("out").read_text() == "got it\n"
+    assert ended(child) == 3
+    assert Path("out").read_text() == "got it\n"
 
 
 def test_a_quick_command_gets_no_card():
     child = spawn(*COMMAND, "wait", "--after", "600", "echo", "hi")
-    assert ended(child) == 0 and child.before == "hi\r\n"
+    assert ended(child) == 0
+    assert child.before == "hi\r\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs to know who sent a signal")
@@ -206,7 +218,8 @@ def test_each_signal_reaches_the_command_once():
     child.expect("interrupt 2")
     child.kill(signal.SIGTERM)
     ended(child)
-    assert child.signalstatus == signal.SIGTERM and "interrupt" not in child.before
+    assert child.signalstatus == signal.SIGTERM
+    assert "interrupt" not in child.before
 
 
 def test_a_terminal_that_hides_typing_is_not_free():

@@ -32,7 +32,8 @@ def test_status_reports_each_topic_and_an_unreadable_log_hides_no_other(room, tu
         }
     ]
     assert "broken.md:1: not UTF-8" in done.stderr
-    assert "2/4 units" in tutor("learn").stdout and api.status(today=TODAY)[0].due == 1
+    assert "2/4 units" in tutor("learn").stdout
+    assert api.status(today=TODAY)[0].due == 1
 
 
 def test_status_writes_nothing_and_imports_no_model(room, tmp_path):
@@ -42,7 +43,8 @@ def test_status_writes_nothing_and_imports_no_model(room, tmp_path):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "tutor.reports.status" in imports
     assert not any(name in imports for name in ("pydantic_ai", "litellm", "xllamacpp", "numpy"))
-    assert sorted(tmp_path.rglob("*")) == before and room.text == KNOTS
+    assert sorted(tmp_path.rglob("*")) == before
+    assert room.text == KNOTS
 
 
 def test_check_reports_by_line(room, tutor):
@@ -50,7 +52,8 @@ def test_check_reports_by_line(room, tutor):
     assert tutor("check").returncode == 0
     room.write(with_queue("- chafe — missed yesterday"))
     done = tutor("check", room.path)
-    assert done.returncode == 1 and "knots.md:19: `missed yesterday`" in done.stdout
+    assert done.returncode == 1
+    assert "knots.md:19: `missed yesterday`" in done.stdout
 
 
 def test_notes_follow_a_topic_through_rename_pause_and_archive(room, tutor):
@@ -79,7 +82,8 @@ def test_notes_follow_a_topic_through_rename_pause_and_archive(room, tutor):
 )
 def test_an_error_is_a_sentence(tutor, arguments, status, cause):
     done = tutor(*arguments)
-    assert done.returncode == status and cause in done.stderr
+    assert done.returncode == status
+    assert cause in done.stderr
 
 
 def test_grade_names_a_malformed_line_and_goes_on(served, tutor, tmp_path):
@@ -91,12 +95,14 @@ def test_grade_names_a_malformed_line_and_goes_on(served, tutor, tmp_path):
     *bad, last = map(json.loads, done.stdout.splitlines())
     assert [(row["line"], row["verdict"]) for row in bad] == [(n, "ungraded") for n in (1, 3, 4)]
     assert (last["id"], last["criteria"]) == (7, [{"text": "It is alpha", "met": True}])
-    assert last["verdict"] == "right" and done.returncode == 1
+    assert last["verdict"] == "right"
+    assert done.returncode == 1
 
 
 def test_the_python_api_grades(served):
     grade = api.grade("Which letters?", "beta", rubric=["first alpha", "then beta"])
-    assert grade.verdict is api.Verdict.PARTIAL and grade.failed == ("first alpha",)
+    assert grade.verdict is api.Verdict.PARTIAL
+    assert grade.failed == ("first alpha",)
 
 
 def test_a_choice_of_model_is_saved(tutor):
@@ -109,7 +115,8 @@ def test_doctor_names_what_is_wrong(served, tutor):
     assert tutor("doctor").returncode == 0
     served.brain.down = {"*"}
     done = tutor("doctor")
-    assert done.returncode == 1 and "✗ The model (openai/scripted) can't be" in done.stdout
+    assert done.returncode == 1
+    assert "✗ The model (openai/scripted) can't be" in done.stdout
 
 
 def test_each_example_in_the_help_parses(tutor):

@@ -34,7 +34,8 @@ def test_json_events(served):
 def test_piped_output_is_plain_whatever_the_model_sends(served):
     served.brain.script["lesson"].append("Red \x1b[31m text.")
     done = run(replies=WARMED_UP)
-    assert done.returncode == 0 and "Red \ufffd[31m text." in done.stdout
+    assert done.returncode == 0
+    assert "Red \ufffd[31m text." in done.stdout
     assert "\x1b" not in done.stdout + done.stderr
 
 
@@ -45,9 +46,11 @@ def test_after_a_signal_the_answer_is_there_and_the_next_run_picks_up(served, ho
         print("a loop, its back", file=process.stdin, flush=True)
         next(line for line in process.stdout if '"confidence"' in line)
         process.send_signal(how)
-        assert process.wait() == status and "Traceback" not in process.stderr.read()
+        assert process.wait() == status
+        assert "Traceback" not in process.stderr.read()
     pupil = served.run(confidence=["sure"])
-    assert pupil.kinds[0] == "confidence" and pupil.verdicts == ["right"]
+    assert pupil.kinds[0] == "confidence"
+    assert pupil.verdicts == ["right"]
 
 
 def test_the_terminal_takes_pasted_code_and_obeys_no_color(served):
@@ -59,7 +62,9 @@ def test_the_terminal_takes_pasted_code_and_obeys_no_color(served):
     child.send("sure\r")
     child.expect("Right")
     child.expect("Enter sends")
-    assert "\x1b[32m" not in child.before and "✓ a fixed loop" in child.before
+    assert "\x1b[32m" not in child.before
+    assert "✓ a fixed loop" in child.before
     child.sendintr()
     child.expect(pexpect.EOF)
-    assert child.wait() == 130 and served.log.turns[0].answer == "a loop\n\tits back"
+    assert child.wait() == 130
+    assert served.log.turns[0].answer == "a loop\n\tits back"

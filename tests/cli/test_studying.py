@@ -9,7 +9,8 @@ def test_bookmarks_are_saved_listed_and_done(tutor):
         "Rolling hitches"
     ]
     missed = tutor("later", "--done", "rolling")
-    assert missed.returncode == 1 and "Did you mean “Rolling hitches”" in missed.stderr
+    assert missed.returncode == 1
+    assert "Did you mean “Rolling hitches”" in missed.stderr
     assert tutor("later", "--done", "rolling hitches").returncode == 0
     assert tutor("later", "--list", "--json").stdout == "[]\n"
 
@@ -20,7 +21,8 @@ def test_check_exam_says_ok_or_lists_the_errors(tutor, tmp_path):
     assert tutor("check-exam", "e.json").stdout == "e.json: ok\n"
     (tmp_path / "e.json").write_text(json.dumps({"title": "T", "questions": [question, {}]}))
     result = tutor("check-exam", "e.json")
-    assert result.returncode == 1 and result.stdout.count("e.json: question 2: ") == 4
+    assert result.returncode == 1
+    assert result.stdout.count("e.json: question 2: ") == 4
 
 
 def test_a_plan_by_command_and_by_sentence(tutor, tmp_path):

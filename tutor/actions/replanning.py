@@ -16,11 +16,10 @@ def replan(topic: Topic, was: Sequence[str], titles: Sequence[str]) -> None:
 
     def change(log: Log) -> Log:
         coming = [unit.title for unit in log.units if unit.mark is Mark.NEW]
-        if coming not in (list(was), wanted):
+        if coming not in (list(was), wanted):  # the second, if the request is sent again
             raise StoreError("The syllabus has changed meanwhile. Look at it again first.")
-        syllabus_edits.checked(
-            [unit.title for unit in log.units if unit.mark is not Mark.NEW] + wanted
-        )
+        begun = [unit.title for unit in log.units if unit.mark is not Mark.NEW]
+        syllabus_edits.checked(begun + wanted)
         return log.replanned(wanted)
 
     topic.update(change)

@@ -17,19 +17,23 @@ def confirmation(title: str) -> str:
 
 def save_at_once(workspace: Workspace, text: str, now: datetime) -> str | None:
     """The confirmation, or None if there is something to ask or to work out first."""
-    plain = bookmarks.is_short(text) and not bookmarks.names_nothing(text)
-    if not plain or bookmarks.is_vague(text) or onboarding.match(workspace, text):
+    if not bookmarks.is_short(text) or bookmarks.names_nothing(text) or bookmarks.is_vague(text):
+        return None
+    if onboarding.match(workspace, text):  # the learner is to be offered the link
         return None
     Bookmarks(workspace).save(Bookmark(one_line(text)), now)
     return confirmation(one_line(text))
 
 
 def done(workspace: Workspace, title: str, now: datetime) -> str:
-    store, wanted = Bookmarks(workspace), Bookmark(title).key
-    waiting = store.read()[0]
-    if not (same := [mark for mark in waiting if mark.key == wanted]):
-        close = " or ".join(f"“{mark.title}”" for mark in waiting if wanted in mark.key)
-        advice = f"Did you mean {close}?" if close else "`tutor later --list` shows them."
-        raise TutorError(f"No saved topic is called “{one_line(title)}”. {advice}")
-    store.studied(same[0], now)
-    return f"“{same[0].title}” is off the list."
+    """Take the bookmark of this title off the list, and give the confirmation."""
+    store = Bookmarks(workspace)
+    wanted = Bookmark(title).key
+    waiting, _ = store.read()
+    for mark in waiting:
+        if mark.key == wanted:
+            store.studied(mark, now)
+            return f"“{mark.title}” is off the list."
+    close = " or ".join(f"“{mark.title}”" for mark in waiting if wanted in mark.key)
+    advice = f"Did you mean {close}?" if close else "`tutor later --list` shows them."
+    raise TutorError(f"No saved topic is called “{one_line(title)}”. {advice}")

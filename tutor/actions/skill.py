@@ -15,7 +15,8 @@ MOST_TOPICS = 60
 
 def workflow() -> str:
     """The skill's instructions, without their front matter."""
-    return skill_folder.instructions().split("---\n", 2)[2].strip()
+    _, _front_matter, body = skill_folder.instructions().split("---\n", 2)
+    return body.strip()
 
 
 def install(cards: Cards, skills: Path | None = None) -> str:
@@ -23,10 +24,13 @@ def install(cards: Cards, skills: Path | None = None) -> str:
     skills = (skills or Path("~/.agents/skills")).expanduser().absolute()
     folder = skills if skills.name == NAME else skills / NAME
     kept = skill_folder.write(folder, topics(cards.decks, cards.status().course))
-    return f"The skill is in {folder}." + (f" Its earlier text is kept in {kept}." if kept else "")
+    if kept:
+        return f"The skill is in {folder}. Its earlier text is kept in {kept}."
+    return f"The skill is in {folder}."
 
 
 def topics(decks: Sequence[Deck], default: str) -> str:
+    """The skill's reference page, from which an agent picks a course."""
     lines = [
         "# Courses and their topics",
         "",
@@ -38,12 +42,15 @@ def topics(decks: Sequence[Deck], default: str) -> str:
         for deck in members:
             title = f"{deck.name} (`{deck.id}`, {counted(len(deck.cards), 'card')})"
             lines += ["", f"### {one_line(title)}", ""]
-            lines += [f"About: {one_line(deck.description)}", ""] if deck.description else []
+            if deck.description:
+                lines += [f"About: {one_line(deck.description)}", ""]
             lines.append(f"Topics: {'; '.join(_topics_of(deck))}")
     return "\n".join(lines) + "\n"
 
 
 def _topics_of(deck: Deck) -> list[str]:
     """Its cards' tags; a card with none is named by its prompt."""
-    named = (topic for card in deck.cards for topic in card.tags or [card.prompt])
-    return list(dict.fromkeys(shorten(topic, 60) for topic in named))[:MOST_TOPICS]
+    named = []
+    for card in deck.cards:
+        named += [shorten(topic, 60) for topic in card.tags or [card.prompt]]
+    return list(dict.fromkeys(named))[:MOST_TOPICS]

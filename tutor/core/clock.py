@@ -7,5 +7,6 @@ from tutor.core.schedule.ladder import study_day
 
 def moment(now: datetime, today: date, rollover_hour: int) -> datetime:
     """Now, unless the user has set another date: then this time of day on that one."""
-    real = today in (now.date(), study_day(now, rollover_hour))
-    return now if real else datetime.combine(today, now.time())
+    if today in (now.date(), study_day(now, rollover_hour)):
+        return now
+    return datetime.combine(today, now.time())

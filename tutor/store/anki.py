@@ -14,7 +14,7 @@ MODEL_ID = 1_724_113_907  # Anki updates a note only while its type stays the sa
 
 
 def export(home: Records, name: str, notes: Sequence[Note], when: float) -> tuple[Path, Path]:
-    """Anki updates a note from a package that is newer than it, by `when`."""
+    """Write both files, and give their paths. Anki updates only notes older than `when`."""
     import genanki
 
     template = {"name": "Card", "qfmt": "{{Front}}", "afmt": "{{FrontSide}}<hr id=answer>{{Back}}"}
@@ -25,11 +25,13 @@ def export(home: Records, name: str, notes: Sequence[Note], when: float) -> tupl
         templates=[template],
         css=".card { font: 20px/1.5 sans-serif; }",
     )
-    deck = genanki.Deck(2**32 + zlib.crc32(name.encode()), name)
+    deck_id = 2**32 + zlib.crc32(name.encode())  # the same at each export, and never Anki's own 1
+    deck = genanki.Deck(deck_id, name)
     for note in notes:
         guid = genanki.guid_for(name, note.id)
         deck.add_note(genanki.Note(model, [note.front, note.back], tags=note.slugs, guid=guid))
-    table, packed = home.export("flashcards.tsv", anki.tsv(notes).encode()), io.BytesIO()
+    table = home.export("flashcards.tsv", anki.tsv(notes).encode())
+    packed = io.BytesIO()
     with files.writing(home.folder):
         genanki.Package(deck).write_to_file(packed, timestamp=when)
     return table, home.export("flashcards.apkg", packed.getvalue())

@@ -1,7 +1,6 @@
 """Who may use a server: its owner's token, or a class with a folder and a hashed token each."""
 
 import hashlib
-import os
 import re
 import secrets
 from pathlib import Path
@@ -19,10 +18,12 @@ def owner_token() -> str:
     """It outlasts the server, so that an open page goes on working after a restart."""
     path = platformdirs.user_state_path("tutor", appauthor=False) / "token"
     with files.locked(path.with_suffix(".lock"), path):
-        if not (token := (files.read(path) or "").strip()):
-            path.unlink(missing_ok=True)
+        token = (files.read(path) or "").strip()
+        if not token:
+            token = secrets.token_urlsafe(32)
+            path.unlink(missing_ok=True)  # made afresh, so that it is private from the start
             path.touch(0o600)
-            path.write_text(token := secrets.token_urlsafe(32))
+            path.write_text(token)
     return token
 
 
@@ -35,8 +36,10 @@ class Roster:
     """`learners.json`, beside the learners' folders and in none of them."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.path = folder, folder / "learners.json"
-        self._read_at: tuple[int, int] | None = None
+        self.folder = folder
+        self.path = folder / "learners.json"
+        self._lock = folder / ".learners.lock"
+        self._version_read: tuple[int, int] | None = None
         self._by_hash: dict[str, str] = {}
 
     def listed(self) -> dict[str, bool]:
@@ -59,19 +62,26 @@ class Roster:
             (self.folder / name).mkdir(0o700, exist_ok=True)
             return roster | {name: _hashed(token)}
 
-        documents.update(self.path, self.folder / ".learners.lock", added)
+        documents.update(self.path, self._lock, added)
         return token
 
     def revoke(self, name: str) -> None:
         if name not in self.listed():
             raise TutorError(f"There is no learner called “{name}” in {self.folder}.")
-        documents.update(self.path, self.folder / ".learners.lock", lambda r: r | {name: None})
+        documents.update(self.path, self._lock, lambda roster: roster | {name: None})
 
     def holder(self, token: str) -> str | None:
-        """Read again whenever the file changes, so that a revocation holds at once."""
-        facts = os.stat(self.path) if self.path.exists() else None  # noqa: PTH116
-        if (mark := (facts.st_ino, facts.st_mtime_ns) if facts else None) != self._read_at:
+        """The name of the learner who has this token."""
+        version = self._version()
+        if version != self._version_read:  # so that a revocation holds at once
             rows = documents.read(self.path).items()
             self._by_hash = {str(hashed): name for name, hashed in rows if _NAME.fullmatch(name)}
-            self._read_at = mark
+            self._version_read = version
         return self._by_hash.get(_hashed(token))
+
+    def _version(self) -> tuple[int, int] | None:
+        """Something that differs after each change of the file."""
+        if not self.path.exists():
+            return None
+        facts = self.path.stat()
+        return facts.st_ino, facts.st_mtime_ns

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ EXPORTED = "exported"
 
 
 class Records(ABC):
+    """Whatever has a folder and a lock of its own keeps its history and its scratch files so."""
+
     @property
     @abstractmethod
     def folder(self) -> Path: ...
@@ -41,14 +44,25 @@ class Records(ABC):
                 self.add_record(record)
 
     def records(self, most_bytes: int = RECENT_BYTES, naming: str = "") -> list[Record]:
-        """The recent history, oldest first, without any damaged line."""
+        """The recent history, oldest first, without any damaged line.
+
+        With `naming`, only lines that hold that text are parsed, which is much faster.
+        """
         found = []
+        for line in self._last_lines(most_bytes):
+            if naming.encode() not in line:
+                continue
+            with suppress(orjson.JSONDecodeError):
+                if record := Record.from_json(orjson.loads(line)):
+                    found.append(record)
+        return found
+
+    def _last_lines(self, most_bytes: int) -> Iterator[bytes]:
+        """The first may be cut short, and is then skipped like any damaged line."""
         with suppress(OSError), self.history.open("rb") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - most_bytes, 0))
-            for line in (line for line in file if naming.encode() in line):
-                with suppress(orjson.JSONDecodeError):
-                    found.append(Record.from_json(orjson.loads(line)))
-        return [record for record in found if record]
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - most_bytes, 0))
+            yield from file
 
     def was_graded(self, turn_id: str) -> bool:
         named = self.records(naming=orjson.dumps(turn_id).decode())
@@ -73,7 +87,8 @@ class Records(ABC):
 
     def export(self, name: str, data: bytes) -> Path:
         """Write a file for the learner. One that they or another tool wrote is set aside first."""
-        path, ours = self.folder / name, self.scratch(EXPORTED)
+        path = self.folder / name
+        ours = self.scratch(EXPORTED)  # the hash of each file as we last wrote it
         with files.writing(path):
             if path.exists() and ours.get(name) != hashlib.sha256(path.read_bytes()).hexdigest():
                 set_aside(path, "old")

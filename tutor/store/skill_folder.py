@@ -14,8 +14,11 @@ def instructions() -> str:
 
 def write(folder: Path, topics: str) -> Path | None:
     """Gives the new name of a SKILL.md that differed, since the user may have edited it."""
-    skill, listing, text = folder / "SKILL.md", folder / "references" / "topics.md", instructions()
-    kept = set_aside(skill, "old") if files.read(skill) not in (None, text) else None
-    for path, content in ((skill, text), (listing, topics)):
-        files.replace_bytes(path, content.encode())
+    skill = folder / "SKILL.md"
+    text = instructions()
+    kept = None
+    if files.read(skill) not in (None, text):
+        kept = set_aside(skill, "old")
+    files.replace_bytes(skill, text.encode())
+    files.replace_bytes(folder / "references" / "topics.md", topics.encode())
     return kept

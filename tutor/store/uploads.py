@@ -16,6 +16,7 @@ from tutor.store.workspace import Workspace
 MAX_BYTES = 50_000_000
 MAX_TOTAL_BYTES = 500_000_000
 MAX_FILES = 500
+MAX_NAME_BYTES = 150
 _FULL = (
     f"Your uploads can be {MAX_FILES} files, of {MAX_TOTAL_BYTES // 10**6} MB in all. "
     "This one was not kept."
@@ -28,7 +29,8 @@ class TooLargeError(UsageError):
 
 class Uploads:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self.folder = workspace, workspace.root / "uploads"
+        self._workspace = workspace
+        self.folder = workspace.root / "uploads"
 
     def listed(self) -> list[Path]:
         paths = sorted(self.folder.glob("[!.]*"))
@@ -66,7 +68,7 @@ class Uploads:
             path = first
             while os.path.lexists(path):
                 if not path.is_symlink() and filecmp.cmp(path, draft, shallow=False):
-                    return path
+                    return path  # the same file, sent again
                 path = next(others)
             every = [*self.listed(), draft]  # others may have arrived meanwhile
             if len(every) > MAX_FILES or sum(p.stat().st_size for p in every) > MAX_TOTAL_BYTES:
@@ -76,10 +78,12 @@ class Uploads:
 
 
 def checked_name(name: str) -> str:
-    if not re.fullmatch(r"[^.\s][^\x00-\x1f\x7f]*", name) or re.search(r'[/\\:*?"<>|]', name):
+    """The name, if it is safe as a file's name on every system."""
+    is_visible = re.fullmatch(r"[^.\s][^\x00-\x1f\x7f]*", name)
+    if not is_visible or re.search(r'[/\\:*?"<>|]', name):
         raise UsageError(
             "A file's name can't start with a dot, or hold any of / \\ : * ? \" < > |."
         )
-    if len(name.encode(errors="replace")) > 150:
-        raise UsageError("A file's name can have 150 bytes. Give it a shorter one.")
+    if len(name.encode(errors="replace")) > MAX_NAME_BYTES:
+        raise UsageError(f"A file's name can have {MAX_NAME_BYTES} bytes. Give it a shorter one.")
     return name

@@ -1,6 +1,7 @@
 """The folder that holds `out/learn/`, and finding a topic in it."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -23,12 +24,14 @@ class Workspace:
 
     def located(self, name: str, start: Path | None = None) -> Path | None:
         """The path that a name gives from `start`, by default the current folder."""
+        if not name.strip():
+            return None
         try:
-            if self.confined:
-                path = (self.root / name).resolve()
-                return path if name.strip() and self.admits(path) else None
-            return (start or Path.cwd()) / Path(name).expanduser() if name.strip() else None
-        except (OSError, ValueError, RuntimeError):
+            if not self.confined:
+                return (start or Path.cwd()) / Path(name).expanduser()
+            path = (self.root / name).resolve()
+            return path if self.admits(path) else None
+        except (OSError, ValueError, RuntimeError):  # such as a null byte, or a loop of links
             return None
 
     def admits(self, path: Path) -> bool:
@@ -37,9 +40,9 @@ class Workspace:
 
     def check_links(self, path: Path) -> None:
         """Refuse a file or a folder that leads out of a confined workspace at any point."""
-        walk = os.walk(path) if self.confined else ()
-        below = (Path(top, name) for top, folders, names in walk for name in folders + names)
-        for link in chain([path], filter(Path.is_symlink, below)):
+        if not self.confined:
+            return
+        for link in chain([path], _links_below(path)):
             if not self.admits(link):
                 raise StoreError(
                     f"{link} links to a place outside {self.root}, and the server reads nothing "
@@ -76,18 +79,23 @@ class Workspace:
             self.check_links(own.path)
         if own.exists and not _is_another(own, wanted):
             return own
+        # Another tool may have named the file otherwise, so titles are searched too.
         for topic in self.topics():
             if topic != own and wanted in (_title_slug(topic), plain_slug(topic.slug)):
                 return topic
         number = 2
-        while own.exists:
-            own, number = self._topic(self.logs / f"{wanted}-{number}.md"), number + 1
+        while own.exists:  # the name is another topic's
+            own = self._topic(self.logs / f"{wanted}-{number}.md")
+            number += 1
         return own
 
     def similar(self, name: str) -> list[Topic]:
         """Existing topics that the name may mean, the one with that very file name first."""
         wanted = slug(name)
-        close = [t for t in self.topics() if near(wanted, t.slug) or near(wanted, _title_slug(t))]
+        close = []
+        for topic in self.topics():
+            if near(wanted, topic.slug) or near(wanted, _title_slug(topic)):
+                close.append(topic)
         return sorted(close, key=lambda topic: topic.slug != wanted)
 
     def archived(self, name: str) -> Topic:
@@ -107,6 +115,13 @@ class Workspace:
                 topic.path.rename(target.path)
             if topic.folder.is_dir():
                 topic.folder.rename(target.folder)
+
+
+def _links_below(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        for name in folders + names:
+            if Path(parent, name).is_symlink():
+                yield Path(parent, name)
 
 
 def logs_in(folder: Path) -> list[Path]:
@@ -132,4 +147,8 @@ def _is_another(topic: Topic, wanted: str) -> bool:
 
 
 def nearest(start: Path) -> Path | None:
-    return next((folder for folder in (start, *start.parents) if (folder / LOGS).is_dir()), None)
+    """The closest folder at or above this one that is a workspace."""
+    for folder in (start, *start.parents):
+        if (folder / LOGS).is_dir():
+            return folder
+    return None

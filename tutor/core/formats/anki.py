@@ -1,12 +1,18 @@
 """Cards as Anki shows them. Its fields are HTML, so every text is escaped."""
 
+import csv
 import html
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tutor.core.formats.slugs import plain_slug
 from tutor.core.language.text import printable
+
+# What would start a comment or a spreadsheet's formula, end a field, or open a sound or LaTeX.
+_ACTIVE = re.compile(r"^[#=+@-]|\t|\[(?=sound:|anki:|latex\]|\$\$?\])")
+_COLLAPSING_SPACE = re.compile(r"(?<=[\n ]) ")  # as in a listing's indentation
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,8 @@ class Note:
     @property
     def back(self) -> str:
         source = _html(self.place)
-        source = f'<a href="{html.escape(self.url)}">{source}</a>' if self.url else source
+        if self.url:
+            source = f'<a href="{html.escape(self.url)}">{source}</a>'
         return f"{_html(self.answer)}<br><br>{source}"
 
     @property
@@ -34,15 +41,15 @@ class Note:
 
 
 def _html(text: str) -> str:
-    """Also escaped: what would start a comment, a spreadsheet's formula, a sound or a LaTeX run."""
     escaped = html.escape(printable(text).strip(), quote=False).replace('"', "&quot;")
-    marks = r"^[#=+@-]|\t|\[(?=sound:|anki:|latex\]|\$\$?\])|(?<=\n) |(?<= ) "
-    coded = re.sub(marks, lambda m: "&nbsp;" if m[0] == " " else f"&#{ord(m[0])};", escaped)
-    return coded.replace("\n", "<br>")
+    escaped = _ACTIVE.sub(lambda found: f"&#{ord(found[0])};", escaped)
+    return _COLLAPSING_SPACE.sub("&nbsp;", escaped).replace("\n", "<br>")
 
 
 def tsv(notes: Sequence[Note]) -> str:
     """Every field is quoted, or Anki would take a quotation mark as the start of one."""
-    rows = ((note.front, note.back, " ".join(note.slugs)) for note in notes)
-    quoted = (('"' + field.replace('"', '""') + '"' for field in row) for row in rows)
-    return "".join("\t".join(row) + "\n" for row in quoted)
+    text = io.StringIO()
+    table = csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL, lineterminator="\n")
+    for note in notes:
+        table.writerow([note.front, note.back, " ".join(note.slugs)])
+    return text.getvalue()
