@@ -27,12 +27,15 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
         context.exit()
 
 
-@click.group("tutor", cls=_OrderedGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    "tutor",
+    cls=_OrderedGroup,
+    params=[completion.install_option, completion.show_option],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option(
     "--version", is_flag=True, callback=_show_version, expose_value=False, help="Show the version."
 )
-@completion.install_option
-@completion.show_option
 def app() -> None:
     """A personal tutor that remembers you and grades honestly.
 

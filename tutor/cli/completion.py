@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
@@ -63,7 +63,7 @@ def _install(group: click.Command, shell: str) -> None:
     print_text(f"Completion for {shell} is in {home / script}. It works in each new terminal.")
 
 
-def _option(flag: str, act: Callable[[click.Command, str], None], text: str) -> Any:
+def _option(flag: str, act: Callable[[click.Command, str], None], text: str) -> click.Option:
     """A flag that may be followed by a shell's name, acts for that shell, and exits."""
 
     def on_flag(context: click.Context, _: click.Parameter, named: str | None) -> None:
@@ -75,8 +75,8 @@ def _option(flag: str, act: Callable[[click.Command, str], None], text: str) -> 
         act(context.command, shell)
         context.exit()
 
-    return click.option(
-        flag,
+    return click.Option(
+        [flag],
         is_flag=False,
         flag_value="",
         metavar="[SHELL]",

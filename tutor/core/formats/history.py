@@ -61,7 +61,7 @@ class Record:
         """Without its empty fields. Not checked, since even a refused answer is to be kept."""
         turn = self.turn
         assert turn.question
-        fields = {
+        fields: dict[str, Any] = {
             "id": turn.id,
             "date": turn.answered,
             "sitting": turn.sitting,
