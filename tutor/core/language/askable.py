@@ -1,4 +1,9 @@
-"""Which sentences of a source can carry a question, and which kind of question."""
+"""Which sentences of a source can carry a question, and which kind of question.
+
+A sentence can if it makes sense away from its page. It is worth more if it explains something, and
+if it is about what its section is about. The signs are the stock phrases of expository writing,
+known best in English and Chinese. None may come from one particular text.
+"""
 
 import re
 from collections import Counter
@@ -6,8 +11,14 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from tutor.core.language.pleas import pleads
-from tutor.core.language.text import stems, words
+from tutor.core.language.sentences import CODE, FORMULA
+from tutor.core.language.words import stems, words
 from tutor.core.passage import Passage
+
+LEAST_WORDS, MOST_WORDS = 8, 60
+BEST_LENGTHS = range(12, 41)
+MOST_SYMBOLS = 2  # outside code and TeX; more are the wreck of a formula
+DOUBT = 0.6  # what is left of a sentence's worth after each sign that it needs its neighbours
 
 
 class Angle(StrEnum):
@@ -20,58 +31,80 @@ class Angle(StrEnum):
     FACT = "fact"
 
 
+_WORTH = {
+    Angle.REASON: 4,
+    Angle.CONTRAST: 3,
+    Angle.CONSEQUENCE: 3,
+    Angle.CONDITION: 3,
+    Angle.FACT: 1,
+}
+# A sentence has the first angle whose sign it shows.
 _SIGNS = {
     Angle.REASON: (
-        3.0,
         r"\b(because|so that|in order to|the reason|due to|that['’]s why|to (ensure|avoid|prevent)"
-        r"|porque|parce que|weil|потому что)\b|(^|, )since\b|因为|由于|为了|ため",
+        r"|porque|parce que|weil|потому что)\b|(^|, )since\b|因为|由于|为了|ため"
     ),
     Angle.CONTRAST: (
-        2.0,
         r"\b(whereas|unlike|rather than|instead|in contrast|difference|differs?|[a-z]+er than"
-        r"|(more|less) \w+ than|as opposed to|not only)\b|, (but|while)\b|而不是|不同|区别|相比",
+        r"|(more|less) \w+ than|as opposed to|not only)\b|, (but|while)\b|而不是|不同|区别|相比"
     ),
     Angle.CONSEQUENCE: (
-        2.0,
         r"\b(therefore|thus|hence|as a result|means|leads? to|results? in|causes?|prevents?"
-        r"|allows?|ensures?|enables?|helps?|forces?|guarantees?)\b|(^|, )so\b|所以|因此|导致|意味",
+        r"|allows?|ensures?|enables?|helps?|forces?|guarantees?)\b|(^|, )so\b|所以|因此|导致|意味"
     ),
     Angle.CONDITION: (
-        2.0,
         r"\b(if|unless|when|whenever|as long as|must|requires?|should|cannot|can['’]t)\b"
-        r"|如果|必须|除非|需要|应该",
+        r"|如果|必须|除非|需要|应该"
     ),
 }
+
+_PART = r"(figure|listing|table|equation|exercise|chapter|appendix|section|slide|lemma|corollary)"
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(figure|listing|table|exercise|chapter|appendix|section|slide|lemma|corollary)s? [\dA-Z]\b"
-    r"|\b(figure|listing|table|exercise|chapter|section|lemma)s? \d"
-    r"|\b(this|next|last|that) (figure|table|exercise|chapter|section|slide|lemma)\b"
-    r"|\b(above|below)\b(?! (\d|a|an|the|its|their|zero)\b|\s\d)|\b(the|as) follow(ing|s)\b"
-    r"|\b(earlier|previous(ly)?|let['’]s|suppose|hint|on the (left|right))\b"
-    r"|\b(we|you|i)(['’]ll| will) (now )?(see|discuss|cover|look|talk|learn|show|explore)\b"
-    r"|\bthis (code|example|book|video|program|listing|proof)\b|^(prove|describe|show|consider)\b"
-    r"|\b(our examples|recall that|for now|get used to|want to look|talked about|handbook)\b"
-    r"|\b(when|once) you (understand|finish|master)\b|\bgood news\b"
-    r"|https?://|©|\bcopyright\b",
-    re.I,
+    "|".join(
+        [
+            # To a part of the document.
+            rf"\b{_PART}s? (\d|[A-Z]\b)",
+            rf"\b(this|next|last|that) {_PART}\b",
+            r"\bthis (code|example|book|video|program|proof)\b",
+            # To a place on the page, though not "below 100" or "above the boiling point".
+            r"\b(above|below)\b(?! (\d|(a|an|the|its|their|zero)\b))",
+            r"\b((the|as) follow(ing|s)|earlier|previous(ly)?|on the (left|right))\b",
+            # To what the author or the reader is about to do.
+            r"\b(we|you|i)(['’]ll| will) (now )?(see|discuss|cover|look|talk|learn|show|explore)\b",
+            r"\b(let['’]s|suppose|hint)\b|^(prove|describe|show|consider)\b",
+            # Out of the document.
+            r"https?://|©|\bcopyright\b",
+        ]
+    ),
+    re.IGNORECASE,
 )
+# It opens with a word that stands for something in the sentence before.
 _LEANS_BACK = re.compile(
     r"\(|\W*((but|so|thus),? )?(this|that|these|those|it|they|he|she|which|here|and|otherwise)\b",
-    re.I,
+    re.IGNORECASE,
 )
+# A bare letter ("of x", "(B)") or a brace: it means nothing away from where it was defined.
 _VARIABLE = re.compile(
-    r"↵|\b(of|in|to|from|for|than|as|by|with|and|that|if|let|since|then) "
-    r"([b-df-hj-np-tv-xzB-HJ-Z]\d?|(?<=[a-z] )A)(?![\w'’+#.-]\w|[\w+#])|\([A-Z]\)|[A-Z]{20}|\{"
+    r"\b(of|in|to|from|for|than|as|by|with|and|that|if|let|since|then) "
+    r"([b-df-hj-np-tv-xzB-HJ-Z]\d?|(?<=[a-z] )A)(?![\w'’+#.-]\w|[\w+#])|\([A-Z]\)|\{"
 )
+_SYMBOL = re.compile(r"[=<>+\[\]{}\\^|\u2200-\u2211\u2213-\u22ff]")  # Unicode's operators, less −
+_SHORT_NAME = re.compile(r"`\w{1,2}`|(?<![\w'’`-])[b-zB-HJ-Z](?![\w'’`.-])|\d+")
 _CHATTY = re.compile(r"\b(I|my|me)\b|[!“\"]")
-_DAMAGED = re.compile(r"[\ufffd\ue000-\uf8ff]")
+_DAMAGED = re.compile(r"[\ufffd\ue000-\uf8ff]")  # a lost character, or one of a private font
+
 _NOT_TAUGHT = re.compile(
-    r"[\d.\s]*(exercises|bibliography|segment index|(table of )?contents|acknowledge?ments?"
-    r"|about the authors?|licen[cs]e|copyright|further reading)$",
-    re.I,
+    r"[\d.\s]*(exercises|(review|self-check|critical thinking) questions?"
+    r"|learning (objectives|outcomes)|bibliography|footnotes|segment index|(table of )?contents"
+    r"|acknowledge?ments?|about the authors?|licen[cs]e|copyright|further reading|see also)$",
+    re.IGNORECASE,
 )
-_MAY_BE_A_LIST = re.compile(r"[\d.\s]*(references|resources|index|problems)$", re.I)
-_QUESTION_WORD = re.compile(r"\b(what|which|who|where|when|how|name)\b|什么|哪|谁|多少", re.I)
+_GLOSSARY = re.compile(r"[\d.\s]*(glossary|key terms)$", re.IGNORECASE)
+_MAY_BE_A_LIST = re.compile(r"[\d.\s]*(references|resources|index|problems)$", re.IGNORECASE)
+
+_QUESTION_WORD = re.compile(
+    r"\b(what|which|who|where|when|how|name)\b|什么|哪|谁|多少", re.IGNORECASE
+)
 _UNDERSTANDING = re.compile(
     r"\b(why|how(?! (many|much|long|old|often))|under what|in what (way|case|situation)"
     r"|when (should|can|must|is|are|does|do|would|will)|what (\w+ ){0,3}"
@@ -79,10 +112,9 @@ _UNDERSTANDING = re.compile(
     r"|reason|advantages?|benefits?|drawbacks?|risks?|hazards?|problem|conditions?|implications?|role)"
     r"|what (must|should|would)|differ|leads? to|result in|allows?|enables?|impl(y|ies))\b"
     r"|为什么|为何|如何|怎样|区别|不同|什么(情况|条件|影响|后果|结果|好处)|なぜ|どのように",
-    re.I,
+    re.IGNORECASE,
 )
-_COMMON = stems("we our us s t ll not no all some any more other one two use also just now like")
-LEAST_WORDS, MOST_WORDS = 8, 60
+_COMMON = "we our us s t ll not no all some any more other one two use also just now like"
 
 
 def length(text: str) -> int:
@@ -91,53 +123,92 @@ def length(text: str) -> int:
 
 
 def angle(sentence: str) -> Angle:
-    found = (kind for kind, (_, signs) in _SIGNS.items() if re.search(signs, sentence, re.I))
-    return next(found, Angle.FACT)
+    for kind, signs in _SIGNS.items():
+        if re.search(signs, sentence, re.IGNORECASE):
+            return kind
+    return Angle.FACT
 
 
 def is_taught(trail: tuple[str, ...], askable: int = 1) -> bool:
-    """A "References" with nothing `askable` is a list of books, and else a chapter on C++."""
-    is_list = not askable and any(map(_MAY_BE_A_LIST.match, trail[-1:]))
-    return not is_list and not any(map(_NOT_TAUGHT.match, trail))
+    """Whether the text under these headings is the subject, and not exercises or back matter.
+
+    `askable` counts its askable sentences. A "References" with none is a list of books, and with
+    some a chapter on C++.
+    """
+    if trail and not askable and _MAY_BE_A_LIST.match(trail[-1]):
+        return False
+    # A chapter's glossary repeats the chapter. A document that is a glossary may be all there is.
+    if any(_GLOSSARY.match(heading) for heading in trail[1:]):
+        return False
+    return not any(_NOT_TAUGHT.match(heading) for heading in trail)
 
 
-def worth(line: Passage) -> float:
-    """Zero if no question can rest on the line; more for one that explains and stands alone."""
-    text = line.text
-    if line.code or not LEAST_WORDS <= length(text) <= MOST_WORDS or " | " in text:
+def worth(passage: Passage) -> float:
+    """Zero if no question can rest on the passage; more for one that explains and stands alone."""
+    if passage.code or _DAMAGED.search(passage.text) or not is_taught(passage.trail):
         return 0
-    if text.endswith(("?", "？", ":", "：")) or not is_taught(line.trail):
+    # A formula in TeX is whole and can be shown, so it counts as one word, like any number.
+    text = FORMULA.sub("0", passage.text)
+    if not _stands_alone(text):
         return 0
-    symbols = len(re.findall(r"[=<>+\[\]{}\\^|⇡∑≤≥∈]", re.sub(r"`[^`]*`", "", text)))
-    if _VARIABLE.search(re.sub(r"`[^`]*`", "", text)):
-        return 0  # it means nothing away from the proof or example that defines it
-    if symbols > 2 or _DAMAGED.search(text) or _POINTS_ELSEWHERE.search(text) or pleads(text):
-        return 0
-    kind = angle(text)
-    value = 1 + (_SIGNS[kind][0] if kind is not Angle.FACT else 0)
-    names = len(re.findall(r"`\w{1,2}`|(?<![\w'’`-])[b-zB-HJ-Z](?![\w'’`.-])|\d+", text))
-    doubts = bool(_LEANS_BACK.match(text)) + bool(_CHATTY.search(text)) + min(names, 3) + symbols
-    return round(value * 0.6**doubts * (1 if 12 <= length(text) <= 40 else 0.8), 3)
+    doubts = len(_SYMBOL.findall(CODE.sub("", text))) + min(len(_SHORT_NAME.findall(text)), 3)
+    if _LEANS_BACK.match(text):
+        doubts += 1
+    if _CHATTY.search(text):
+        doubts += 1
+    fit = 1 if length(text) in BEST_LENGTHS else 0.8
+    return round(_WORTH[angle(text)] * DOUBT**doubts * fit, 3)
+
+
+def _stands_alone(text: str) -> bool:
+    """Whether it is a whole statement, which makes sense away from its page."""
+    if not LEAST_WORDS <= length(text) <= MOST_WORDS:
+        return False
+    is_a_table_row = " | " in text
+    if is_a_table_row or text.endswith(("?", "？", ":", "：")):
+        return False
+    prose = CODE.sub("", text)
+    if _VARIABLE.search(prose) or len(_SYMBOL.findall(prose)) > MOST_SYMBOLS:
+        return False
+    return not _POINTS_ELSEWHERE.search(text) and not pleads(text)
 
 
 def worths(section: Sequence[Passage]) -> list[float]:
-    """A line counts for more, the more it uses the words that its section keeps coming back to."""
-    own = [stems(line.text) - _COMMON for line in section]
-    uses = Counter(stem for found in own for stem in found)
-    titled = stems(section[0].heading)
-    listed = sum(
-        length(line.text) < LEAST_WORDS or bool(re.search(r"\d{4}|http", line.text))
-        for line in section
-    )
-    if _MAY_BE_A_LIST.match(section[0].heading) and listed >= len(section) / 2:
+    """The worth of each passage of a section, which is less the further it is from the theme."""
+    if _is_a_reading_list(section):
         return [0] * len(section)
-    weights = [
-        sum(min(uses[stem] - 1, 4) + 4 * (stem in titled) for stem in found) / (len(found) + 5)
-        for found in own
+    closeness = _closeness_to_theme(section)
+    closest = max(closeness) or 1
+    return [
+        round(worth(passage) * (0.4 + 0.6 * own / closest), 3)
+        for passage, own in zip(section, closeness, strict=True)
     ]
-    top = max(weights) or 1
-    pairs = zip(section, weights, strict=True)
-    return [round(worth(line) * (0.4 + 0.6 * weight / top), 3) for line, weight in pairs]
+
+
+def _is_a_reading_list(section: Sequence[Passage]) -> bool:
+    """Under a heading such as "References", half its passages are short or hold a year or link."""
+    if not _MAY_BE_A_LIST.match(section[0].heading):
+        return False
+    entries = [
+        passage
+        for passage in section
+        if length(passage.text) < LEAST_WORDS or re.search(r"\d{4}|http", passage.text)
+    ]
+    return len(entries) >= len(section) / 2
+
+
+def _closeness_to_theme(section: Sequence[Passage]) -> list[float]:
+    """How much each passage uses its heading's words, and those that the section comes back to."""
+    common = stems(_COMMON)
+    each = [stems(FORMULA.sub("", passage.text)) - common for passage in section]
+    uses = Counter(stem for own in each for stem in own)
+    in_heading = stems(section[0].heading)
+    closeness = []
+    for own in each:
+        repeats = sum(min(uses[stem] - 1, 4) for stem in own)
+        # The 5 keeps a very short passage from winning on one word.
+        closeness.append((repeats + 4 * len(own & in_heading)) / (len(own) + 5))
+    return closeness
 
 
 def tests_understanding(question: str) -> bool:

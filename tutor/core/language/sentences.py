@@ -4,8 +4,13 @@ import re
 
 # A code span, or a formula in TeX. A dollar sign opens a formula only as Pandoc has it: with no
 # space inside either sign and no digit after the second, so that "$5 or $6" is two prices.
-CODE = re.compile(r"(?<!`)(`+)(?!`)[^\n]+?(?<!`)\1(?!`)")
-FORMULA = re.compile(r"\$\$[^$]+\$\$|\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)|\\\([^\n]+?\\\)")
+CODE = re.compile(r"(?<!`)(`{1,3})(?!`)[^\n]{1,500}?(?<!`)\1(?!`)")
+FORMULA = re.compile(
+    r"""\$\$ [^$]+ \$\$
+      | (?<!\\) \$ (?=\S) (?: \\. | [^$\\\n] )++ (?<=\S) \$ (?!\d)
+      | \\\( [^\n]{1,500}? \\\)""",
+    re.VERBOSE,
+)
 
 _WIDE_STOPS = ("。", "！", "？")
 _STOPS = (".", "!", "?", *_WIDE_STOPS)
@@ -21,12 +26,12 @@ def spans(text: str) -> list[tuple[int, int]]:
     """
     from sentencex import get_sentence_boundaries  # late, since most commands split nothing
 
-    masked = _masked(text)
-    ends = [boundary["end_index"] for boundary in get_sentence_boundaries("en", masked)]
+    plain = masked(text)
+    ends = [boundary["end_index"] for boundary in get_sentence_boundaries("en", plain)]
     found = []
     start = 0
     for end in [*ends, len(text)]:
-        if _is_inside_a_name(masked, end):
+        if _is_inside_a_name(plain, end):
             continue
         piece = text[start:end]
         if piece.strip():
@@ -60,16 +65,7 @@ def unrepeated(text: str, earlier: str) -> str:
     return "" if text.strip() in earlier else text
 
 
-def _opening(text: str) -> str:
-    """The first finished sentence of the first line, or "" if there is none yet."""
-    line = text.lstrip().partition("\n")[0]
-    for _, end in spans(line):
-        if end > _SHORTEST_COPY and line[:end].endswith(_STOPS):
-            return line[:end]
-    return ""
-
-
-def _masked(text: str) -> str:
+def masked(text: str) -> str:
     """The text at the same length, with a plain word in place of each code span and formula.
 
     The library would end a sentence at the `?` of "the `?` operator".
@@ -77,6 +73,15 @@ def _masked(text: str) -> str:
     for pattern in (CODE, FORMULA, _SURROGATE):
         text = pattern.sub(lambda found: "X".ljust(len(found[0]), "x"), text)
     return text
+
+
+def _opening(text: str) -> str:
+    """The first finished sentence of the first line, or "" if there is none yet."""
+    line = text.lstrip().partition("\n")[0]
+    for _, end in spans(line):
+        if end > _SHORTEST_COPY and line[:end].endswith(_STOPS):
+            return line[:end]
+    return ""
 
 
 def _is_inside_a_name(text: str, position: int) -> bool:
