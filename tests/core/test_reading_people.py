@@ -39,7 +39,8 @@ def test_giving_up_is_told_from_a_hesitant_answer():
 
 
 def test_a_question_to_the_tutor_is_told_from_a_hesitant_answer():
-    assert asks_back("what does borrow mean?") and not asks_back("is it NULL?")
+    assert asks_back("what does borrow mean?")
+    assert not asks_back("is it NULL?")
 
 
 def test_distinct_topics_get_distinct_slugs():
@@ -47,7 +48,8 @@ def test_distinct_topics_get_distinct_slugs():
     assert [slug(topic) for topic in topics] == [
         *("c", "c-plus-plus", "c-sharp", "线性代数", "русский-язык", "sql-joins", "etc")
     ]
-    assert near("sql-join", "sql-joins") and not near("c", "c-plus-plus")
+    assert near("sql-join", "sql-joins")
+    assert not near("c", "c-plus-plus")
 
 
 @pytest.mark.parametrize("topic", ["???", "x" * 300])

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from tests import materials
 from tutor.core.links import deep_link
 from tutor.core.passage import Passage
-from tutor.sources import indexing
-from tutor.sources.contents import lines
+from tutor.sources import indexing, readers
+from tutor.sources.contents import contents
 from tutor.sources.index import Index
 from tutor.sources.readers import epub
 from tutor.sources.readers.reading import SourceError, spans
@@ -18,7 +18,7 @@ VIDEO = "https://www.youtube.com/watch?v=abc"
 def read(tmp_path):
     def run(name, text):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return list(lines(tmp_path / name))
+        return list(readers.read(tmp_path / name))
 
     return run
 
@@ -37,7 +37,8 @@ def test_markdown_keeps_code_and_knows_its_heading(read):
     text += "See [this](x.md).\n\n```\nx = 1\n```\n"
     found = read("a.md", "\ufeff" + text.replace("\n", "\r\n"))
     assert [line.text for line in found] == ["A Vec<T> is not `a. B`.", "See this.", "x = 1"]
-    assert found[0].trail == ("Top", "Sub") and found[2].code
+    assert found[0].trail == ("Top", "Sub")
+    assert found[2].code
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_a_page_loses_its_furniture_and_links_to_its_heading(tmp_path, indexed):
 
 def test_an_epub_is_read_in_the_order_of_its_spine(tmp_path):
     book = materials.epub(tmp_path / "a.epub", {"z": "<h1>First</h1>One.", "a": "<p>Two.</p>"})
-    assert [(line.heading, line.text) for line in lines(book)] == [
+    assert [(line.heading, line.text) for line in readers.read(book)] == [
         ("First", "One."),
         ("First", "Two."),
     ]
@@ -114,7 +115,7 @@ def test_an_epub_is_read_in_the_order_of_its_spine(tmp_path):
 
 def test_a_pdf_gives_pages_and_headings(tmp_path):
     pages = [[(16, h), *((10, text) for text in materials.prose(h))] for h in materials.REASONS]
-    line = list(lines(materials.pdf(tmp_path / "a.pdf", pages)))[4]
+    line = list(readers.read(materials.pdf(tmp_path / "a.pdf", pages)))[4]
     assert (line.page, line.heading, line.text) == (2, "Anchors", materials.prose("Anchors")[1])
 
 
@@ -146,6 +147,9 @@ DRM = {"META-INF/encryption.xml": '<e><CipherReference URI="x/a.xhtml"/></e>'}
         (lambda at: _written(at / "a.md", b" \n"), "empty"),
         (lambda at: _written(at / "a.docx", b"x"), "give Markdown"),
         (lambda at: at, "empty"),
+        (lambda at: _written(at / "a.1", b"a rotated log"), "not a man page"),
+        (lambda at: _written(at / "a.1", b".Dd May 1\n.Sh NAME"), "mdoc"),
+        (lambda at: _written(at / "a.1.gz", b"hello"), "not gzipped"),
         (_dangling, "dangling link"),
     ],
 )
@@ -165,7 +169,8 @@ def test_a_skill_is_read_in_its_order_without_what_is_missing(tmp_path, indexed)
     assert [(idea.title, idea.files) for idea in index.ideas] == [
         ("Tides rule", ("chapters/3-tides.md",))
     ]
-    assert "4-gone.md" in index.notes[0] and "not a PDF" in index.notes[1]
+    assert "4-gone.md" in index.notes[0]
+    assert "not a PDF" in index.notes[1]
     assert index.search('why "chain" OR weight*?', 1)[0].text == materials.prose("Anchors")[0]
 
 
@@ -173,9 +178,11 @@ def test_a_source_is_read_once_and_again_when_it_changes(tmp_path):
     source, index = materials.folder(tmp_path / "s"), tmp_path / "index"
     assert not indexing.refresh(source, index)
     made = index.stat().st_ino
-    assert not indexing.refresh(source, index) and index.stat().st_ino == made
+    assert not indexing.refresh(source, index)
+    assert index.stat().st_ino == made
     (source / "4.txt").write_text("Gulls follow trawlers.")
-    assert indexing.refresh(source, index) and Index(index).find("Gulls follow trawlers.")
+    assert indexing.refresh(source, index)
+    assert Index(index).find("Gulls follow trawlers.")
     index.write_text("damaged")
     indexing.refresh(source, index)
     assert Index(index).find("Gulls follow trawlers.")
@@ -266,6 +273,17 @@ def test_ordinary_material_can_be_asked_about(tmp_path, indexed, name, saved):
 
 
 def test_an_epub_chapter_with_no_heading_takes_its_title_from_the_contents(tmp_path):
-    contents = {"x/nav.xhtml": '<nav><a href="b.xhtml#top">Chapter 1</a></nav>'}
-    book = materials.epub(tmp_path / "a.epub", {"a": "<h1>Preface</h1>One.", "b": "Two."}, contents)
-    assert [line.heading for line in lines(book)] == ["Preface", "Chapter 1"]
+    listed = {"x/nav.xhtml": '<nav><a href="b.xhtml#top">Chapter 1</a></nav>'}
+    book = materials.epub(tmp_path / "a.epub", {"a": "<h1>Preface</h1>One.", "b": "Two."}, listed)
+    assert [line.heading for line in readers.read(book)] == ["Preface", "Chapter 1"]
+
+
+def test_an_idea_keeps_its_arrows_and_loses_its_closing_links(tmp_path):
+    (tmp_path / "SKILL.md").write_text(
+        "## Core ideas\n\n- **Decay.** The rate → 0 in time. → [7](a.md), [8](b.md)\n"
+        "- **Ropes.** They stretch like [nylon](a.md).\n"
+    )
+    assert [idea.text for idea in contents(tmp_path).ideas] == [
+        "Decay. The rate → 0 in time.",
+        "Ropes. They stretch like nylon.",
+    ]

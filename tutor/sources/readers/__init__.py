@@ -1,1 +1,51 @@
-"""Readers: one module for each format of study material, from a file to its passages."""
+"""Readers: one module for each format of study material, from a file to its passages.
+
+A reader is a module with `read(path) -> Iterator[Passage]`, which raises `SourceError` for a file
+that it can't read. To add a format, write that module and give it a row in `FORMATS`. Most readers
+only say what the document's blocks are, and leave sentences and citations to `blocks.py`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from tutor.core.passage import Passage
+from tutor.sources.readers.reading import SourceError
+
+
+@dataclass(frozen=True)
+class SourceFormat:
+    name: str  # as the learner is told it
+    module: str  # imported at first use, since some readers are slow to load
+    endings: tuple[str, ...]
+
+
+_MAN_SECTIONS = tuple(f".{section}{packed}" for packed in ("", ".gz") for section in range(1, 9))
+
+FORMATS = (
+    SourceFormat("Markdown", "markdown", (".md", ".markdown", ".mdx", ".rst")),
+    SourceFormat("text", "plain_text", (".txt", ".text")),
+    SourceFormat("PDF", "pdf", (".pdf",)),
+    SourceFormat("EPUB", "epub", (".epub",)),
+    SourceFormat("HTML", "html", (".html", ".htm", ".xhtml")),
+    SourceFormat("subtitles (SRT, VTT)", "subtitles", (".srt", ".vtt")),
+    SourceFormat("man pages", "man", _MAN_SECTIONS),
+)
+READERS = {ending: known.module for known in FORMATS for ending in known.endings}
+FORMAT_NAMES = f"{', '.join(known.name for known in FORMATS[:-1])} or {FORMATS[-1].name}"
+
+
+def is_readable(name: str) -> bool:
+    """Whether a file of this name has a reader."""
+    return name.casefold().endswith(tuple(READERS))
+
+
+def read(path: Path) -> Iterator[Passage]:
+    """The passages of a file that `is_readable`, in order."""
+    ending = next(ending for ending in READERS if path.name.casefold().endswith(ending))
+    reader = import_module(f"{__name__}.{READERS[ending]}")
+    try:
+        yield from (passage for passage in reader.read(path) if passage.text.strip())
+    except OSError as error:
+        raise SourceError(f"Can't read {path}: {error.strerror}.") from None

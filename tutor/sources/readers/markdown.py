@@ -1,160 +1,121 @@
-"""Markdown and plain text, with the times that notes on a video carry."""
+"""Markdown. It may hold any HTML, so it is rendered to HTML and read as that is."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from html import escape
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from tutor.core.links import is_web_address, second_in, seconds
+from tutor.core.language.sentences import FORMULA
 from tutor.core.passage import Passage
-from tutor.sources.readers.reading import Trail, code_block, spans, text_of, tidy
+from tutor.sources.readers import kramdown, mdbook
+from tutor.sources.readers.blocks import Block, CodeListing, Heading, Prose, passages
+from tutor.sources.readers.reading import text_of, tidy
+from tutor.sources.readers.timestamps import opening_address
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.S)
-_STAMP = r"\d{1,3}(?::[0-5]\d){1,2}"
-_TIME = re.compile(rf"(?<![\w\])])\[({_STAMP})\]|(https?://\S*[?&#]t=\w+(?:&\S*\w)?)")
-_PLAYS = re.compile(
-    r"#t=|[?&]t=\w*[hms]\b|youtu\.?be|vimeo|bilibili|twitch"
-)  # a forum has a t= too
-_CHAPTER = re.compile(
-    r"(?i)#+ (.+)|((?:chapter|part|lesson) [\dIVXLC]+\b.{0,60}|第.{1,4}章.{0,30})"
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+_TITLE = re.compile(r"""^title:[ \t]*(["']?)(?P<title>[^\s>|].*?)\1[ \t]*$""", re.MULTILINE)
+_HEADING_ID = re.compile(r"\s*\{\s*#[^{}]*\}\s*$")
+# Any other tag within a sentence is meant as text, like the <T> of Vec<T>.
+_KNOWN_TAG = re.compile(
+    r"""<!-- | </? (?: a|abbr|b|br|caption|cite|code|del|div|em|i|img|ins|kbd|li|mark|ol|p|q|rp|rt
+        |ruby|s|small|span|strong|sub|sup|table|tbody|td|th|thead|tr|tt|u|ul|cnx-pi ) [\s/>]""",
+    re.VERBOSE,
 )
-_MATHS = re.compile(r"(?s)(```.*?```|`[^`\n]+`)|(?<![\w\\])\$\S[^$\n]{0,200}(?<=\S)\$(?!\d)")
-_TAGS = re.compile(r"</?(?:a|b|i|p|br|em|strong|span|div|img|kbd|code|u|mark)\b|<!--")
-
-Mark = tuple[int, int, str]  # how far into the text, the second, and any address
-
-
-def tokens(text: str) -> list[Token]:
-    """Maths is kept from the parser, which would read its stars as emphasis."""
-    safe = _MATHS.sub(lambda m: m[1] or re.sub(r"[*_\\<\[]", r"\\\g<0>", m[0]), body(text))
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(safe)
-
-
-def body(text: str) -> str:
-    return _FRONT_MATTER.sub("", text)
 
 
 def read(path: Path) -> Iterator[Passage]:
-    text, at = body(text_of(path)), Passage("")
-    first, _, rest = text.lstrip().partition("\n")
-    if is_web_address(address := first.strip("<> \t")) and " " not in address:
-        at, text = replace(at, link=address, second=_second(address)), rest
-    return (
-        _plain_lines(text, at) if path.suffix.casefold() in (".txt", ".text") else _lines(text, at)
-    )
+    from tutor.sources.readers import html_blocks  # late: listing a folder needs no HTML parser
+
+    whole = text_of(path)
+    recording, text = opening_address(without_front_matter(whole))
+    text = kramdown.as_commonmark(mdbook.with_includes(text, path))
+    page = html_blocks.parse(_parser().render(text))
+    blocks = list(_as_shown(html_blocks.blocks(page)))
+    if not any(isinstance(block, Heading) and block.depth == 1 for block in blocks):
+        blocks.insert(0, Heading(_title(whole), depth=1))
+    return passages(blocks, timed=True, recording=recording)
 
 
-def _plain_lines(text: str, at: Passage) -> Iterator[Passage]:
-    trail = Trail()
-    for block in re.split(r"\n\s*\n", text):
-        marks: list[Mark] = []
-        words = _untimed(block.strip(), 0, marks)
-        if title := _CHAPTER.fullmatch(words):
-            at = replace(at, trail=trail.enter(1, title[1] or title[2]))
+def tokens(text: str) -> list[Token]:
+    return _parser().parse(without_front_matter(text))
+
+
+def without_front_matter(text: str) -> str:
+    return _FRONT_MATTER.sub("", text)
+
+
+def plain_text(inline: Sequence[Token]) -> str:
+    """The words of some inline tokens, without their markup."""
+    pieces = []
+    for token in inline:
+        if token.type == "text" or (token.type == "html_inline" and not _is_markup(token)):
+            pieces.append(token.content)
+        elif token.type == "code_inline":
+            pieces.append(f"`{token.content}`")
+        elif token.type in ("softbreak", "hardbreak"):
+            pieces.append(" ")
+    return tidy("".join(pieces))
+
+
+def _title(text: str) -> str:
+    """The title that the front matter gives, or ""."""
+    front_matter = _FRONT_MATTER.match(text)
+    found = _TITLE.search(front_matter[0]) if front_matter else None
+    return re.sub(r"</?\w+[^>]*>|\\(?=\")", "", found["title"]) if found else ""
+
+
+def _as_shown(blocks: Iterator[Block]) -> Iterator[Block]:
+    """Without what is written for the site's generator, and hidden from its readers."""
+    for block in blocks:
+        if isinstance(block, Prose | CodeListing) and mdbook.has_directive(block.text):
+            continue
+        if isinstance(block, Heading):
+            yield replace(block, text=_HEADING_ID.sub("", block.text))
+        elif isinstance(block, CodeListing) and block.language == "rust":
+            yield replace(block, text=mdbook.without_hidden_lines(block.text))
         else:
-            yield from _timed(words, marks, at)
-        at = _at(at, marks[-1]) if marks else at
+            yield block
 
 
-def _lines(text: str, at: Passage) -> Iterator[Passage]:
-    trail, quoted_from, listed = Trail(), 0, tokens(text)
-    row: list[str] | None = None
-    for n, token in enumerate(listed):
-        if token.type in ("fence", "code_block"):
-            yield from code_block(token.content, at)
-        elif token.type == "html_block":
-            from tutor.sources.readers import html
-
-            inside = html.lines(token.content.encode(), "")
-            yield from (replace(at, text=x.text, code=x.code, opens=x.opens) for x in inside)
-        elif token.type == "tr_open":
-            row = []
-        elif token.type == "tr_close" and row is not None:
-            yield replace(at, text=" | ".join(row)[:600], opens=True)
-            row = None
-        elif token.type == "blockquote_open":
-            quoted_from = n
-        elif token.type == "inline":
-            words, marks = _plain(token)
-            if listed[n - 1].type == "heading_open":
-                # A heading in a quotation titles an aside, and so is no parent of what follows.
-                depth = 7 if quoted_from == n - 2 and token.level > 1 else listed[n - 1].tag[1]
-                at = replace(at, trail=trail.enter(int(depth), words))
-                at = at if at.link else replace(at, second=None)
-            elif row is not None:
-                row.append(tidy(words))
-            else:
-                yield from _timed(words, marks, at)
-            at = _at(at, marks[-1]) if marks else at
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.inline.ruler.before("escape", "formula", _take_formula)
+    parser.add_render_rule("html_inline", _render_tag)
+    parser.add_render_rule("code_inline", _render_code)
+    return parser
 
 
-def plain_text(token: Token) -> str:
-    return tidy(_plain(token)[0])
+def _take_formula(state: StateInline, silent: bool) -> bool:
+    """Take TeX or MathML whole, before the parser can read its stars as emphasis."""
+    if state.src.startswith("$", state.pos):
+        found, kind = FORMULA.match(state.src, state.pos, state.posMax), "text"
+    else:
+        found, kind = kramdown.MATHML.match(state.src, state.pos, state.posMax), "html_inline"
+    if not found:
+        return False
+    if not silent:
+        state.push(kind, "", 0).content = found[0]
+    state.pos = found.end()
+    return True
 
 
-def _plain(token: Token) -> tuple[str, list[Mark]]:
-    """An inline's words without their markup, and the times taken out of them."""
-    text, address, opened = "", "", 0
-    marks: list[Mark] = []
-    for child in token.children or []:
-        if child.type == "link_open":
-            address, opened = str(child.attrs.get("href", "")), len(text)
-        elif child.type == "link_close":
-            label = text[opened:].strip("[] ")
-            stamp = seconds(label) if re.fullmatch(_STAMP, label) else None
-            second = _second(address) if stamp is None else second_in(address) or stamp
-            if second is not None and is_web_address(address):
-                text = text[:opened] if stamp is not None or label == address else text
-                marks.append((len(text), second, address))
-            address = ""
-        elif child.type == "code_inline":
-            text += f"`{child.content}`"
-        elif child.type.endswith("break"):
-            text += "\n"
-        elif child.type == "html_inline" and re.match(r"</?su[bp]>", child.content):
-            text += {"<sup>": "^", "<sub>": "_"}.get(child.content, "")
-        elif child.type == "html_inline" and not _TAGS.match(child.content):
-            text += child.content  # Vec<T>
-        elif child.type == "text":
-            text += child.content if address else _untimed(child.content, len(text), marks)
-    return text, marks
+def _is_markup(tag: Token) -> bool:
+    return bool(_KNOWN_TAG.match(tag.content) or kramdown.MATHML.match(tag.content))
 
 
-def _untimed(text: str, offset: int, marks: list[Mark]) -> str:
-    kept, position = "", 0
-    for found in _TIME.finditer(text):
-        second = seconds(found[1]) if found[1] else _second(found[2])
-        if second is not None and (found[1] or is_web_address(found[2])):
-            kept, position = kept + text[position : found.start()], found.end()
-            marks.append((offset + len(kept), second, found[2] or ""))
-    return kept + text[position:]
+def _render_tag(_renderer: object, inline: Sequence[Token], index: int, *_: object) -> str:
+    tag = inline[index]
+    return tag.content if _is_markup(tag) else escape(tag.content)
 
 
-def _at(line: Passage, mark: Mark) -> Passage:
-    return replace(line, second=mark[1], link=mark[2] or line.link)
-
-
-def _second(address: str) -> int | None:
-    return second_in(address) if _PLAYS.search(address) else None
-
-
-def _timed(text: str, marks: list[Mark], at: Passage) -> Iterator[Passage]:
-    """Times that open their rows, perhaps after a name, lead their words. Others follow them."""
-    places = [mark[0] for mark in marks]
-    if leading := bool(marks) and _opens_a_row(text, places[0]):
-        places = [text.rfind("\n", 0, p) + 1 if _opens_a_row(text, p) else p for p in places]
-    for start, end in spans(text, places if leading else ()):
-        passed = bisect_right(places, end - len(text[start:end].lstrip()))
-        own = passed - 1 if leading else min(passed, len(marks) - 1)
-        here = _at(at, marks[own]) if own >= 0 else at
-        yield replace(here, text=tidy(text[start:end]).replace(" ()", ""), opens=not start)
-
-
-def _opens_a_row(text: str, place: int) -> bool:
-    before = text[max(place - 40, 0) : place].rpartition("\n")[2]
-    followed = text[place : place + 20].partition("\n")[0].strip(" :.)")
-    return len(before) < 30 and not re.search(r"[.!?。]", before) and bool(followed or not before)
+def _render_code(_renderer: object, inline: Sequence[Token], index: int, *_: object) -> str:
+    """With its backticks, so that a heading keeps them too."""
+    code = inline[index].content
+    return escape(f"`` {code} ``" if "`" in code else f"`{code}`")

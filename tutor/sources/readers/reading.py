@@ -1,6 +1,5 @@
-"""What every reader shares: its failure, decoding, and cutting a paragraph into lines."""
+"""What every reader shares: its failure, decoding, and cutting text into quotable sentences."""
 
-import codecs
 import re
 import unicodedata
 from bisect import bisect_right
@@ -9,19 +8,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from tutor.core.errors import TutorError
+from tutor.core.language import sentences
 from tutor.core.language.text import one_line
 from tutor.core.passage import Passage
 
 MAX_TEXT_BYTES = 20_000_000
 MAX_BOOK_BYTES = 300_000_000
-LONGEST_CODE = 1500  # characters
 
-_END = re.compile(
-    r"""(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bal)(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bFig)(?<!\.)
-        [.!?]["”’)]*\s+(?![a-z])|\.\s+(?=(?:The|This|When|If|In|It|We|So|Now|But|For)\s)
-        |[。！？।؟]["”’）]*\s*|`[^`]{1,200}`""",
-    re.X,
-)
+# In characters. A sentence over three times the length of a piece is cut into pieces.
+PIECE = 200
+EASTERN_PIECE = 60  # Chinese and Japanese say more with each character
+LONGEST_WITH_FORMULAS = 3000  # TeX is long, and half a formula is false
+
+_EASTERN_RUN = re.compile(r"[\u3040-\u9fff]{8}")
+_WIDE = r"[\u3000-\u9fff\uff00-\uffef]"
+_SPACE_BETWEEN_WIDE = re.compile(rf"(?<={_WIDE}) (?={_WIDE})")
 
 
 class SourceError(TutorError):
@@ -34,75 +35,64 @@ def checked_size(path: Path, limit: int) -> None:
 
 
 def text_of(path: Path) -> str:
+    """A text file's contents, with "\\n" at the end of each line."""
     checked_size(path, MAX_TEXT_BYTES)
-    return decoded(path.read_bytes(), str(path))
+    return re.sub(r"\r\n?", "\n", decoded(path.read_bytes(), str(path)))
 
 
 def decoded(data: bytes, name: str) -> str:
-    """Subtitles and old notes come in many encodings, so one that isn't UTF is guessed."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    elif b"\0" in data:
+    """Bytes as text. Subtitles and old notes come in many encodings, and seldom say which."""
+    from charset_normalizer import from_bytes
+
+    # Any bytes at all can pass for UTF-16, so that is taken only with its byte order mark.
+    text = from_bytes(data, cp_exclusion=["utf_16_le", "utf_16_be"]).best()
+    if text is None or "\0" in str(text):
         raise SourceError(f"{name} is not text. Save it as UTF-8.")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = _guessed(data)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _guessed(data: bytes) -> str:
-    import charset_normalizer
-
-    mostly_ascii = sum(byte > 127 for byte in data[:100_000]) < len(data[:100_000]) / 12
-    best = None if mostly_ascii else charset_normalizer.from_bytes(data).best()
-    return str(best) if best else data.decode("cp1252", "replace")
+    return str(text)
 
 
 def tidy(text: str) -> str:
     """One line, with no space where a wrap fell between Chinese or Japanese characters."""
-    line = one_line(unicodedata.normalize("NFC", text).replace("\xad", ""))
-    return re.sub(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])", "", line)
-
-
-def spans(text: str, pauses: Sequence[int] = ()) -> Iterator[tuple[int, int]]:
-    """Where each sentence lies. One too long to quote is cut at a pause, or else at a space."""
-    start = 0
-    ends = [found.end() for found in _END.finditer(text) if not found[0].startswith("`")]
-    for end in [*ends, len(text)]:
-        size = 60 if re.search(r"[\u3040-\u9fff]{8}", text[start : start + 40]) else 200
-        endless = end - start > 3 * size
-        while endless and end - start > 1.5 * size:
-            near = pauses[(n := bisect_right(pauses, start + size // 3)) : n + 1]
-            cut = text.rfind(" ", start + size // 2, start + size)
-            cut = near[0] if near and near[0] < start + 1.5 * size else max(cut, 0) or start + size
-            yield start, cut
-            start = cut
-        if text[start:end].strip():
-            yield start, end
-        start = end
+    without_soft_hyphens = unicodedata.normalize("NFC", text).replace("\xad", "")
+    return _SPACE_BETWEEN_WIDE.sub("", one_line(without_soft_hyphens))
 
 
 def paragraph(text: str, at: Passage) -> Iterator[Passage]:
     """The sentences of a paragraph that lies where `at` does."""
     text = tidy(text)
     for start, end in spans(text):
-        yield replace(at, text=text[start:end].strip(), opens=not start)
+        yield replace(at, text=text[start:end].strip(), opens=start == 0)
 
 
-def code_block(text: str, at: Passage) -> Iterator[Passage]:
-    if text.strip() and len(text) <= LONGEST_CODE and "{{#" not in text:  # mdBook's includes
-        yield replace(at, text=text.strip("\n"), code=True, opens=True)
+def spans(text: str, pauses: Sequence[int] = ()) -> Iterator[tuple[int, int]]:
+    """Where each sentence lies. One too long to quote is cut at a pause, or else at a space."""
+    for start, end in _whole_sentences(text):
+        is_eastern = _EASTERN_RUN.search(text, start, start + 40)
+        piece = EASTERN_PIECE if is_eastern else PIECE
+        has_formula = sentences.FORMULA.search(text, start, end)
+        longest = LONGEST_WITH_FORMULAS if has_formula else 3 * piece
+        if end - start > longest:
+            while end - start > 1.5 * piece:
+                cut = _next_cut(text, start, piece, pauses)
+                yield start, cut
+                start = cut
+        yield start, end
 
 
-class Trail:
-    """The headings that are in force as a document is read."""
+def _whole_sentences(text: str) -> list[tuple[int, int]]:
+    """Published prose opens no sentence in lower case, so "approx. five" is not cut."""
+    found: list[tuple[int, int]] = []
+    for start, end in sentences.spans(text):
+        if found and "a" <= text[start] <= "z" and text[found[-1][1] - 1].isascii():
+            start, _ = found.pop()
+        found.append((start, end))
+    return found
 
-    def __init__(self) -> None:
-        self._open: list[tuple[float, str]] = []
 
-    def enter(self, depth: float, title: str) -> tuple[str, ...]:
-        if title := tidy(title)[:150]:
-            self._open = [*(pair for pair in self._open if pair[0] < depth), (depth, title)]
-        return tuple(title for _, title in self._open)
+def _next_cut(text: str, start: int, piece: int, pauses: Sequence[int]) -> int:
+    """Where to end the piece that begins at `start`."""
+    following = bisect_right(pauses, start + piece // 3)
+    if following < len(pauses) and pauses[following] < start + 1.5 * piece:
+        return pauses[following]
+    space = text.rfind(" ", start + piece // 2, start + piece)
+    return space if space != -1 else start + piece

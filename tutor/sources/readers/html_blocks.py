@@ -1,0 +1,268 @@
+"""A tree of HTML as headings, paragraphs, table rows and listings."""
+
+import re
+from collections.abc import Iterator
+
+import lxml.etree
+import lxml.html
+from lxml.html import HtmlElement
+
+from tutor.core.language.sentences import FORMULA
+from tutor.sources.readers import mathml
+from tutor.sources.readers.blocks import (
+    AsideEnd,
+    AsideStart,
+    Block,
+    CodeListing,
+    Heading,
+    Prose,
+    TableRow,
+)
+from tutor.sources.readers.furniture import classes, remove_furniture
+from tutor.sources.readers.timestamps import Hyperlink
+
+LONGEST_ROW = 600  # characters; a longer row's cells are read as paragraphs
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCK_NAMES = """article aside blockquote body caption center dd details div dl dt figcaption
+figure header hr li main ol p section summary table td th tr ul"""
+_BLOCKS = frozenset(_BLOCK_NAMES.split())
+_CALLOUTS = frozenset({"caution", "important", "note", "sidebar", "tip", "warning"})
+_LANGUAGE_CLASS = re.compile(r"(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#-]+)")
+_NO_LANGUAGE = frozenset({"default", "none", "plain", "plaintext", "text"})
+
+
+def parse(text: str) -> HtmlElement:
+    """The tree of a page or a fragment, however broken."""
+    parser = lxml.html.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    try:
+        # As bytes, since lxml refuses a string that declares an encoding.
+        return lxml.html.document_fromstring(text.encode(errors="replace"), parser=parser)
+    except lxml.etree.ParserError:  # its word for an empty page
+        return lxml.html.Element("html")
+
+
+def blocks(root: HtmlElement) -> Iterator[Block]:
+    """What a reader sees under `root`, in order. The tree loses its furniture."""
+    remove_furniture(root)
+    return _with_formulas_in_their_sentences(_Walk().through(root))
+
+
+class _Walk:
+    """Gathers text until the edge of a block. It doesn't recurse, since pages nest very deep."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._text = ""
+        self._links: list[Hyperlink] = []
+        self._link_start = 0
+        self._line: HtmlElement | None = None  # the heading or row that is being read as one line
+        self._asides: list[HtmlElement] = []
+
+    def through(self, root: HtmlElement) -> list[Block]:
+        walk = lxml.etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
+            if event == "end":
+                self._leave(element)
+                self._text += (element.tail or "") if element is not root else ""
+            elif self._take_whole(element):
+                walk.skip_subtree()
+            else:
+                self._enter(element)
+                self._text += element.text or ""
+        self._end_paragraph()
+        return self._blocks
+
+    def _take_whole(self, element: HtmlElement) -> bool:
+        """Read a listing, a formula or a code span, and say whether it was one."""
+        if element.tag == "pre":
+            self._end_paragraph()
+            self._blocks.append(CodeListing(_code(element), _language(element)))
+        elif formula := _formula(element):
+            self._text += formula
+        elif element.tag in ("code", "tt", "samp") and element.find(".//pre") is None:
+            in_heading = self._line is not None and self._line.tag in _HEADINGS
+            self._text += element.text_content() if in_heading else _code_span(element)
+        else:
+            return False
+        return True
+
+    def _enter(self, element: HtmlElement) -> None:
+        if element.tag == "a":
+            self._link_start = len(self._text)
+        elif element.tag in ("sup", "sub"):
+            self._text += _script_marks(element)[0]
+        elif self._line is not None:
+            is_later_cell = element.tag in ("td", "th") and element.getprevious() is not None
+            if is_later_cell:
+                self._text += " | "
+        elif element.tag in _HEADINGS or _is_short_row(element):
+            self._end_paragraph()
+            self._line = element
+        elif _is_block(element):
+            self._end_paragraph()
+            self._open_any_aside(element)
+
+    def _leave(self, element: HtmlElement) -> None:
+        if element.tag == "a":
+            self._links.append(
+                Hyperlink(self._link_start, len(self._text), element.get("href", ""))
+            )
+        elif element.tag in ("sup", "sub"):
+            self._text += _script_marks(element)[1]
+        elif element is self._line:
+            self._end_line(element)
+        elif element.tag == "br" or (self._line is not None and _is_block(element)):
+            self._text += " "
+        elif _is_block(element):
+            self._end_paragraph()
+            if self._asides and self._asides[-1] is element:
+                self._asides.pop()
+                self._blocks.append(AsideEnd())
+
+    def _open_any_aside(self, element: HtmlElement) -> None:
+        title = _implied_heading(element)
+        if title or element.tag in ("aside", "blockquote") or classes(element) & _CALLOUTS:
+            self._asides.append(element)
+            self._blocks.append(AsideStart())
+        if title:
+            self._blocks.append(title)
+
+    def _end_line(self, element: HtmlElement) -> None:
+        text, links = self._take_text()
+        self._line = None
+        if element.tag == "tr":
+            if text.replace("|", "").strip():
+                self._blocks.append(TableRow(text, links))
+            return
+        only_labels_its_box = self._asides and text.strip().casefold() in _CALLOUTS
+        if not only_labels_its_box:
+            depth = int(str(element.tag)[1])
+            title = re.sub(r"\s*¶\s*$|\s+#\s*$", "", text)  # a permalink's sign, but not C#'s
+            self._blocks.append(Heading(title, depth, _anchor(element), links))
+
+    def _end_paragraph(self) -> None:
+        text, links = self._take_text()
+        if text.strip():
+            self._blocks.append(Prose(text, links))
+
+    def _take_text(self) -> tuple[str, tuple[Hyperlink, ...]]:
+        taken = self._text, tuple(self._links)
+        self._text, self._links, self._link_start = "", [], 0
+        return taken
+
+
+def _is_block(element: HtmlElement) -> bool:
+    return element.tag in _BLOCKS or element.get("data-type") == "title"
+
+
+def _is_short_row(element: HtmlElement) -> bool:
+    """Whether it is a row of data, and not of a table that only lays out the page."""
+    if element.tag != "tr" or len(element) < 2:
+        return False
+    holds_blocks = next(element.iterdescendants("table", "pre", *_HEADINGS), None) is not None
+    return not holds_blocks and len(" ".join(element.text_content().split())) <= LONGEST_ROW
+
+
+def _implied_heading(element: HtmlElement) -> Heading | None:
+    """A title for a part that its markup sets apart without a heading."""
+    kind = element.get("data-type")  # OpenStax's
+    if kind == "abstract" or "chapter-objectives" in classes(element):
+        return Heading("Learning objectives", depth=0)
+    if kind == "exercise" and not element.xpath("ancestor::*[@data-type='example']"):
+        return Heading("Exercises", depth=0)  # an example's exercise is worked, and so is taught
+    if element.tag == "dl":
+        signature = element.find("dt[@id]")  # of a function or a class, in Sphinx
+        if signature is not None and "sig" in classes(signature):
+            name = signature.get("id", "")
+            return Heading(re.sub(r"^(c|cmdoption|envvar)[.-]", "", name), depth=0, anchor=name)
+    return None
+
+
+def _anchor(heading: HtmlElement) -> str:
+    """The id of the heading, of a target in or just before it, or of the section that it opens."""
+    own = heading.xpath(
+        "@id | .//a/@id | .//a/@name | preceding-sibling::*[1][self::a][not(node())]/@name"
+    )
+    if own:
+        return heading.get("id") or str(own[0])
+    element = heading
+    for parent in heading.iterancestors("div", "section", "article", "header"):
+        if any(earlier.text_content().strip() for earlier in element.itersiblings(preceding=True)):
+            break
+        targets = parent.xpath("@id | a[not(node())][1]/@id")
+        if targets:
+            return str(targets[0])
+        element = parent
+    return ""
+
+
+def _formula(element: HtmlElement) -> str:
+    """The element as `$…$`, if it is MathML or TeX that waits for MathJax; otherwise ""."""
+    if mathml.local_name(element) == "math":
+        return mathml.as_text(element) or " "
+    if element.tag == "script":  # the only ones that are left hold TeX
+        return mathml.in_dollars(element.text or "")
+    if "math" in classes(element):
+        tex = re.fullmatch(r"\s*\\[(\[](.*)\\[)\]]\s*", element.text_content(), re.DOTALL)
+        return mathml.in_dollars(tex[1]) if tex else ""
+    return ""
+
+
+def _script_marks(element: HtmlElement) -> tuple[str, str]:
+    """What goes before and after raised or lowered text: 2^31, x^(n+1), H_2O, but 19th."""
+    text = element.text_content().strip()
+    if text in ("", "st", "nd", "rd", "th", "®", "™"):
+        return "", ""
+    sign = "^" if element.tag == "sup" else "_"
+    is_one_term = re.fullmatch(r"[-−–+]?[\w.]*[-−–+]?", text)
+    return (sign, "") if is_one_term else (f"{sign}(", ")")
+
+
+def _code_span(element: HtmlElement) -> str:
+    code = element.text_content()
+    if not code.strip():
+        return code
+    return f"`` {code} ``" if "`" in code else f"`{code}`"
+
+
+def _code(listing: HtmlElement) -> str:
+    for line_break in listing.iter("br"):
+        line_break.tail = "\n" + (line_break.tail or "")
+    return re.sub(r"\r\n?", "\n", listing.text_content())
+
+
+def _language(listing: HtmlElement) -> str:
+    """As the listing, its `code` or one of the two elements around it states it; otherwise ""."""
+    for element in [*listing.findall("code"), listing, *listing.xpath("parent::* | ../parent::*")]:
+        in_class = _LANGUAGE_CLASS.search(element.get("class", ""))
+        stated = in_class[1] if in_class else element.get("data-lang", "")
+        if stated:
+            return "" if stated.casefold() in _NO_LANGUAGE else stated.casefold()
+    return ""
+
+
+def _with_formulas_in_their_sentences(found: list[Block]) -> Iterator[Block]:
+    """A formula on a line of its own is still part of the sentence that runs through it."""
+    held: Prose | None = None
+    for block in found:
+        if held and isinstance(block, Prose) and _runs_on(held.text.strip(), block.text.strip()):
+            held = Prose(f"{held.text} {block.text}", held.links)
+            continue
+        if held:
+            yield held
+        held = block if isinstance(block, Prose) else None
+        if held is None:
+            yield block
+    if held:
+        yield held
+
+
+def _runs_on(before: str, after: str) -> bool:
+    if before.endswith((".", "?", "!", "。")):
+        return False
+    is_formula = FORMULA.fullmatch(after.rstrip(".,;:?"))
+    follows_a_formula = before.rstrip(",;").endswith("$") and after[0].islower()
+    return bool(is_formula or follows_a_formula)
