@@ -19,8 +19,9 @@ _LINKS_TO_CONTENTS = (
     "//iframe[contains(@src, 'toc')]/@src",  # mdBook
     "//link[@rel='contents' or @rel='toc' or @rel='up']/@href",
     "//a[@rel='contents' or @rel='toc' or @rel='up' or @accesskey='u' or @accesskey='U']/@href",
-    "//a[normalize-space() = 'Contents' or normalize-space() = 'Table of Contents'"
-    " or normalize-space() = 'Table of contents']/@href",
+    "//a[normalize-space() = 'Contents'"
+    " or contains(., 'Table of contents') or contains(., 'Table of Contents')]/@href",
+    "//link[@rel='home' or @rel='start']/@href|//a[@accesskey='h']/@href",  # DocBook
 )
 
 
@@ -50,7 +51,7 @@ def links_in(root: HtmlElement, address: str) -> tuple[PageLink, ...]:
 
 
 def contents_pages(root: HtmlElement, address: str) -> tuple[str, ...]:
-    """The pages that this one points to as its table of contents, or as its chapter."""
+    """The pages that this one points to as its table of contents, its chapter or its book."""
     targets = [joined(address, str(href)) for way in _LINKS_TO_CONTENTS for href in root.xpath(way)]
     return tuple(dict.fromkeys(target for target in targets if target and target != address))
 

@@ -4,8 +4,10 @@ Choosing sources looks at dozens of pages while the learner waits, so a skim cut
 notes no places. What is taught and quoted always comes from the readers.
 """
 
+import hashlib
 import re
 import tempfile
+import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -14,13 +16,14 @@ from urllib.parse import urlsplit
 
 import lxml.etree
 import lxml.html
+import msgspec
 from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 
 from tutor.core.errors import WebError
 from tutor.core.language.text import one_line, shorten
 from tutor.sources import contents
-from tutor.sources.page_links import PageLink, contents_pages, links_in
+from tutor.sources.page_links import PageLink, contents_pages, joined, links_in
 from tutor.sources.readers.reading import MAX_TEXT_BYTES, SourceError, checked_size, decoded
 from tutor.sources.web.fetch import Download
 
@@ -28,6 +31,7 @@ LONGEST_TITLE = 80
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
+_ONE_READER = threading.Lock()  # the PDF library crashes if two threads use it
 _SURROUNDINGS = (
     ".//script|.//style|.//nav|.//footer|.//noscript|.//template|.//math|.//svg"
     "|.//*[@role='navigation' or @class='navheader' or @class='navfooter' or @class='headerlink']"
@@ -50,6 +54,7 @@ class Skim:
     work: str = ""  # the book or site that it says it belongs to
     headings: tuple[str, ...] = ()
     links: tuple[PageLink, ...] = ()
+    linked_in_text: frozenset[str] = frozenset()  # the addresses that are not only in its menus
     contents_pages: tuple[str, ...] = ()  # where its table of contents may be, likeliest first
     linked_share: float = 0  # of its text, that lies in links
     published: date | None = None
@@ -61,12 +66,12 @@ class Skim:
         return self.linked_share > 0.5
 
 
-def skim_file(path: Path) -> Skim:
-    """Raises `SourceError` if the file can't be read."""
+def skim_file(path: Path, cache: Path | None = None) -> Skim:
+    """Raises `SourceError` if the file can't be read. A book's skim is kept in the `cache`."""
     suffix = path.suffix.casefold()
-    if suffix not in (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES):
-        return _through_reader(path, str(path))
     try:
+        if suffix not in (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES):
+            return _cached(path, cache) if cache else _through_reader(path, str(path))
         checked_size(path, MAX_TEXT_BYTES)
         body = path.read_bytes()
     except OSError as error:
@@ -90,11 +95,28 @@ def skim_download(page: Download) -> Skim:
         raise WebError("the page can't be read") from error
     if not skim.text.strip() and not skim.links:
         raise WebError("the page has no text without its scripts")
-    return replace(skim, work=skim.work or urlsplit(page.url).hostname or "", download=page)
+    return replace(skim, work=skim.work or _site_name(page.url), download=page)
+
+
+def _cached(path: Path, cache: Path) -> Skim:
+    facts = path.stat()
+    stamp = (facts.st_size, facts.st_mtime_ns)
+    record = cache / hashlib.sha256(bytes(path)).hexdigest()[:24]
+    with suppress(OSError, msgspec.DecodeError):
+        then, skim = msgspec.msgpack.decode(record.read_bytes(), type=tuple[tuple[int, int], Skim])
+        if then == stamp:
+            return skim
+    skim = _through_reader(path, str(path))
+    with suppress(OSError, UnicodeError):  # only a cache
+        cache.mkdir(parents=True, exist_ok=True)
+        record.write_bytes(msgspec.msgpack.encode((stamp, skim)))
+    return skim
 
 
 def _through_reader(path: Path, address: str) -> Skim:
-    passages = list(contents.lines(path))
+    contents.contents(path)  # which says why, if no reader suits the file
+    with _ONE_READER:
+        passages = list(contents.lines(path))
     headings = tuple(dict.fromkeys(heading for passage in passages for heading in passage.trail))
     outermost = {passage.trail[0] for passage in passages if passage.trail}
     title = outermost.pop() if len(outermost) == 1 else _file_name(address)
@@ -119,17 +141,20 @@ def _markup(body: bytes, address: str, *, is_html: bool) -> Skim:
     headings = [_text(heading) for heading in main.iter("h1", "h2", "h3", "h4")]
     title, work = _title_and_work(window_title, headings)
     text = "\n".join(line for line in map(one_line, _lines(main)) if line)
-    linked = sum(len(_text(link)) for link in main.iterfind(".//a[@href]"))
+    anchors = main.findall(".//a[@href]")
+    linked = sum(len(_text(anchor)) for anchor in anchors)
+    in_text = {joined(address, anchor.get("href", "")) for anchor in anchors}
     return Skim(
         address,
         shorten(_NUMBERING.sub("", title) or _file_name(address), LONGEST_TITLE),
         text,
-        shorten(named_work or work, LONGEST_TITLE),
-        tuple(headings),
-        links,
-        leads_to_contents,
-        linked / max(len(text), 1),
-        published,
+        work=shorten(named_work or work, LONGEST_TITLE),
+        headings=tuple(headings),
+        links=links,
+        linked_in_text=frozenset(in_text),
+        contents_pages=leads_to_contents,
+        linked_share=linked / max(len(text), 1),
+        published=published,
     )
 
 
@@ -188,6 +213,13 @@ def _published(root: HtmlElement) -> date | None:
 
 def _text(element: HtmlElement) -> str:
     return one_line(element.text_content())
+
+
+def _site_name(url: str) -> str:
+    """The host and the first folder, since one host may serve several manuals."""
+    address = urlsplit(url)
+    folders = address.path.split("/")[1:-1]
+    return "/".join([(address.hostname or "").removeprefix("www."), *folders[:1]])
 
 
 def _file_name(address: str) -> str:

@@ -11,9 +11,12 @@ from tutor.flows.session.desk import Desk
 from tutor.flows.session.port import Learner
 from tutor.sources.finding import Finder
 from tutor.sources.finding.places import SourcePlace
+from tutor.sources.finding.places.catalogue import PublishedManuals
 from tutor.sources.finding.places.installed import SYSTEM_FOLDERS, InstalledManuals, own_folders
 from tutor.sources.finding.places.library import NamedSources
+from tutor.sources.finding.places.man_pages import ManPages
 from tutor.sources.finding.places.web_search import WebSearch
+from tutor.sources.finding.places.wikimedia import WikimediaSite
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
 from tutor.sources.web.proxies import proxy_for
@@ -52,22 +55,32 @@ def web_for(settings: Settings) -> Web | None:
 
 
 def finder_for(settings: Settings) -> Finder:
-    """The order of its places is the order in which they are asked."""
     workspace = settings.workspace
     # A server shows its learners the system's manuals, and nothing from its owner's home.
     folders = SYSTEM_FOLDERS if workspace.confined else (*own_folders(), *SYSTEM_FOLDERS)
-    manuals = InstalledManuals(folders)
+    manuals, man_pages = InstalledManuals(folders), ManPages()
+    docs_dirs = [str(folder) for folder in settings.docs_dirs if workspace.admits(folder)]
 
     def may_read(path: Path) -> bool:
-        return workspace.admits(path) or (settings.local_docs and manuals.holds(path))
+        if workspace.admits(path):
+            return True
+        return settings.local_docs and (manuals.holds(path) or man_pages.holds(path))
 
+    # In the order in which they are asked.
     places: list[SourcePlace] = [
         NamedSources("Looking in your library", Library(workspace).sources)
     ]
     if settings.local_docs:
-        places += [manuals]
+        places += [NamedSources(manuals.doing, lambda: docs_dirs), manuals, man_pages]
+    if not settings.search_url:
+        places += [
+            PublishedManuals(),
+            WikimediaSite("Wikipedia", settings.wikipedia_url),
+            WikimediaSite("Wikibooks", settings.wikibooks_url),
+        ]
     places.append(WebSearch())
-    return Finder(PageCopies(), settings.today, web_for(settings), places, may_read)
+    cache = settings.cache_dir / "skims"
+    return Finder(PageCopies(), settings.today, web_for(settings), places, may_read, cache)
 
 
 def desk_for(settings: Settings, learner: Learner, team: Team) -> Desk:

@@ -1,8 +1,9 @@
 """Following a table of contents to a work's pages on the topic."""
 
+import asyncio
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from urllib.parse import urljoin, urlsplit
 
@@ -16,7 +17,12 @@ from tutor.sources.page_links import PageLink
 from tutor.sources.skim import Skim
 from tutor.sources.threads import abandonable
 
+MOST_STARTS = 3  # pages of one site, whose tables of contents are read
+MOST_CONTENTS = 2  # for each of those: its chapter's and its book's
+CHAPTER_FRONT = 0.25  # the share of its text that is links, on a page that opens a chapter
 MOST_OPENED = 20  # pages of one work, on the word of its contents
+MOST_HINTED = 6  # of those, for a section's title or for half of the topic's words
+ENOUGH_BY_TITLE = 3000  # words, with which no file's text is searched
 MOST_NEIGHBOURS = 8  # and more, for being in one chapter with a page on the topic
 _NOT_A_LESSON = re.compile(
     r"[\d.\s]*(preface|foreword|acknowledge?ments|copyright|licen[cs]e|index|bibliography|references"
@@ -43,20 +49,37 @@ async def browse(
     """The pages on the topic among those linked to, and those already `known` to be likely."""
     listed = _listed(links)
     for skim in known:
-        listed.setdefault(skim.address, ListedPage(skim.address, ()))
-    promising = [skim.address for skim in known] + await _promising(inquiry, topic, listed)
-    opened = await inquiry.open_each(promising, title)
-    work = _work(topic, title, listed, opened)
-    if topic.stems and (neighbours := _neighbours(work, listed, opened)):
-        opened |= await inquiry.open_each(neighbours, title)
-        work = _work(topic, title, listed, opened)
+        listed.setdefault(skim.address, ListedPage(skim.address, (), [skim.title]))
+    opened: dict[str, Skim] = {}
+
+    async def with_pages(addresses: Iterable[str]) -> Work:
+        opened.update(await inquiry.open_each(addresses, title))
+        pages = [page for page in listed.values() if page.address in opened]
+        return Work.of(title, [rated(topic, opened[page.address], page.chapters) for page in pages])
+
+    if not topic.stems:  # the topic is the whole work, so its opening is where to start
+        return await with_pages(list(listed)[:MOST_PAGES])
+    work = await with_pages([*(skim.address for skim in known), *_named(topic, listed)])
+    deeper = _listed(_in_chapters_opened(topic, opened.values()))
+    if unlisted := [address for address in deeper if address not in listed]:
+        listed |= deeper
+        work = await with_pages(unlisted[:MOST_OPENED])
+    if work.words < ENOUGH_BY_TITLE:
+        # Files cost nothing to fetch, so their text can be searched as well as their titles.
+        files = [address for address in listed if not is_web_address(address)]
+        work = await with_pages(
+            await abandonable(lambda: likeliest(topic, files, inquiry.may_read))
+        )
+    if neighbours := _neighbours(work, listed, opened):
+        work = await with_pages(neighbours)
     return work
 
 
 async def browse_around(inquiry: Inquiry, pages: Sequence[Skim]) -> Work:
     """The work that some pages belong to, through its table of contents or else their own links."""
     first = pages[0]
-    links = await _contents_of(inquiry, first) or first.links
+    contents = await asyncio.gather(*(_contents_of(inquiry, page) for page in pages[:MOST_STARTS]))
+    links = [link for listing in contents for link in listing] or first.links
     topic = inquiry.topic.within_site(first.work)
     return await browse(inquiry, topic, first.work, beside(first.address, links), pages)
 
@@ -74,29 +97,43 @@ def _is_page(link: PageLink) -> bool:
     return suffix in READERS
 
 
-async def _contents_of(inquiry: Inquiry, page: Skim) -> tuple[PageLink, ...]:
-    """The links of the first table of contents that does list the page."""
-    customary = [urljoin(page.address, name) for name in ("SUMMARY.md", "/llms.txt")]
-    if not page.address.endswith(".md"):
-        del customary[0]
-    for address in [*page.contents_pages[:2], *customary]:
-        if urlsplit(address).netloc != urlsplit(page.address).netloc:
-            continue
-        for contents in (await inquiry.open_each([address])).values():
-            listed = {link.address.removesuffix(".md") for link in contents.links}
-            if page.address.removesuffix(".md") in listed:
-                return _as_chapter(contents)
-    return ()
+async def _contents_of(inquiry: Inquiry, page: Skim) -> list[PageLink]:
+    """The links of the contents that the page names, or else of customary ones that list it."""
+    site = urlsplit(page.address).netloc
+    named = [address for address in page.contents_pages if urlsplit(address).netloc == site]
+    opened = await inquiry.open_each(named[:MOST_CONTENTS])
+    listings = [skim for skim in opened.values() if skim.is_listing or _lists(skim, page)]
+    if not listings:
+        customary = ["/llms.txt"]
+        if page.address.endswith(".md"):
+            customary += ["SUMMARY.md", "../SUMMARY.md"]
+        opened = await inquiry.open_each(urljoin(page.address, name) for name in customary)
+        listings = [skim for skim in opened.values() if _lists(skim, page)]
+    return [link for contents in listings for link in _under_its_title(contents)]
 
 
-def _as_chapter(contents: Skim) -> tuple[PageLink, ...]:
-    """Its links, where those in its own text are taken to lie under its title."""
-    return tuple(
-        PageLink(link.address, link.text, (contents.title, *link.chapters), listed=True)
-        if link.listed and contents.is_listing
-        else link
-        for link in contents.links
-    )
+def _lists(contents: Skim, page: Skim) -> bool:
+    """llms.txt lists a page under the address of its Markdown twin."""
+    addresses = {link.address.removesuffix(".md") for link in contents.links}
+    return page.address.removesuffix(".md") in addresses
+
+
+def _under_its_title(contents: Skim) -> list[PageLink]:
+    """Its links, where those that its own text lists are taken to be its chapter's pages."""
+    links = []
+    for link in contents.links:
+        in_its_list = link.listed and link.address in contents.linked_in_text
+        if in_its_list and contents.linked_share > CHAPTER_FRONT:
+            link = replace(link, chapters=(contents.title, *link.chapters))
+        links.append(link)
+    return links
+
+
+def _in_chapters_opened(topic: TopicWords, opened: Iterable[Skim]) -> list[PageLink]:
+    """What the front pages of chapters on the topic list, where the book's contents stop short."""
+    fronts = [skim for skim in opened if topic.named_by(skim.title)]
+    links = [link for skim in fronts for link in beside(skim.address, _under_its_title(skim))]
+    return [link for link in links if link.chapters and topic.named_by(link.chapters[0])]
 
 
 def _listed(links: Iterable[PageLink]) -> dict[str, ListedPage]:
@@ -106,34 +143,25 @@ def _listed(links: Iterable[PageLink]) -> dict[str, ListedPage]:
         if not _NOT_A_LESSON.fullmatch(link.text):
             page = listed.setdefault(link.address, ListedPage(link.address, link.chapters))
             page.labels.append(link.text)
+    chapters = {chapter for page in listed.values() for chapter in page.chapters}
+    for page in listed.values():
+        if page.labels[0] in chapters:  # a chapter's opening page belongs to it
+            page.chapters += (page.labels[0],)
     return listed
 
 
-async def _promising(
-    inquiry: Inquiry, topic: TopicWords, listed: dict[str, ListedPage]
-) -> list[str]:
-    """The pages that are worth opening, the likeliest first."""
-    if not topic.stems:  # the topic is the whole work, so its opening is where to start
-        return list(listed)[:MOST_PAGES]
-
-    def promise(page: ListedPage) -> float:
-        own = max(map(topic.share_in, page.labels), default=0)
-        return own + any(map(topic.named_by, page.chapters))
-
-    promises = {address: promise(page) for address, page in listed.items()}
-    named = [address for address in listed if promises[address] >= 0.5]
-    named.sort(key=lambda address: -promises[address])
-    # Files cost nothing to fetch, so their text can be searched as well as their titles.
-    files = [address for address in listed if not is_web_address(address)]
-    in_text = await abandonable(lambda: likeliest(topic, files, inquiry.may_read))
-    return [*named[:MOST_OPENED], *in_text]
-
-
-def _work(
-    topic: TopicWords, title: str, listed: dict[str, ListedPage], opened: dict[str, Skim]
-) -> Work:
-    pages = [page for page in listed.values() if page.address in opened]
-    return Work.of(title, [rated(topic, opened[page.address], page.chapters) for page in pages])
+def _named(topic: TopicWords, listed: dict[str, ListedPage]) -> list[str]:
+    """The pages that the contents put on the topic, and a few at which they only hint."""
+    in_chapter, titled, hints = [], [], {}
+    for address, page in listed.items():
+        if any(map(topic.named_by, page.chapters)):
+            in_chapter.append(address)
+        elif topic.named_by(page.labels[0]):
+            titled.append(address)
+        elif (share := max(map(topic.share_in, page.labels))) >= 0.5:
+            hints[address] = share
+    hinted = sorted(hints, key=lambda address: -hints[address])[:MOST_HINTED]
+    return [*in_chapter, *titled, *hinted][:MOST_OPENED]
 
 
 def _neighbours(work: Work, listed: dict[str, ListedPage], opened: dict[str, Skim]) -> list[str]:

@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 
 from tutor.core.document import Document
 from tutor.core.errors import GoneError, WebError
-from tutor.core.language.text import one_line, words
+from tutor.core.language.text import one_line
+from tutor.core.language.words import words
 from tutor.core.links import is_web_address
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.named_source import work_at
@@ -52,6 +53,7 @@ class Finder:
     web: Web | None = None
     places: Sequence[SourcePlace] = (WebSearch(),)  # in the order in which they are asked
     may_read: Callable[[Path], bool] = lambda _: True
+    cache: Path | None = None  # for the skims of books, which are slow to read
 
     @property
     def goes_online(self) -> bool:
@@ -141,7 +143,7 @@ class Finder:
         return await self.web.catch(query, addresses)
 
     def _inquiry(self, topic: str, language: str = "") -> Inquiry:
-        return Inquiry(one_line(topic), language, self.web, self.may_read)
+        return Inquiry(one_line(topic), language, self.web, self.may_read, self.cache)
 
     def _found(self, works: Sequence[Work], folder: Path, inquiry: Inquiry) -> Found:
         documents = [

@@ -1,17 +1,33 @@
 """Choosing the files on a topic from a folder."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from tutor.sources.finding.relevance import RatedPage, TopicWords, rated
+from tutor.sources.finding.relevance import TopicWords, rated
 from tutor.sources.finding.work import Work
 from tutor.sources.readers.reading import MAX_TEXT_BYTES, SourceError
 from tutor.sources.skim import HTML_SUFFIXES, MARKDOWN_SUFFIXES, Skim, skim_file
 
-MOST_BY_TEXT = 8  # files of a work that are opened for their text, when no title names the topic
-MOST_SKIMMED = 60  # text files of one folder
-_SEARCHABLE = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, ".txt", ".text", ".rst", ".srt", ".vtt")
+MOST_BY_TEXT = 8  # pages of a manual that are opened for their text alone
+MOST_SKIMMED = 40  # text files of one folder
+EVERYWHERE = 0.6  # the share of a folder's files in which its subject's name is to be expected
+_PLAIN = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, ".txt", ".text", ".rst", ".srt", ".vtt")
+_CHAPTER_NUMBER = re.compile(r"([a-z]*[-_]?\d+)[-_.]\d+", re.I)  # as in ch04-01 and 4.1
+
+
+@dataclass(frozen=True)
+class WordCounts:
+    """How often each of a topic's words may occur in a file, found without parsing it."""
+
+    counts: dict[str, int]
+    size: int
+
+    def thickness(self, topic: TopicWords) -> float:
+        rarest = min((self.counts[stem] for stem in topic.stems), default=0)
+        return float(rarest / max(self.size, 1) ** 0.5)
 
 
 def on_topic(topic: str, files: Sequence[Path]) -> list[Path]:
@@ -20,44 +36,70 @@ def on_topic(topic: str, files: Sequence[Path]) -> list[Path]:
     return [Path(page.skim.address) for page in work.pages]
 
 
-def work_among(topic: TopicWords, title: str, files: Sequence[Path]) -> Work:
+def work_among(
+    topic: TopicWords, title: str, files: Sequence[Path], cache: Path | None = None
+) -> Work:
     """The files on the topic, as a work of that title. Unreadable files are passed over."""
-    for wanted in (topic.within_site(title), *_without_subject(topic, files)):
-        texts = [str(path) for path in files if path.suffix.casefold() in _SEARCHABLE]
-        likely = set(likeliest(wanted, texts, most=MOST_SKIMMED))
-        chosen = [p for p in files if str(p) in likely or p.suffix.casefold() not in _SEARCHABLE]
-        pages: list[RatedPage] = [rated(wanted, skim) for skim in _skims(chosen)]
-        work = Work.of(title, pages)
-        if work.pages:
-            return work
-    return Work(title, ())
-
-
-def _without_subject(topic: TopicWords, files: Sequence[Path]) -> list[TopicWords]:
-    return []
+    counted = _word_counts(topic, [path for path in files if path.suffix.casefold() in _PLAIN])
+    narrower = _without_subject(topic.within_site(title), list(counted.values()))
+    likely = set(_thickest(narrower, counted, MOST_SKIMMED))
+    skims = []
+    for path in files:
+        if path in likely or path.suffix.casefold() not in _PLAIN:
+            with suppress(SourceError):
+                skims.append(skim_file(path, cache))
+    # "Supply and demand" is no narrower for being asked of a book that is all about demand.
+    if not any(topic.named_by(skim.title) for skim in skims):
+        topic = narrower
+    chapters = _chapters(files, skims)
+    return Work.of(title, [rated(topic, skim, chapters[skim.address]) for skim in skims])
 
 
 def likeliest(
-    topic: TopicWords,
-    files: Iterable[str],
-    may_read: Callable[[Path], bool] = lambda _: True,
-    most: int = MOST_BY_TEXT,
+    topic: TopicWords, files: Iterable[str], may_read: Callable[[Path], bool]
 ) -> list[str]:
-    """The text files in which the topic's words are thickest. None of them is parsed."""
-    thickness = {}
-    for name in files:
-        path = Path(name)
-        with suppress(OSError, ValueError):
-            if may_read(path) and path.is_file() and path.stat().st_size < MAX_TEXT_BYTES:
-                body = path.read_bytes()
-                if count := topic.rough_count(body):
-                    thickness[name] = count / len(body) ** 0.5
-    return sorted(thickness, key=lambda name: -thickness[name])[:most]
+    """The text files in which the topic's words are thickest."""
+    counted = _word_counts(topic, filter(may_read, map(Path, files)))
+    return [str(path) for path in _thickest(topic, counted, MOST_BY_TEXT)]
 
 
-def _skims(files: Iterable[Path]) -> list[Skim]:
-    skims = []
+def _word_counts(topic: TopicWords, files: Iterable[Path]) -> dict[Path, WordCounts]:
+    counted = {}
     for path in files:
-        with suppress(SourceError):
-            skims.append(skim_file(path))
-    return skims
+        with suppress(OSError, ValueError):
+            if path.is_file() and path.stat().st_size < MAX_TEXT_BYTES:
+                text = f"{path.stem} {path.read_text('utf-8', 'replace')}".casefold()
+                # The stemmer turns a final "y" into "i".
+                counts = {stem: text.count(stem.removesuffix("i")) for stem in topic.stems}
+                counted[path] = WordCounts(counts, len(text))
+    return counted
+
+
+def _thickest(topic: TopicWords, counted: dict[Path, WordCounts], most: int) -> list[Path]:
+    holding = [path for path in counted if counted[path].thickness(topic)]
+    return sorted(holding, key=lambda path: -counted[path].thickness(topic))[:most]
+
+
+def _without_subject(topic: TopicWords, files: Sequence[WordCounts]) -> TopicWords:
+    """Without its first word, if that is all through the folder, as "rust" is in Rust's book."""
+    if len(topic.stems) < 2 or len(files) < 3:
+        return topic
+    subject, *rest = topic.stems
+    holding = sum(file.counts[subject] > 0 for file in files)
+    return TopicWords(tuple(rest)) if holding >= EVERYWHERE * len(files) else topic
+
+
+def _chapters(files: Sequence[Path], skims: Sequence[Skim]) -> dict[str, tuple[str, ...]]:
+    """What each file lies under: its chapter in a `SUMMARY.md`, or the first file of its number."""
+    titles = {skim.address: skim.title for skim in skims}
+    chapters: dict[str, tuple[str, ...]] = {}
+    openings: dict[tuple[Path, str], str] = {}
+    for path in files:
+        chapters[str(path)] = ()
+        if number := _CHAPTER_NUMBER.match(path.stem):
+            opening = openings.setdefault((path.parent, number[1]), titles.get(str(path), ""))
+            chapters[str(path)] = (opening,)
+    for summary in skims:
+        if summary.is_listing:
+            chapters |= {link.address: link.chapters for link in summary.links if link.chapters}
+    return chapters

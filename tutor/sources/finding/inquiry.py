@@ -25,18 +25,23 @@ AT_ONCE = 3  # requests to one site, which is as many as Wikimedia allows
 
 class Inquiry:
     def __init__(
-        self, topic: str, language: str, web: Web | None, may_read: Callable[[Path], bool]
+        self,
+        topic: str,
+        language: str,
+        web: Web | None,
+        may_read: Callable[[Path], bool],
+        cache: Path | None,
     ) -> None:
         self.name = topic  # which is all that may be sent to the web
         self.topic = TopicWords.of(topic)
         self.language = language
         self.web = web
         self.may_read = may_read
+        self.cache = cache
         self.failures: list[str] = []
         self.late = False
         self._opened: dict[str, asyncio.Task[Skim]] = {}
         self._turns: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(AT_ONCE))
-        self._files_turn = asyncio.Lock()
         self._fetches = 0
         self._web_deadline: float | None = None
         self._place_deadline: float | None = None
@@ -57,7 +62,9 @@ class Inquiry:
         """
         if address not in self._opened:
             self._opened[address] = asyncio.create_task(self._skim(address, to_study))
-        return await self._opened[address]
+        skim = await self._opened[address]
+        self._opened.setdefault(skim.address, self._opened[address])  # where it was redirected to
+        return skim
 
     async def open_each(self, addresses: Iterable[str], work: str = "") -> dict[str, Skim]:
         """Those that can be read. If a `work` is named, the learner hears of those that can't."""
@@ -96,16 +103,18 @@ class Inquiry:
             self._place_deadline = now + PLACE_SECONDS
         return min(self._web_deadline, self._place_deadline)
 
-    async def _skim(self, address: str, to_study: bool) -> Skim:
-        if is_web_address(address):
-            site = urlsplit(address).netloc
-            page = await self.on_the_web(site, lambda web: web.todays(address, to_study=to_study))
-            return await abandonable(lambda: skim_download(page))
-        path = Path(address)
+    def check_readable(self, path: Path) -> None:
         if not self.may_read(path):
             raise SourceError(
                 f"{path} is outside the workspace, and the server reads nothing there."
             )
-        # One at a time: parsing gains nothing from threads, and the PDF library forbids them.
-        async with self._files_turn:
-            return await abandonable(lambda: skim_file(path))
+
+    async def _skim(self, address: str, to_study: bool) -> Skim:
+        async def from_the_web(web: Web) -> Skim:
+            page = await web.todays(address, to_study=to_study)
+            return await abandonable(lambda: skim_download(page))
+
+        if is_web_address(address):
+            return await self.on_the_web(urlsplit(address).netloc, from_the_web)
+        self.check_readable(Path(address))
+        return await abandonable(lambda: skim_file(Path(address), self.cache))

@@ -9,7 +9,9 @@ import msgspec
 from tutor.sources.finding.browsing import beside, browse
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import TopicWords
-from tutor.sources.finding.work import PLENTY_OF_WORDS, Work, foremost
+from tutor.sources.finding.work import COVERED_WORDS, PLENTY_OF_WORDS, Work, foremost
+
+MOST_MANUALS = 4  # whose contents are read for one topic
 
 
 class Manual(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -23,15 +25,18 @@ class Manual(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     installed: tuple[str, ...] = ()
 
     def claim_on(self, topic: TopicWords) -> float:
-        """The share of the topic's words that are among its own."""
-        return topic.share_in(" ".join([*self.names, self.subjects]))
+        """How likely it is to hold the topic. One of its names counts for more than a subject."""
+        return 2 * topic.share_in(" ".join(self.names)) + topic.share_in(self.subjects)
 
     async def read(self, inquiry: Inquiry, root: str) -> Work:
         """Its pages on the topic, from the copy whose address or path starts with `root`."""
         contents = await inquiry.open_each([root + name for name in self.contents], self.title)
         links = [link for page in contents.values() for link in beside(page.address, page.links)]
         inside = [link for link in links if link.address.startswith(root)]
-        return await browse(inquiry, inquiry.topic.within(self.names), self.title, inside)
+        work = await browse(inquiry, inquiry.topic.within(self.names), self.title, inside)
+        # In a long manual, any word is thick on some page: "rust removal" would find one.
+        is_chance = work.words < COVERED_WORDS and not any(page.announced for page in work.pages)
+        return Work(self.title, ()) if is_chance else work
 
 
 @cache
@@ -41,10 +46,12 @@ def catalogue() -> tuple[Manual, ...]:
 
 
 async def read_in_turn(inquiry: Inquiry, copies: Sequence[tuple[Manual, str]]) -> list[Work]:
-    """Read manuals, each from its root, until there is plenty. The gentlest stay first."""
+    """Read the manuals that may hold the topic, each from its root, until there is plenty."""
     works: list[Work] = []
-    for manual, root in sorted(copies, key=lambda copy: -copy[0].claim_on(inquiry.topic)):
-        if sum(work.words for work in works) >= PLENTY_OF_WORDS:
+    claiming = [(manual, root) for manual, root in copies if manual.claim_on(inquiry.topic)]
+    claiming.sort(key=lambda copy: -copy[0].claim_on(inquiry.topic))
+    for manual, root in claiming[:MOST_MANUALS]:
+        if sum(work.words for work in foremost(works)) >= PLENTY_OF_WORDS:
             break
         works.append(await manual.read(inquiry, root))
     return foremost(works)

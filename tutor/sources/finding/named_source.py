@@ -8,7 +8,6 @@ from tutor.sources.finding.browsing import beside, browse, browse_around
 from tutor.sources.finding.folders import work_among
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.work import Work
-from tutor.sources.readers.reading import SourceError
 from tutor.sources.threads import abandonable
 
 
@@ -17,11 +16,10 @@ async def work_at(inquiry: Inquiry, source: str) -> Work:
     if is_web_address(source):
         return await _site(inquiry, source)
     path = Path(source)
-    if not inquiry.may_read(path):
-        raise SourceError(f"{path} is outside the workspace, and the server reads nothing there.")
+    inquiry.check_readable(path)
     listing = await abandonable(lambda: contents(path))
     files = [file for file in listing.files.values() if inquiry.may_read(file)]
-    return await abandonable(lambda: work_among(inquiry.topic, path.name, files))
+    return await abandonable(lambda: work_among(inquiry.topic, path.name, files, inquiry.cache))
 
 
 async def _site(inquiry: Inquiry, address: str) -> Work:

@@ -5,112 +5,122 @@ it, if mentions run through most of it, or if it has a section on it. A passing 
 nothing, however often it is made: a wrong source is worse than none.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import Stemmer
-
-from tutor.core.language.text import FILLER, words
+from tutor.core.language.words import FILLER, stem, words
 from tutor.sources.skim import Skim
 
 NEAR = 10  # words, within which a topic's words make one mention
 STRETCH = 200  # words: a page is judged a stretch at a time
 LONG_TREATMENT = 10  # stretches on the topic, which make a chapter of a book with no headings
-# These say how a topic is to be taught, and not what it is.
+LEAST_WORDS = 15  # of a page that has anything to teach
+FULL_PAGE = 700  # words: a shorter page counts for less, beside longer ones
+# The least score of a page in a chapter on the topic, and of one whose title names it.
+IN_ITS_CHAPTER, TITLED = 1.5, 1.0
+
+# These say how a topic is to be taught, or only join its words.
 _FRAMING = FILLER | {
     *("about", "advanced", "basic", "basics", "beginner", "beginners", "fundamentals", "intro"),
-    *("introduction", "learn", "tutorial", "understanding", "using", "vs"),
+    *("introduction", "learn", "tutorial", "understanding", "using", "vs", "s"),
     *("de", "del", "el", "la", "las", "los", "y", "le", "les", "des", "et", "der", "die", "und"),
 }
 
 
 def _stems(text: str) -> list[str]:
-    # A stemmer can't be shared between threads, and is cheap to make.
-    return list(Stemmer.Stemmer("english").stemWords(words(text)))
+    # C, C++ and C# are three topics.
+    spelt = text.replace("++", "plusplus").replace("C#", "Csharp").replace("c#", "csharp")
+    return [stem(word) for word in words(spelt)]
 
 
 @dataclass(frozen=True)
 class TopicWords:
     """The stems that a page on the topic must have. With none, any page of the work will do."""
 
-    stems: frozenset[str]
+    stems: tuple[str, ...]
 
     @classmethod
     def of(cls, topic: str) -> "TopicWords":
-        meant = [word for word in words(topic) if word not in _FRAMING]
-        return cls(frozenset(_stems(" ".join(meant) or topic)))
+        meant = [word for word in re.split(r"[^\w+#]+", topic) if word.casefold() not in _FRAMING]
+        return cls(tuple(dict.fromkeys(_stems(" ".join(meant)) or _stems(topic))))
 
     def within(self, names: Iterable[str]) -> "TopicWords":
         """What is left to look for in a work of these names: "ownership", in Rust's book."""
-        return TopicWords(self.stems - set(_stems(" ".join(names))))
+        settled = set(_stems(" ".join(names)))
+        return TopicWords(tuple(own for own in self.stems if own not in settled))
 
     def within_site(self, name: str) -> "TopicWords":
-        """Likewise for a name that may hold a word inside another, as PostgreSQL holds SQL."""
-        ends = {word[:size] for word in _stems(name) for size in (3, len(word))}
-        ends |= {word[-3:] for word in words(name)}
-        left = self.stems - ends
-        return TopicWords(left) if left else self
+        """Likewise for a name that we know nothing about, which can't settle the whole topic."""
+        # An abbreviation may lie inside a name, as SQL does in PostgreSQL.
+        abbreviations = [own for own in self.stems if re.fullmatch("[^aeiouy]{3,}", own)]
+        left = self.within([name, *(own for own in abbreviations if own in name.casefold())])
+        return left if left.stems else self
 
     def share_in(self, text: str) -> float:
         """How much of the topic a title names, from 0 to 1."""
         if not self.stems:
             return 0
-        return len(self.stems & set(_stems(text))) / len(self.stems)
+        return len(set(self.stems).intersection(_stems(text))) / len(self.stems)
 
     def named_by(self, text: str) -> bool:
         return self.share_in(text) == 1
+
+    def is_all_of(self, title: str) -> bool:
+        """Whether a title, without its number, names the topic and nothing else."""
+        named = {word for word in TopicWords.of(title).stems if not word.isdigit()}
+        return named == set(self.stems)
 
     def mentions(self, stems: Sequence[str]) -> list[int]:
         """The position of each mention in a text."""
         positions: list[int] = []
         last_seen: dict[str, int] = {}
-        for position, stem in enumerate(stems):
-            if stem not in self.stems:
+        for position, word in enumerate(stems):
+            if word not in self.stems:
                 continue
-            last_seen[stem] = position
+            last_seen[word] = position
             if len(last_seen) == len(self.stems) and position - min(last_seen.values()) <= NEAR:
                 positions.append(position)
                 last_seen.clear()
         return positions
 
-    def rough_count(self, body: bytes) -> int:
-        """How often the rarest word may occur in a file, for ruling files out without parsing."""
-        lowered = body.lower()
-        # The stemmer turns a final "y" into "i".
-        return min(
-            (lowered.count(stem.removesuffix("i").encode()) for stem in self.stems), default=0
-        )
-
 
 @dataclass(frozen=True)
 class RatedPage:
     skim: Skim
-    score: float  # 0 for a page that is not about the topic, and about 2 at best
-    words: int  # how much of it is on the topic
+    score: float = 0  # 0 for a page that is not about the topic, and 2 at best
+    words: int = 0  # how much of it is on the topic
+    in_its_chapter: bool = False
+    announced: bool = False  # whether a title or a heading says that this is its subject
 
 
 def rated(topic: TopicWords, skim: Skim, chapters: Sequence[str] = ()) -> RatedPage:
     """`chapters` are those that a table of contents lists the page under."""
     stems = _stems(skim.text)
-    if skim.is_listing or not stems:
-        return RatedPage(skim, 0, 0)
+    if skim.is_listing or len(stems) < LEAST_WORDS:
+        return RatedPage(skim)
     if not topic.stems:
-        return RatedPage(skim, 1, len(stems))
+        return RatedPage(skim, TITLED, len(stems), announced=True)
     mentions = topic.mentions(stems)
+    # One word turns up by chance far more often than several do together.
     stretches = _stretches_on_topic(mentions, least=2 if len(topic.stems) == 1 else 1)
     share = min(stretches * STRETCH / len(stems), 1)
-    in_its_chapter = any(map(topic.named_by, chapters)) and not topic.stems.isdisjoint(stems)
-    if topic.named_by(skim.title) and mentions:
-        return RatedPage(skim, 1 + share, len(stems))
-    if in_its_chapter:
-        return RatedPage(skim, 0.9 + share, len(stems))
+    if any(map(topic.named_by, chapters)) and not set(topic.stems).isdisjoint(stems):
+        return RatedPage(
+            skim, IN_ITS_CHAPTER + share / 2, len(stems), in_its_chapter=True, announced=True
+        )
+    substance = min(len(stems) / FULL_PAGE, 1)
+    if topic.named_by(skim.title) and set(topic.stems).issubset(stems):
+        return RatedPage(skim, (TITLED + share * 0.8) * substance, len(stems), announced=True)
     has_section = stretches >= 2 and any(map(topic.named_by, skim.headings))
     runs_through = share >= 0.5 and len(mentions) >= 5
     if has_section or runs_through or stretches >= LONG_TREATMENT:
         bonus = 0.3 if has_section else 0
-        return RatedPage(skim, share + bonus, min(stretches * STRETCH, len(stems)))
-    return RatedPage(skim, 0, 0)
+        length = min(stretches * STRETCH, len(stems))
+        announced = any(map(topic.is_all_of, skim.headings))
+        return RatedPage(skim, (share + bonus) * substance, length, announced=announced)
+    return RatedPage(skim)
 
 
 def _stretches_on_topic(mentions: Sequence[int], least: int) -> int:

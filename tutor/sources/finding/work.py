@@ -1,14 +1,18 @@
 """A work: one book or site, cut down to its pages on a topic."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from tutor.sources.finding.relevance import RatedPage
+from tutor.core.language.words import FILLER, words
+from tutor.sources.finding.relevance import IN_ITS_CHAPTER, RatedPage
 
 MOST_PAGES = 12
 COVERED_WORDS = 1200  # on the topic: with so many, no further place is asked
 PLENTY_OF_WORDS = 6000  # and with so many, no further work of the same place is taken
 LEAST_SHARE_OF_BEST = 0.4  # beside a chapter on the topic, a page with one section on it is noise
+VOCABULARY = 60  # of its commonest words, by which a work's subject is told
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Work:
     def of(cls, title: str, pages: Sequence[RatedPage]) -> "Work":
         """The best of these pages, left in their order. It may have none."""
         least = LEAST_SHARE_OF_BEST * max((page.score for page in pages), default=0)
+        if sum(page.words for page in pages if page.in_its_chapter) >= PLENTY_OF_WORDS:
+            least = IN_ITS_CHAPTER
         distinct = {page.skim.address: page for page in pages if page.score and page.score >= least}
         return cls(title, tuple(distinct.values())).cut_to(MOST_PAGES)
 
@@ -41,8 +47,18 @@ class Work:
         """For ranking works: much text, squarely on the topic. No one page counts for too much."""
         return sum(page.score * min(page.words, 3000) for page in self.pages)
 
+    def likeness(self, other: "Work") -> float:
+        """How alike their vocabularies are, from 0 to 1."""
+        own, others = self._vocabulary(), other._vocabulary()
+        return len(own & others) / VOCABULARY
+
+    def _vocabulary(self) -> set[str]:
+        counts = Counter(word for page in self.pages for word in words(page.skim.text))
+        telling = (word for word, _ in counts.most_common() if len(word) > 4 and word not in FILLER)
+        return set(islice(telling, VOCABULARY))
+
 
 def foremost(works: Sequence[Work]) -> list[Work]:
     """The works in their order, but for those that only touch on what another one treats."""
     best = max((work.best_score for work in works), default=0)
-    return [work for work in works if work.pages and work.best_score >= LEAST_SHARE_OF_BEST * best]
+    return [work for work in works if work.pages and work.best_score >= best / 2]

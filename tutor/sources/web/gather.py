@@ -63,15 +63,27 @@ class Web:
 
     async def todays(self, address: str, *, to_study: bool = False) -> Download:
         """The page as it was earlier today or, failing that, as it is now."""
-        name = hashlib.sha256(address.encode(errors="replace")).hexdigest()[:24]
-        path = self.cache / f"{self.today}-{name}.page"
-        with suppress(OSError, msgspec.DecodeError):
-            return msgspec.msgpack.decode(path.read_bytes(), type=Download)
+        if page := self.cached(address):
+            return page
         page = await self.download(address, to_study=to_study)
         with suppress(OSError):  # only a cache
             self._forget_other_days()
-            path.write_bytes(msgspec.msgpack.encode(page))
+            self._path(address).write_bytes(msgspec.msgpack.encode(page))
         return page
+
+    def cached(self, address: str) -> Download | None:
+        try:
+            return msgspec.msgpack.decode(self._path(address).read_bytes(), type=Download)
+        except (OSError, msgspec.DecodeError):
+            return None
+
+    def forget(self, address: str) -> None:
+        with suppress(OSError):
+            self._path(address).unlink()
+
+    def _path(self, address: str) -> Path:
+        name = hashlib.sha256(address.encode(errors="replace")).hexdigest()[:24]
+        return self.cache / f"{self.today}-{name}.page"
 
     def _forget_other_days(self) -> None:
         self.cache.mkdir(parents=True, exist_ok=True)

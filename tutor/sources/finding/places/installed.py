@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from tutor.sources.finding.inquiry import Inquiry
@@ -27,22 +28,22 @@ class InstalledManuals:
     doing = "Looking in the documentation on this machine"
 
     async def works(self, inquiry: Inquiry) -> list[Work]:
-        copies = []
-        for manual in catalogue():
-            if manual.claim_on(inquiry.topic) and (root := self._root(manual)):
-                copies.append((manual, f"{root}{os.sep}"))
+        copies = [(manual, f"{root}{os.sep}") for manual, root in self._installed]
         return await read_in_turn(inquiry, copies)
 
     def holds(self, path: Path) -> bool:
         """Whether the file, with its links followed, is a page of an installed manual."""
         real = Path(os.path.realpath(path))
-        roots = (self._root(manual) for manual in catalogue())
-        return any(root and real.is_relative_to(root.resolve()) for root in roots)
+        return any(real.is_relative_to(root) for _, root in self._installed)
+
+    @cached_property
+    def _installed(self) -> list[tuple[Manual, Path]]:
+        return [(manual, root) for manual in catalogue() if (root := self._root(manual))]
 
     def _root(self, manual: Manual) -> Path | None:
         patterns = [f"{folder}/{name}" for folder in self.folders for name in manual.installed]
         for pattern in patterns:
             for root in sorted(glob.glob(pattern), reverse=True):  # noqa: PTH207
                 if Path(root, manual.contents[0]).is_file():
-                    return Path(root)
+                    return Path(root).resolve()
         return None

@@ -1,10 +1,10 @@
 """The texts that the learner trusts, and the folders of documentation that the settings name."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tutor.core.errors import TutorError
-from tutor.core.links import is_web_address
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.named_source import work_at
 from tutor.sources.finding.work import Work
@@ -22,12 +22,13 @@ class NamedSources:
         except TutorError as error:
             inquiry.failures.append(str(error))
             return []
-        works = []
-        for source in sources:
-            if is_web_address(source) and inquiry.web is None:
-                continue
-            try:
-                works.append(await work_at(inquiry, source))
-            except TutorError as error:
-                inquiry.note_failure(f"read {source}", error)
+        works = await asyncio.gather(*(_work(inquiry, source) for source in sources))
         return sorted(works, key=lambda work: -work.weight)
+
+
+async def _work(inquiry: Inquiry, source: str) -> Work:
+    try:
+        return await work_at(inquiry, source)
+    except TutorError as error:
+        inquiry.note_failure(f"read {source}", error)
+        return Work(source, ())

@@ -1,17 +1,19 @@
 """A web search for the topic's name, and the pages around its best results."""
 
 import asyncio
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from tutor.core.errors import WebError
 from tutor.sources.finding.browsing import browse_around
 from tutor.sources.finding.inquiry import Inquiry
-from tutor.sources.finding.relevance import RatedPage, rated
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.relevance import rated
+from tutor.sources.finding.work import Work, foremost
 from tutor.sources.skim import Skim
 
 MOST_RESULTS = 10
 MOST_SITES = 3  # whose contents are followed
+LEAST_LIKENESS = 0.2
 
 
 class WebSearch:
@@ -29,15 +31,24 @@ class WebSearch:
         results = await inquiry.open_each(found[:MOST_RESULTS])
         if not results:  # only now is it worth saying why
             await inquiry.open_each(found[:1], "what the search found")
-        sites: dict[tuple[str, str], list[Skim]] = {}
-        for page in _on_topic(inquiry, list(results.values())):
-            sites.setdefault((urlsplit(page.address).netloc, page.work), []).append(page)
-        best_sites = list(sites.values())[:MOST_SITES]
+        best_sites = _by_site(inquiry, results.values())[:MOST_SITES]
         works = await asyncio.gather(*(browse_around(inquiry, pages) for pages in best_sites))
-        return sorted(works, key=lambda work: -work.weight)
+        return _in_one_sense(foremost(sorted(works, key=lambda work: -work.weight)))
 
 
-def _on_topic(inquiry: Inquiry, results: list[Skim]) -> list[Skim]:
-    """The results that are about the topic, the most squarely first."""
-    pages: list[RatedPage] = [rated(inquiry.topic.within_site(s.work), s) for s in results]
-    return [page.skim for page in sorted(pages, key=lambda page: -page.score) if page.score]
+def _by_site(inquiry: Inquiry, results: Iterable[Skim]) -> list[list[Skim]]:
+    """The results that may lead to the topic, site by site, the best of each first."""
+    pages = [rated(inquiry.topic.within_site(skim.work), skim) for skim in results]
+    sites: dict[tuple[str, str], list[Skim]] = {}
+    for page in sorted(pages, key=lambda page: -page.score):
+        skim = page.skim
+        # A page that misses may still be in the right manual, or be its table of contents.
+        is_near = inquiry.topic.share_in(skim.work) or inquiry.topic.named_by(skim.title)
+        if page.score or is_near:
+            sites.setdefault((urlsplit(skim.address).netloc, skim.work), []).append(skim)
+    return list(sites.values())
+
+
+def _in_one_sense(works: list[Work]) -> list[Work]:
+    """The first work and those like it: the limits of calculus don't go with those of SQLite."""
+    return [work for work in works if work is works[0] or work.likeness(works[0]) >= LEAST_LIKENESS]
