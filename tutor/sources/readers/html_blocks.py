@@ -140,7 +140,7 @@ class _Walk:
         only_labels_its_box = self._asides and text.strip().casefold() in _CALLOUTS
         if not only_labels_its_box:
             depth = int(str(element.tag)[1])
-            title = re.sub(r"\s*¶\s*$|\s+#\s*$", "", text)  # a permalink's sign, but not C#'s
+            title = re.sub(r"(¶|\s#)$", "", text.rstrip())  # a permalink's sign, but not C#'s
             self._blocks.append(Heading(title, depth, _anchor(element), links))
 
     def _end_paragraph(self) -> None:

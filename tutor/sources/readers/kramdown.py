@@ -15,14 +15,14 @@ _LONE_TAG = re.compile(r"^ *</?(?:div|section|figure|figcaption)\b[^>\n]*> *$", 
 _EMPTY_FORMULA = re.compile(r"<math\b[^<>]*/>")
 _END_OF_BLOCK = re.compile(r"^ *\^ *$", re.MULTILINE)
 _TABLE = re.compile(r"(?:^ *\|.*\n)+", re.MULTILINE)
-_RULE_IN_TABLE = re.compile(r"[ |:+]*[-=]{3}[ |:+=-]*")
-_DEFINITION = re.compile(r"\n+: +")
+_RULE_IN_TABLE = re.compile(r"[ |:+]*+[-=]{3}[ |:+=-]*")
+_DEFINITION = re.compile(r"\n\n?: +")
 _BREAK_AFTER_FORMULA = re.compile(r"(?<=</math>)\n\n(?P<indent> *)(?=(?P<next>\S.{0,2}))")
 
 # OpenStax leaves the label of a cross-reference for its site to fill in: [\[link\]](#figure-3).
 _REFERENCE = r"\[\\?\[link\\?\]\]\((?P<page>[^#)\s]*)#?(?P<id>[^)\s]*)\)"
 _BRACKETED_REFERENCE = re.compile(
-    r"\s*\((?:[Ss]ee )?(?:\[\\?\[link\\?\]\]\([^)\s]*\)(?:\*+[a-z, ]{1,5}\*+|[a-z]\b)?"
+    r"\s?\((?:[Ss]ee )?(?:\[\\?\[link\\?\]\]\([^)\s]*\)(?:\*+[a-z, ]{1,5}\*+|[a-z]\b)?"
     r"(?:,? and |, )?)+\)"
 )
 

@@ -20,7 +20,7 @@ from tutor.sources.readers.timestamps import opening_address
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _TITLE = re.compile(r"""^title:[ \t]*(["']?)(?P<title>[^\s>|].*?)\1[ \t]*$""", re.MULTILINE)
-_HEADING_ID = re.compile(r"\s*\{\s*#[^{}]*\}\s*$")
+_HEADING_ID = re.compile(r"\{\s*#[^{}]*\}\s*$")
 # Any other tag within a sentence is meant as text, like the <T> of Vec<T>.
 _KNOWN_TAG = re.compile(
     r"""<!-- | </? (?: a|abbr|b|br|caption|cite|code|del|div|em|i|img|ins|kbd|li|mark|ol|p|q|rp|rt

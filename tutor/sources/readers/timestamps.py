@@ -103,8 +103,10 @@ def _linked_times(text: str, links: Sequence[Hyperlink]) -> Iterator[_Found]:
 
 
 def _written_times(text: str, links: Sequence[Hyperlink]) -> Iterator[_Found]:
+    """Those outside code, formulas and links."""
+    in_links = {offset for link in links for offset in range(link.start, link.end)}
     for found in _WRITTEN_TIME.finditer(masked(text)):
-        if any(link.start < found.end() and found.start() < link.end for link in links):
+        if not in_links.isdisjoint(range(*found.span())):
             continue
         address = found["address"]
         if not address:
