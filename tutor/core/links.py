@@ -3,34 +3,51 @@
 import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+_TIME_IN_URL = re.compile(r"[?&#]t=(?:(\d{1,3})h)?(?:(\d{1,5})m)?(?:(\d{1,7})s?)?(?![\w:])")
+_MEDIA_FILE = re.compile(r"\.(mp[34]|m4[av]|og[agv]|opus|wav|webm|mov|mkv|flac)$", re.IGNORECASE)
+
 
 def clock(second: int, *, hours: bool = False) -> str:
-    h, m, s = second // 3600, second // 60 % 60, second % 60
-    return f"{h:02}:{m:02}:{s:02}" if hours else f"{h}:{m:02}:{s:02}" if h else f"{m}:{s:02}"
+    """A second as a player shows it, "4:17"; with `hours`, as subtitles do, "00:04:17"."""
+    minute, second = divmod(second, 60)
+    hour, minute = divmod(minute, 60)
+    if hours:
+        return f"{hour:02}:{minute:02}:{second:02}"
+    if hour:
+        return f"{hour}:{minute:02}:{second:02}"
+    return f"{minute}:{second:02}"
 
 
 def seconds(stamp: str) -> int:
-    return sum(int(part) * 60**n for n, part in enumerate(reversed(stamp.split(":"))))
+    """The second that a time such as "4:17" or "1:04:17" stands for."""
+    total = 0
+    for part in stamp.split(":"):
+        total = 60 * total + int(part)
+    return total
 
 
 def second_in(url: str) -> int | None:
-    found = re.search(r"[?&#]t=(?:(\d{1,3})h)?(?:(\d{1,5})m)?(?:(\d{1,7})s?)?(?![\w:])", url)
+    """The second that an address plays from: `t=257`, `t=257s` or `t=4m17s`."""
+    found = _TIME_IN_URL.search(url)
     if not found or not any(found.groups()):
         return None
-    return seconds(":".join(part or "0" for part in found.groups()))
+    return seconds(":".join(found.groups(default="0")))
 
 
 def deep_link(url: str, second: int) -> str:
-    """Video sites read a `t` in the query; players of a plain file, a media fragment."""
+    """The address that plays a recording from a second.
+
+    Video sites read a `t` in the query. Vimeo, and a browser that plays a file, read a fragment.
+    """
     parts = urlsplit(url)
-    query = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if pair[0] != "t"]
-    is_file = re.search(r"\.(mp[34]|m4[av]|og[agv]|opus|wav|webm|mov|mkv|flac)$", parts.path, re.I)
-    if is_file:
+    if _MEDIA_FILE.search(parts.path):
         return parts._replace(fragment=f"t={second}").geturl()
     if parts.netloc.endswith("vimeo.com"):
         return parts._replace(fragment=f"t={second}s").geturl()
-    unit = "" if parts.netloc.endswith("bilibili.com") else "s"
-    return parts._replace(query=urlencode([*query, ("t", f"{second}{unit}")]), fragment="").geturl()
+    time = str(second) if parts.netloc.endswith("bilibili.com") else f"{second}s"
+    query = parse_qsl(parts.query, keep_blank_values=True)
+    others = [(key, value) for key, value in query if key != "t"]
+    return parts._replace(query=urlencode([*others, ("t", time)]), fragment="").geturl()
 
 
 def is_web_address(text: str) -> bool:

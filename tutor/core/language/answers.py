@@ -4,32 +4,59 @@ import re
 from collections.abc import Sequence
 
 from tutor.core.grading import Confidence
-from tutor.core.language.text import words
+from tutor.core.language.words import words
 
 TAGS = tuple(tag.value for tag in Confidence if tag is not Confidence.UNTAGGED)
 _TAG = "|".join(TAGS)
 _LABEL = r"(?:conf(?:idence)?\s?[:=]\s?)"
 # A tag must be set apart from the answer: "not sure", "yes, mostly" and "cut in half" hold none.
 _TAG_LAST = re.compile(
-    rf"""(?: (?<=\s)[(\[]{_LABEL}?(?P<a>{_TAG})[)\]]
-           | (?:\n|\s(?:--?|[–—|/·])\s|(?<=[.!?])\s|[,;]?\s(?={_LABEL})|\s\#) {_LABEL}?(?P<b>{_TAG})
-           | [,;]\s(?P<c>sure|guessing) )[.!]?\s*\Z""",
-    re.I | re.X,
+    rf"""(?: (?<=\s) [(\[] {_LABEL}? (?P<bracketed>{_TAG}) [)\]]  # it moves (sure)
+           | (?: \n                                     # on a line of its own
+               | \s (?:--?|[–—|/·]) \s                  # it moves - sure
+               | (?<=[.!?]) \s                          # It moves. Sure
+               | [,;]? \s (?={_LABEL})                  # it moves, confidence: sure
+               | \s \#                                  # it moves, then a hashtag
+             ) {_LABEL}? (?P<apart>{_TAG})
+           | [,;] \s (?P<after_comma>sure|guessing)     # the other tags could end an answer
+         ) [.!]? \s* \Z""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_TAG_FIRST = re.compile(rf"\s*(?:[(\[]{_LABEL}?(?P<a>{_TAG})[)\]]|(?P<b>{_TAG}):)\s+", re.I)
-_GIVES_UP = re.compile(
-    r"(sorry |honestly )?(i (really )?(don t|dont|do not|can t|cannot) (know|remember|recall)"
-    r"|(don t|dont) (know|remember)|(i have )?no (idea|clue)|idk|dunno"
-    r"|(just )?tell me( the answer)?|i give up|i forg[oe]t|(i m )?not sure"
-    r"|no (lo )?s[eé]|ni idea|je ne sais pas|keine ahnung|(ich )?weiss (es )?nicht|não sei"
-    r"|non lo so|(я )?не знаю|(我 )?不 知 道|わ か り ま せ ん)( sorry| yet)?"
+_TAG_FIRST = re.compile(
+    rf"""\s* (?: [(\[] {_LABEL}? (?P<bracketed>{_TAG}) [)\]]  # (sure) it moves
+               | (?P<apart>{_TAG}) :                         # sure: it moves
+             ) \s+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+# Matched against a reply's `words`, so "don't" is "don t", and Chinese has spaces.
+_WAYS_TO_GIVE_UP = (
+    r"i (really )?(don t|dont|do not|can t|cannot) (know|remember|recall)",
+    r"(don t|dont) (know|remember)|(i have )?no (idea|clue)|idk|dunno",
+    r"(just )?tell me( the answer)?|i give up|i forg[oe]t|(i m )?not sure",
+    r"no (lo )?s[eé]|ni idea",
+    r"je ne sais pas",
+    r"keine ahnung|(ich )?weiss (es )?nicht",
+    r"não sei",
+    r"non lo so",
+    r"(я )?не знаю",
+    r"(我 )?不 知 道",
+    r"わ か り ま せ ん",
+)
+_GIVES_UP = re.compile(rf"(sorry |honestly )?({'|'.join(_WAYS_TO_GIVE_UP)})( sorry| yet)?")
+
+# "Is" and "does" are not among these, since "is it NULL?" is a hesitant answer.
+_QUESTION_OPENINGS = (
+    r"what|why|how|which|where|who|(can|could|would) you|do you mean",
+    r"¿?(qué|por qué|cómo|puedes)",
+    r"pourquoi|comment|qu'est",
+    r"warum|was (ist|heißt|bedeutet)",
+    r"почему|что",
 )
 _ASKS = re.compile(
-    r"((wait|sorry|hmm|but|so)\W+)?(what|why|how|which|where|who|(can|could|would) you|do you mean"
-    r"|¿?(qué|por qué|cómo|puedes)|pourquoi|comment|qu'est"
-    r"|warum|was (ist|heißt|bedeutet)|почему|что)"
-    r"\b[^?\n]*\?|(为什么|什么|怎么)[^？\n]*[?？]",
-    re.I,
+    rf"((wait|sorry|hmm|but|so)\W+)?({'|'.join(_QUESTION_OPENINGS)})\b[^?\n]*\?"
+    r"|(为什么|什么|怎么)[^？\n]*[?？]",
+    re.IGNORECASE,
 )
 
 
@@ -39,38 +66,52 @@ def split_tag(reply: str) -> tuple[str, Confidence | None]:
         answer = reply[: found.start()].rstrip()
     elif found := _TAG_FIRST.match(reply):
         answer = reply[found.end() :]
-    if not found or not answer.strip():
+    else:
         return reply, None
-    bracketed = found.lastgroup == "a" or re.search(_LABEL, found[0], re.I)
-    by_dash = found[0].lstrip().startswith(("-", "–", "—")) and not re.search(r"[=\d]", answer)
-    if "half" in found[0].casefold() and not (bracketed or by_dash):
-        return reply, None  # as often a quantity as a tag
-    return answer, Confidence(found[found.lastgroup or 0].casefold().replace("ı", "i"))
+    # A pattern that ignores case also takes the Turkish ı for an i.
+    tag = Confidence(found[found.lastgroup or 0].casefold().replace("ı", "i"))
+    if not answer.strip() or (tag is Confidence.HALF and _could_be_a_quantity(found, answer)):
+        return reply, None
+    return answer, tag
+
+
+def _could_be_a_quantity(half: re.Match[str], answer: str) -> bool:
+    """A "half" is surely a tag only in brackets, with a label, or after a dash that is no minus."""
+    if half.lastgroup == "bracketed" or re.search(_LABEL, half[0], re.IGNORECASE):
+        return False
+    after_a_dash = half[0].lstrip().startswith(("-", "–", "—"))
+    is_arithmetic = bool(re.search(r"[=\d]", answer))
+    return is_arithmetic or not after_a_dash
+
+
+def gives_up(answer: str, key: str = "") -> bool:
+    """Whether the answer is empty or says "I don't know", and the key doesn't say the same."""
+    is_blank = not answer.strip(" \t\r\n?.…")
+    says_so = bool(_GIVES_UP.fullmatch(" ".join(words(answer))))
+    return (is_blank or says_so) and not _in_key(answer, key)
+
+
+def asks_back(reply: str, key: str = "") -> bool:
+    """Whether the reply is a question for the tutor. A hesitant answer is not one."""
+    return bool(_ASKS.fullmatch(reply.strip())) and not _in_key(reply, key)
 
 
 def _in_key(reply: str, key: str) -> bool:
     """`?` is an answer in Rust, and so are "no sé" and "¿cómo te llamas?" in Spanish."""
-    if said := " ".join(words(reply)):
+    said = " ".join(words(reply))
+    if said:
         return f" {said} " in f" {' '.join(words(key))} "
-    return bool(reply.strip()) and reply.strip() in re.split(r"[\s`'\"“”()]", key.removesuffix("."))
-
-
-def gives_up(answer: str, key: str = "") -> bool:
-    """An empty answer or "I don't know"."""
-    blank = not answer.strip(" \t\r\n?.…")
-    return bool(blank or _GIVES_UP.fullmatch(" ".join(words(answer)))) and not _in_key(answer, key)
-
-
-def asks_back(reply: str, key: str = "") -> bool:
-    """A question for the tutor. A hesitant answer ("is it NULL?") is not one."""
-    return bool(_ASKS.fullmatch(reply.strip())) and not _in_key(reply, key)
+    signs = reply.strip()
+    return bool(signs) and signs in re.split(r"[\s`'\"“”()]", key.removesuffix("."))
 
 
 def pick(reply: str, choices: Sequence[str]) -> int | None:
-    """The choice that a reply names, by its number or its opening words."""
+    """The index of the one choice that a reply names, by its number or its opening words."""
     typed = reply.strip().rstrip(".)").casefold()
+    if not typed:
+        return None
     numbers = [str(number) for number in range(1, len(choices) + 1)]
     if typed in numbers:
         return numbers.index(typed)
-    named = [i for i, choice in enumerate(choices) if typed and choice.casefold().startswith(typed)]
+    named = [index for index, choice in enumerate(choices) if choice.casefold().startswith(typed)]
     return named[0] if len(named) == 1 else None

@@ -1,4 +1,9 @@
-"""Requests in plain words that code can read without a model."""
+"""Requests in plain words that code can read without a model.
+
+A request is an opening, a topic and perhaps some details: "teach me | Go | so I can write a server,
+I know Python, 15 minutes". The opening picks the mode. Each detail is then cut out of the rest, and
+what stands before the first cut is the topic.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,6 +12,8 @@ from typing import Any
 
 
 class Mode(StrEnum):
+    """The kind of conversation that is asked for."""
+
     LEARN = "learn"
     CONTINUE = "continue"
     QUIZ = "quiz"
@@ -53,11 +60,13 @@ class Request:
     exam: str = ""  # to sit in full, in place of the level quiz
 
     def told(self, minutes: int | None, **details: str) -> "Request":
-        """With what flags say, which beats what the sentence said."""
+        """This request with the details that were given. An empty one changes nothing."""
         given: dict[str, Any] = {key: value for key, value in details.items() if value}
         return replace(self, minutes=minutes or self.minutes, **given)
 
 
+# The first that matches decides, so "quiz me on my level" is a level quiz, and a bare "review" is
+# the day's reviews while "review SQL" is a quiz. One that ends in $ takes no topic.
 _OPENINGS = (
     (
         Mode.LEVEL,
@@ -81,83 +90,110 @@ _OPENINGS = (
     ),
     (Mode.LEARN, r"learn( about)?|enséñame|quiero aprender|apprends-moi|научи меня"),
 )
+# "Make me some…", before what is made from a source.
 _MAKE = r"(?:(?:make|create|give|write|build|generate|export) (?:me )?)?(?:an? |some )?"
 _STUDYING = (
     (Activity.ANKI, rf"{_MAKE}(?P<count>\d{{1,3}} )?(anki( flash)? ?(cards|deck)|flash ?cards)"),
     (Activity.PLAN, rf"{_MAKE}study plan"),
     (Activity.EXPLAIN, r"(let me|i want to) (explain|teach back)|check my understanding"),
 )
-_CLAUSE = r"[^,;.\0]*(?:\.\w[^,;.\0]*)*"
+_CUT = "\0"  # stands where a detail was cut out; no command line can hold one
+# Up to the next punctuation or cut. The dot of "Node.js" ends nothing.
+_CLAUSE = rf"[^,;.{_CUT}]*(?:\.\w[^,;.{_CUT}]*)*"
 _LEVELS = r"(?:(?:complete|total|absolute) )?(?:beginner|novice|intermediate|advanced|expert)"
+# In this order, so that "I'm a beginner" is a level before it can be a background.
 _DETAILS = {
-    "minutes": r"\b(?:(?:i have|i've got|for|in) )?(?P<it>15|30|45)[- ]min(?:ute)?s?\b"
+    # "I have 15 minutes a day"
+    "minutes": r"\b(?:(?:i have|i've got|for|in) )?(?P<value>15|30|45)[- ]min(?:ute)?s?\b"
     r"(?: (?:a day|each|sittings?|sessions?))?",
-    "level": rf"(?:\b(?:i'?m|i am|as) (?:an? )?|[,;] )(?P<it>{_LEVELS})\b",
-    "language": r"\bin (?P<it>English|Spanish|French|German|Italian|Portuguese"
-    r"|Russian|Chinese|Japanese|Arabic)(?=\s*[,;.\0]|$)",
+    # "as a complete beginner"
+    "level": rf"(?:\b(?:i'?m|i am|as) (?:an? )?|[,;] )(?P<value>{_LEVELS})\b",
+    # "in Spanish", at the end of a clause
+    "language": r"\bin (?P<value>English|Spanish|French|German|Italian|Portuguese"
+    rf"|Russian|Chinese|Japanese|Arabic)(?=\s*[,;.{_CUT}]|$)",
+    # "I already know Python"
     "background": rf"\b(?:my background is|i (?:already )?know|i work (?:as|in|with)|coming from"
-    rf"|i'?m an?|i am an?) (?P<it>{_CLAUSE})",
-    "goal": rf"\b(?:so (?:that )?i can|in order to|my goal is to|to be able to) (?P<it>{_CLAUSE})",
+    rf"|i'?m an?|i am an?) (?P<value>{_CLAUSE})",
+    # "so I can write a server"
+    "goal": rf"\b(?:so (?:that )?i can|in order to|my goal is to|to be able to) "
+    rf"(?P<value>{_CLAUSE})",
 }
+# Words that make a language the subject: "the past tense in Spanish" is all topic.
 _GRAMMAR = (
     r"\b(tense|verb|noun|pronoun|adjective|article|case|gender|plural|subjunctive|grammar|word"
     r"|vocabulary|phrase|greeting|number|count|say|speak|talk|writ|read|order|conjugat)(e?s|ing|ion)?\b"
 )
 _SKIP = r"(?:just tell me\W*)?(?:skip the (?:quiz|check|test)|no quiz(?:zes)?)|just tell me"
+_PLEASANTRIES = r"^((please|can you|could you|let'?s),? )+"
+# Around the name of a course that exists: "continue the SQL lessons".
+_AROUND_A_COURSE = r"^this( topic)?$|^(the|my|our) |(^| )(lessons?|course|where (i|we) left off)$"
+_SAVE = (
+    r"(?:please |can you )?(?:save|bookmark) (?:(?P<within>.*?) )?for later(?: please)?"
+    r"(?:[:,-]+ (?P<after>.+)|\W*)"
+)
 
 
 def request(sentence: str) -> Request | None:
-    text = re.sub(
-        r"^((please|can you|could you|let'?s),? )+",
-        "",
-        " ".join(sentence.replace("’", "'").split()),
-        flags=re.I,
-    )
-    text = re.sub(r",? please$", "", text.rstrip(".!? "), flags=re.I)
-    if (saved := to_save(text)) is not None:
+    """What a sentence asks for, or None if it has no opening that these rules know."""
+    text = _without_pleasantries(sentence)
+    saved = to_save(text)
+    if saved is not None:
         return Request(Mode.LATER, saved)
     for activity, opening in _STUDYING:
-        if found := re.match(
-            rf"(?:{opening})(?: (?:from|for|of|on|about|out of))?(?:\s|$)", text, re.I
-        ):
-            count = min(int(found.groupdict().get("count") or 0), MAX_COUNT) or None
-            return Request(Mode.STUDY, text[found.end() :], activity=activity, count=count)
+        if found := _opening(rf"(?:{opening})(?: (?:from|for|of|on|about|out of))?", text):
+            count = min(int(found.groupdict().get("count") or 0), MAX_COUNT)
+            return Request(Mode.STUDY, text[found.end() :], activity=activity, count=count or None)
     for mode, opening in _OPENINGS:
-        if found := re.match(rf"(?:{opening})(?:\s|$)", text, re.I):
+        if found := _opening(opening, text):
             return _with_details(mode, text[found.end() :])
-    return Request(Mode.LEARN, text[2:].strip()) if text.startswith("教我") else None
+    if text.startswith("教我"):  # "teach me", with no space after it
+        return Request(Mode.LEARN, text.removeprefix("教我").strip())
+    return None
 
 
 def to_save(sentence: str) -> str | None:
-    """The X of "save X for later" or "save this for later: X"."""
-    asks = r"(?:please |can you )?(?:save|bookmark) (?:(.*?) )?for later(?: please)?"
-    pattern = asks + r"(?:[:,-]+ (.+)|\W*)"
-    found = re.fullmatch(pattern, " ".join(sentence[:5000].split()), re.I)
-    return (found[2] or found[1] or "") if found else None
+    """The X of "save X for later" or "save this for later: X"; None for any other sentence."""
+    found = re.fullmatch(_SAVE, " ".join(sentence[:5000].split()), re.IGNORECASE)
+    if not found:
+        return None
+    return found["after"] or found["within"] or ""
 
 
 def learn_request(text: str) -> Request:
     """What follows `tutor learn`: a topic, perhaps with details, or a whole sentence."""
-    whole = request(text) if re.match(r"(teach|quiz|test) me |continue ", text, re.I) else None
+    is_a_sentence = re.match(r"(teach|quiz|test) me |continue ", text, re.IGNORECASE)
+    whole = request(text) if is_a_sentence else None
     return whole or _with_details(Mode.LEARN, text)
 
 
+def _without_pleasantries(sentence: str) -> str:
+    text = " ".join(sentence.replace("’", "'").split())
+    text = re.sub(_PLEASANTRIES, "", text, flags=re.IGNORECASE)
+    return re.sub(r",? please$", "", text.rstrip(".!? "), flags=re.IGNORECASE)
+
+
+def _opening(pattern: str, text: str) -> re.Match[str] | None:
+    """Match whole words at the start of the text."""
+    return re.match(rf"(?:{pattern})(?:\s|$)", text, re.IGNORECASE)
+
+
 def _with_details(mode: Mode, text: str) -> Request:
-    text, skips = re.subn(rf"\b(?:{_SKIP})\b", "\0,", text, flags=re.I)
-    said = {}
-    for key, pattern in _DETAILS.items():
-        if key == "language" and (mode is not Mode.LEARN or re.search(_GRAMMAR, text, re.I)):
-            continue  # "the past tense in Spanish" is a topic
-        if found := re.search(pattern, text, re.I):
-            said[key] = found["it"].strip().removesuffix(" and")
-            text = f"{text[: found.start()]}\0,{text[found.end() :]}"
-    topic = re.sub(r"(\s+and)?\s*[,;.]*\0.*", "", text).strip()
+    """The request for a topic that may have details after it."""
+    text, skips = re.subn(rf"\b(?:{_SKIP})\b", f"{_CUT},", text, flags=re.IGNORECASE)
+    details = {}
+    for name, pattern in _DETAILS.items():
+        if name == "language" and not _may_name_its_language(mode, text):
+            continue
+        if found := re.search(pattern, text, re.IGNORECASE):
+            details[name] = found["value"].strip().removesuffix(" and")
+            text = f"{text[: found.start()]}{_CUT},{text[found.end() :]}"
+    topic = re.sub(rf"(\s+and)?\s*[,;.]*{_CUT}.*", "", text).strip()
     if mode is not Mode.LEARN:
-        topic = re.sub(
-            r"^this( topic)?$|^(the|my|our) |(^| )(lessons?|course|where (i|we) left off)$",
-            "",
-            topic,
-            flags=re.I,
-        )
-    minutes = int(said.pop("minutes")) if "minutes" in said else None
-    return Request(mode, topic.strip(), skip_check=bool(skips)).told(minutes, **said)
+        topic = re.sub(_AROUND_A_COURSE, "", topic, flags=re.IGNORECASE).strip()
+    minutes = int(details.pop("minutes")) if "minutes" in details else None
+    return Request(mode, topic, skip_check=skips > 0).told(minutes, **details)
+
+
+def _may_name_its_language(mode: Mode, text: str) -> bool:
+    """Whether "in Spanish" would be the language to teach in, and no part of the topic."""
+    return mode is Mode.LEARN and not re.search(_GRAMMAR, text, re.IGNORECASE)

@@ -13,43 +13,47 @@ def spread(
     covered: Callable[[], Iterable[tuple[str, int | None]]],
     spent: set[str],
 ) -> Iterator[Passage]:
-    """Files with no card come first; then whatever is least covered for its size.
+    """Passages to ask about: from files with no card first, then from what is least covered.
 
-    `covered` gives each card's file and, if known, its line; it is asked anew at every step.
-    A line that was offered is added to `spent`, and is not offered again.
+    `best` gives a section's askable passages, the worthiest first. `covered` gives each card's
+    file and, if known, its passage's number; it is asked anew at every step. The text of a passage
+    that was offered is added to `spent`, and is not offered again.
     """
     left = [section for section in sections if section.askable]
-    size: Counter[str] = Counter()
+    file_sizes: Counter[str] = Counter()
     for section in left:
-        size[section.file] += section.askable
+        file_sizes[section.file] += section.askable
     tries: Counter[Section] = Counter()
     while left:
-        cards = list(covered())
-        section = _neediest(left, size, cards, tries)
-        if line := next((line for line in best(section) if line.text not in spent), None):
-            spent.add(line.text)
-            tries[section] += 1
-            yield line
-        else:
+        section = _neediest(left, file_sizes, list(covered()), tries)
+        fresh = [passage for passage in best(section) if passage.text not in spent]
+        if not fresh:
             left.remove(section)
+            continue
+        spent.add(fresh[0].text)
+        tries[section] += 1
+        yield fresh[0]
 
 
 def _neediest(
     sections: list[Section],
-    size: Counter[str],
+    file_sizes: Counter[str],
     cards: list[tuple[str, int | None]],
     tries: Counter[Section],
 ) -> Section:
-    in_file = Counter(file for file, _ in cards)
-    numbers = [number for _, number in cards if number is not None]
-    span = sections[-1].last
+    """The section that is weighty, has few cards, and lies far from the cards that there are."""
+    cards_in_file = Counter(file for file, _ in cards)
+    card_numbers = [number for _, number in cards if number is not None]
+    whole_length = sections[-1].last
 
     def need(section: Section) -> tuple[bool, float]:
-        own = max(sum(map(section.holds, numbers)), tries[section])
+        # A try that made no card counts too, or a barren section would be tried for ever.
+        visits = max(sum(map(section.holds, card_numbers)), tries[section])
+        room_in_section = section.weight / (1 + 2 * visits) ** 1.5
+        room_in_file = (file_sizes[section.file] / (cards_in_file[section.file] + 1)) ** 0.5
         middle = (section.first + section.last) / 2
-        away = min((abs(middle - number) for number in numbers), default=span) / span
-        room = section.weight / (1 + 2 * own) ** 1.5
-        fair = (size[section.file] / (in_file[section.file] + 1)) ** 0.5
-        return not in_file[section.file], room * fair * (away + 0.05)
+        to_nearest = min((abs(middle - number) for number in card_numbers), default=whole_length)
+        remoteness = to_nearest / whole_length + 0.05  # never quite nothing
+        return cards_in_file[section.file] == 0, room_in_section * room_in_file * remoteness
 
     return max(sections, key=need)

@@ -1,4 +1,4 @@
-"""Study material as sentences that know where they lie. Every citation is written from that."""
+"""The pieces that study material is seen in: sections, core ideas, and spots to ask about."""
 
 import math
 import re
@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from tutor.core.exercise import Exercise
-from tutor.core.language.text import stems
+from tutor.core.language.words import stems
 from tutor.core.passage import Passage
 
 
 @dataclass(frozen=True)
 class Section:
-    """The lines under one heading, or a stretch of a text that has no headings."""
+    """The passages under one heading, or a stretch of a text that has no headings."""
 
-    first: int
+    first: int  # the numbers of its first and last passage
     last: int
     file: str
     trail: tuple[str, ...]
     words: int
-    askable: int  # how many of its lines a question could rest on
-    worth: float
+    askable: int  # how many of its passages a question could rest on
+    worth: float  # of its best few passages together
 
     @property
     def title(self) -> str:
@@ -57,10 +57,12 @@ class Spot:
 
     def ground(self, question: Exercise) -> Passage:
         """The sentence that holds most of the answer; among equals, the one that was meant."""
-        secret = stems(question.model_answer) - stems(question.text)
-        return max(
-            self.around, key=lambda line: (len(secret & stems(line.text)), line == self.line)
-        )
+        answer = stems(question.model_answer) - stems(question.text)
+
+        def fit(line: Passage) -> tuple[int, bool]:
+            return len(answer & stems(line.text)), line == self.line
+
+        return max(self.around, key=fit)
 
 
 def is_stretch(heading: str) -> bool:
