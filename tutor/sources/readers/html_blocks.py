@@ -183,11 +183,12 @@ def _implied_heading(element: HtmlElement) -> Heading | None:
 
 def _anchor(heading: HtmlElement) -> str:
     """The id of the heading, of a target in or just before it, or of the section that it opens."""
-    own = heading.xpath(
-        "@id | .//a/@id | .//a/@name | preceding-sibling::*[1][self::a][not(node())]/@name"
-    )
+    own = heading.xpath("@id | .//a/@id | .//a/@name")
     if own:
-        return heading.get("id") or str(own[0])
+        return str(own[0])
+    before = heading.getprevious()
+    if before is not None and before.tag == "a" and before.get("name") and not before.text:
+        return before.get("name", "")
     element = heading
     for parent in heading.iterancestors("div", "section", "article", "header"):
         if any(earlier.text_content().strip() for earlier in element.itersiblings(preceding=True)):
