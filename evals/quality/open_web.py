@@ -200,7 +200,7 @@ class OpenWeb:
                 (any_word,),
             ).fetchall()
             everything = database.execute("select site, path, title from pages").fetchall()
-        results = []
+        results: list[tuple[str, str, str]] = []
         taken: Counter[str] = Counter()
         for row in matches:
             taken[row[0]] += 1

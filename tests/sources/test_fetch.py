@@ -1,15 +1,18 @@
-"""The guard is tested with a fake resolver and transport, so nothing is sent anywhere."""
+"""The guard is tested with a fake resolver and transport, or a loopback proxy that goes nowhere."""
 
 import asyncio
 import gzip
+import os
 
 import httpx
 import pytest
 
+from tests.servers import serving
 from tutor.core.errors import WebError
 from tutor.sources.skim import skim_download
 from tutor.sources.web import fetch
 from tutor.sources.web.guard import Guard
+from tutor.sources.web.proxies import proxy_for
 
 PUBLIC = "93.184.215.14"
 
@@ -85,3 +88,110 @@ def test_a_page_that_is_only_scripts_is_no_page():
     body = b"<html><body><script>render()</script></body></html>"
     with pytest.raises(WebError, match="no text"):
         skim_download(fetch.Download("http://open.test/", body, ".html"))
+
+
+def refreshing(content):
+    return f'<html><head><meta http-equiv="refresh" content="{content}"></head></html>'.encode()
+
+
+@pytest.mark.parametrize("content", ["0; URL=new.html", "0;url='new.html'", "3; new.html"])
+def test_a_page_that_only_redirects_is_followed(content):
+    def respond(request):
+        return {"body": refreshing(content)} if request.url.path == "/old.html" else {}
+
+    page = get("http://open.test/old.html", {"open.test": [PUBLIC]}, respond)
+    assert (page.url, page.body) == ("http://open.test/new.html", b"fine")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        refreshing("300"),
+        refreshing("600; url=/news"),
+        b"<noscript>" + refreshing("0; url=/enable-scripts") + b"</noscript>",
+    ],
+)
+def test_a_page_that_refreshes_for_another_reason_is_read(body):
+    assert get("http://open.test/", {"open.test": [PUBLIC]}, lambda _: {"body": body}).body == body
+
+
+def test_a_refresh_is_guarded_like_any_hop():
+    names = {"open.test": [PUBLIC], "inner.test": ["10.0.0.5"]}
+    with pytest.raises(WebError, match="private address"):
+        get("http://open.test/", names, lambda _: {"body": refreshing("0; url=//inner.test/")})
+
+
+def test_a_pdf_is_kept():
+    reply = {"body": b"%PDF-1.7" + b"x" * 3_000_000, "headers": {"content-type": "application/pdf"}}
+    assert get("http://open.test/", {"open.test": [PUBLIC]}, lambda _: reply).suffix == ".pdf"
+
+
+def test_text_is_kept_as_utf_8_whatever_it_was_sent_in():
+    reply = {
+        "body": "узел".encode("koi8-r"),
+        "headers": {"content-type": "text/html; charset=koi8-r"},
+    }
+    assert (
+        get("http://open.test/", {"open.test": [PUBLIC]}, lambda _: reply).body.decode() == "узел"
+    )
+
+
+def test_a_vpns_stand_in_address_is_refused_with_the_cure():
+    with pytest.raises(WebError, match=r"VPN.*TUTOR_ALLOW_HOSTS=198\.18\.0\.0/15"):
+        get("http://open.test/", {"open.test": ["198.18.0.7"]})
+
+
+def test_the_cure_for_a_vpn_works():
+    names = {"open.test": ["198.19.0.7"]}
+    assert get("http://open.test/", names, allowed=["198.18.0.0/15"]).body == b"fine"
+
+
+@pytest.mark.parametrize(
+    ("contact", "agent"), [("", "honest-tutor"), ("a@b.test", "honest-tutor (a@b.test)")]
+)
+def test_the_user_agent_holds_the_contact_and_invents_none(contact, agent):
+    assert fetch.headers(contact)["User-Agent"] == agent
+
+
+@pytest.fixture
+def proxy(monkeypatch):
+    """A loopback proxy that the environment names. Yields the addresses that it was asked for."""
+    asked = []
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    with serving(lambda request: asked.append(request.path) or (200, {}, b"proxied")) as address:
+        monkeypatch.setenv("http_proxy", address)
+        yield asked
+
+
+def through_proxy(url, addresses):
+    guard = Guard(resolve=lambda _: addresses, proxy_for=proxy_for)
+    return asyncio.run(fetch.download(url, guard))
+
+
+@pytest.mark.parametrize("addresses", [[], ["198.18.0.7"]], ids=["no look-up", "a VPN"])
+def test_a_public_name_is_left_to_the_proxy(proxy, addresses):
+    assert through_proxy("http://open.test/a", addresses).body == b"proxied"
+    assert proxy == ["http://open.test/a"]
+
+
+@pytest.mark.parametrize(
+    ("url", "addresses"),
+    [("http://inner.test/", ["10.0.0.5"]), ("http://wiki/", []), ("http://wiki.internal/", [])],
+)
+def test_a_proxy_is_never_asked_for_what_is_known_to_be_private(proxy, url, addresses):
+    with pytest.raises(WebError):
+        through_proxy(url, addresses)
+    assert not proxy
+
+
+def test_loopback_is_never_reached_through_the_proxy(proxy):
+    with serving(lambda _: (200, {}, b"direct")) as address:
+        guard = Guard([address.removeprefix("http://")], proxy_for=proxy_for)
+        assert asyncio.run(fetch.download(address, guard)).body == b"direct"
+
+
+def test_no_proxy_is_honoured(proxy, monkeypatch):
+    monkeypatch.setenv("no_proxy", "open.test")
+    assert proxy_for(httpx.URL("http://open.test/")) is None

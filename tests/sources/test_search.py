@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 import pytest
+from ddgs.engines.brave import Brave
 from ddgs.engines.duckduckgo import Duckduckgo
 
 from evals.quality import site
@@ -15,6 +16,11 @@ from tutor.sources.web.guard import Guard
 from tutor.sources.web.search import PublicEngines, SearXNG
 
 RESULT = b'<div class="body"><h2>Docs</h2><a href="https://docs.test/a">Knots, tied</a></div>'
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
 
 
 def ask_duckduckgo(monkeypatch, status, body):
@@ -57,3 +63,14 @@ def test_a_page_is_cached_for_the_day(tmp_path):
         s.pages.clear()
         assert asyncio.run(web.gather(addresses=[page.url])).pages == {page.url: page}
     assert page.holds("A bowline makes a loop.") and not page.holds("A bowline slips.")
+
+
+def test_an_engine_that_blocks_us_does_not_end_the_search(monkeypatch):
+    with (
+        serving(lambda _: (429, {}, b"")) as blocking,
+        serving(lambda _: (200, {"content-type": "text/html"}, RESULT)) as working,
+    ):
+        monkeypatch.setattr(Brave, "search_url", blocking)
+        monkeypatch.setattr(Duckduckgo, "search_url", working)
+        found = asyncio.run(PublicEngines(["brave", "duckduckgo"]).search("knots"))
+    assert found == ["https://docs.test/a"]

@@ -6,7 +6,8 @@ mdBook's, Sphinx's, DocBook's and OpenStax's, and `SUMMARY.md` and `llms.txt` on
 
 import os
 from dataclasses import dataclass
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from functools import lru_cache
+from urllib.parse import unquote, urljoin, urlsplit
 
 from lxml.html import HtmlElement
 
@@ -58,10 +59,13 @@ def contents_pages(root: HtmlElement, address: str) -> tuple[str, ...]:
 
 def joined(address: str, href: str) -> str:
     """The page that a link leads to, or "". No link leads from the web to a file, or back."""
+    target = href.strip().partition("#")[0]
+    return _page_at(address, target) if target else ""
+
+
+@lru_cache(maxsize=2000)  # a manual's page links to the same few pages thousands of times
+def _page_at(address: str, target: str) -> str:
     try:
-        target = urldefrag(href.strip()).url
-        if not target:
-            return ""
         if is_web_address(address):
             url = urljoin(address, target)
             return url if is_web_address(url) else ""

@@ -5,6 +5,7 @@ notes no places. What is taught and quoted always comes from the readers.
 """
 
 import hashlib
+import os
 import re
 import tempfile
 import threading
@@ -22,12 +23,14 @@ from markdown_it import MarkdownIt
 
 from tutor.core.errors import WebError
 from tutor.core.language.text import one_line, shorten
-from tutor.sources import contents
+from tutor.sources import readers
 from tutor.sources.page_links import PageLink, contents_pages, joined, links_in
 from tutor.sources.readers.reading import MAX_TEXT_BYTES, SourceError, checked_size, decoded
 from tutor.sources.web.fetch import Download
 
 LONGEST_TITLE = 80
+# The share of its text that is links, on a page that opens a chapter and on a mere list of pages.
+CHAPTER_FRONT, LISTING = 0.25, 0.5
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
@@ -63,12 +66,16 @@ class Skim:
     @property
     def is_listing(self) -> bool:
         """Whether it is a list of other pages, with little to learn from it."""
-        return self.linked_share > 0.5
+        return self.linked_share > LISTING
 
 
 def skim_file(path: Path, cache: Path | None = None) -> Skim:
     """Raises `SourceError` if the file can't be read. A book's skim is kept in the `cache`."""
     suffix = path.suffix.casefold()
+    if not os.path.exists(path):  # noqa: PTH110 (Path's own raises if a name is too long)
+        raise SourceError(f"{path} is not there.")
+    if not readers.is_readable(path.name) or not path.is_file():
+        raise SourceError(f"{path} is not a file that the tutor can read.")
     try:
         if suffix not in (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES):
             return _cached(path, cache) if cache else _through_reader(path, str(path))
@@ -84,7 +91,7 @@ def skim_download(page: Download) -> Skim:
     try:
         if page.suffix in (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, ".txt"):  # llms.txt is Markdown
             skim = _markup(page.body, page.url, is_html=page.suffix in HTML_SUFFIXES)
-        elif page.suffix in contents.READERS:
+        elif readers.is_readable(page.suffix):
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, f"page{page.suffix}")
                 path.write_bytes(page.body)
@@ -114,9 +121,8 @@ def _cached(path: Path, cache: Path) -> Skim:
 
 
 def _through_reader(path: Path, address: str) -> Skim:
-    contents.contents(path)  # which says why, if no reader suits the file
     with _ONE_READER:
-        passages = list(contents.lines(path))
+        passages = list(readers.read(path))
     headings = tuple(dict.fromkeys(heading for passage in passages for heading in passage.trail))
     outermost = {passage.trail[0] for passage in passages if passage.trail}
     title = outermost.pop() if len(outermost) == 1 else _file_name(address)
@@ -142,8 +148,12 @@ def _markup(body: bytes, address: str, *, is_html: bool) -> Skim:
     title, work = _title_and_work(window_title, headings)
     text = "\n".join(line for line in map(one_line, _lines(main)) if line)
     anchors = main.findall(".//a[@href]")
-    linked = sum(len(_text(anchor)) for anchor in anchors)
+    linked_share = sum(len(_text(anchor)) for anchor in anchors) / max(len(text), 1)
     in_text = {joined(address, anchor.get("href", "")) for anchor in anchors}
+    if linked_share < CHAPTER_FRONT:  # so its lists are prose, and their items no chapters
+        links = tuple(
+            replace(link, chapters=()) if link.address in in_text else link for link in links
+        )
     return Skim(
         address,
         shorten(_NUMBERING.sub("", title) or _file_name(address), LONGEST_TITLE),
@@ -153,7 +163,7 @@ def _markup(body: bytes, address: str, *, is_html: bool) -> Skim:
         links=links,
         linked_in_text=frozenset(in_text),
         contents_pages=leads_to_contents,
-        linked_share=linked / max(len(text), 1),
+        linked_share=linked_share,
         published=published,
     )
 

@@ -8,22 +8,22 @@ from pathlib import PurePosixPath
 from urllib.parse import urljoin, urlsplit
 
 from tutor.core.links import is_web_address
-from tutor.sources.contents import READERS
 from tutor.sources.finding.folders import likeliest
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import TopicWords, rated
 from tutor.sources.finding.work import MOST_PAGES, Work
 from tutor.sources.page_links import PageLink
-from tutor.sources.skim import Skim
+from tutor.sources.readers import is_readable
+from tutor.sources.skim import CHAPTER_FRONT, Skim
 from tutor.sources.threads import abandonable
 
 MOST_STARTS = 3  # pages of one site, whose tables of contents are read
 MOST_CONTENTS = 2  # for each of those: its chapter's and its book's
-CHAPTER_FRONT = 0.25  # the share of its text that is links, on a page that opens a chapter
 MOST_OPENED = 20  # pages of one work, on the word of its contents
 MOST_HINTED = 6  # of those, for a section's title or for half of the topic's words
 ENOUGH_BY_TITLE = 3000  # words, with which no file's text is searched
 MOST_NEIGHBOURS = 8  # and more, for being in one chapter with a page on the topic
+_SCRIPTS = ("php", "asp", "aspx", "jsp")
 _NOT_A_LESSON = re.compile(
     r"[\d.\s]*(preface|foreword|acknowledge?ments|copyright|licen[cs]e|index|bibliography|references"
     r"|install(ation|ing)\b.*|key (terms|equations|concepts)|(chapter )?summary|problems|answer key"
@@ -91,10 +91,12 @@ def beside(address: str, links: Iterable[PageLink]) -> list[PageLink]:
 
 
 def _is_page(link: PageLink) -> bool:
-    suffix = PurePosixPath(urlsplit(link.address).path).suffix.casefold()
-    if is_web_address(link.address):
-        return suffix in READERS or not suffix[1:].isalpha() or suffix in (".php", ".asp", ".aspx")
-    return suffix in READERS
+    """Whether it can be read, as far as its address tells. A web page's needs no suffix."""
+    path = PurePosixPath(urlsplit(link.address).path)
+    if is_readable(path.name):
+        return True
+    extension = path.suffix.removeprefix(".")
+    return is_web_address(link.address) and (extension in _SCRIPTS or not extension.isalpha())
 
 
 async def _contents_of(inquiry: Inquiry, page: Skim) -> list[PageLink]:
@@ -123,7 +125,7 @@ def _under_its_title(contents: Skim) -> list[PageLink]:
     links = []
     for link in contents.links:
         in_its_list = link.listed and link.address in contents.linked_in_text
-        if in_its_list and contents.linked_share > CHAPTER_FRONT:
+        if in_its_list and contents.linked_share >= CHAPTER_FRONT:
             link = replace(link, chapters=(contents.title, *link.chapters))
         links.append(link)
     return links

@@ -14,7 +14,7 @@ from tutor.core.language.text import one_line
 from tutor.core.language.words import words
 from tutor.core.links import is_web_address
 from tutor.sources.finding.inquiry import Inquiry
-from tutor.sources.finding.named_source import work_at
+from tutor.sources.finding.named_source import is_front_page, lone_page, work_at
 from tutor.sources.finding.places import SourcePlace
 from tutor.sources.finding.places.web_search import WebSearch
 from tutor.sources.finding.work import COVERED_WORDS, MOST_PAGES, PLENTY_OF_WORDS, Work
@@ -70,7 +70,7 @@ class Finder:
                 break
             if inquiry.topic.stems and (self.goes_online or not place.online):
                 tell(place.doing)
-                inquiry.next_place()
+                inquiry.renew_time()
                 works = _with_more(works, await place.works(inquiry))
         return self._found(works, folder, inquiry)
 
@@ -81,13 +81,13 @@ class Finder:
         try:
             if not is_web_address(source):
                 source = str(Path(source).expanduser().absolute())
-            work = await work_at(inquiry, source)
-            if work.pages:
-                return self._found([work], folder, inquiry)
-            if is_web_address(source) or Path(source).is_file():
-                page = await inquiry.open(source)
-                if page.text and not page.is_listing:  # the learner's word beats our judgement
-                    return Found((self._document(page, page.work or page.title, folder),))
+            page = await lone_page(inquiry, source)
+            if page is None or is_front_page(page.address):
+                work = await work_at(inquiry, source)
+                if work.pages:
+                    return self._found([work], folder, inquiry)
+            if page and page.text:  # the learner's word for it is enough
+                return Found((self._document(page, page.work or page.title, folder),))
         except (WebError, SourceError, OSError, ValueError, RuntimeError) as error:
             inquiry.note_failure(f"read {one_line(source)}", error)
             return self._found([], folder, inquiry)
@@ -149,7 +149,7 @@ class Finder:
         documents = [
             self._document(page.skim, work.title, folder) for work in works for page in work.pages
         ]
-        return Found(tuple(documents), tuple(inquiry.failures), late=inquiry.late)
+        return Found(tuple(documents), inquiry.failures, late=inquiry.late)
 
     def _document(self, page: Skim, work: str, folder: Path, address: str = "") -> Document:
         """The page as a document. One from the web is kept in the folder."""

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tutor.sources.finding.relevance import TopicWords, rated
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import MOST_PAGES, Work
 from tutor.sources.readers.reading import MAX_TEXT_BYTES, SourceError
 from tutor.sources.skim import HTML_SUFFIXES, MARKDOWN_SUFFIXES, Skim, skim_file
 
 MOST_BY_TEXT = 8  # pages of a manual that are opened for their text alone
 MOST_SKIMMED = 40  # text files of one folder
 EVERYWHERE = 0.6  # the share of a folder's files in which its subject's name is to be expected
+NEARLY_ALL = 0.85
 _PLAIN = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, ".txt", ".text", ".rst", ".srt", ".vtt")
 _CHAPTER_NUMBER = re.compile(r"([a-z]*[-_]?\d+)[-_.]\d+", re.I)  # as in ch04-01 and 4.1
 
@@ -31,13 +32,23 @@ class WordCounts:
 
 
 def on_topic(topic: str, files: Sequence[Path]) -> list[Path]:
-    """The files that are about the topic, in their order. Empty if it picks out none."""
-    work = work_among(TopicWords.of(topic), "", files)
+    """The files that are about the topic, in their order. Empty if it picks out none.
+
+    Where the topic is the subject of them all, as "rust" is of Rust's book, that is every file.
+    """
+    wanted = TopicWords.of(topic)
+    if files and _is_subject_of(wanted, files):
+        return list(files)
+    work = work_among(wanted, "", files, most=len(files))
     return [Path(page.skim.address) for page in work.pages]
 
 
 def work_among(
-    topic: TopicWords, title: str, files: Sequence[Path], cache: Path | None = None
+    topic: TopicWords,
+    title: str,
+    files: Sequence[Path],
+    cache: Path | None = None,
+    most: int = MOST_PAGES,
 ) -> Work:
     """The files on the topic, as a work of that title. Unreadable files are passed over."""
     counted = _word_counts(topic, [path for path in files if path.suffix.casefold() in _PLAIN])
@@ -52,7 +63,7 @@ def work_among(
     if not any(topic.named_by(skim.title) for skim in skims):
         topic = narrower
     chapters = _chapters(files, skims)
-    return Work.of(title, [rated(topic, skim, chapters[skim.address]) for skim in skims])
+    return Work.of(title, [rated(topic, skim, chapters[skim.address]) for skim in skims], most)
 
 
 def likeliest(
@@ -61,6 +72,19 @@ def likeliest(
     """The text files in which the topic's words are thickest."""
     counted = _word_counts(topic, filter(may_read, map(Path, files)))
     return [str(path) for path in _thickest(topic, counted, MOST_BY_TEXT)]
+
+
+def _is_subject_of(topic: TopicWords, files: Sequence[Path]) -> bool:
+    """Whether the folder or its first file is named for the topic, and nearly all files say it."""
+    name = files[0].parent.name
+    if files[0].suffix.casefold() in _PLAIN:
+        with suppress(SourceError):
+            name += f" {skim_file(files[0]).title}"
+    if not topic.named_by(name):
+        return False
+    counted = _word_counts(topic, [path for path in files if path.suffix.casefold() in _PLAIN])
+    holding = [path for path in counted if counted[path].thickness(topic)]
+    return len(holding) >= NEARLY_ALL * len(counted)
 
 
 def _word_counts(topic: TopicWords, files: Iterable[Path]) -> dict[Path, WordCounts]:

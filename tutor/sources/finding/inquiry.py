@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from tutor.core.errors import WebError
+from tutor.core.errors import TutorError, WebError
 from tutor.core.links import is_web_address
 from tutor.sources.finding.relevance import TopicWords
 from tutor.sources.readers.reading import SourceError
@@ -18,7 +18,7 @@ from tutor.sources.web.gather import LATE, Web
 T = TypeVar("T")
 
 WEB_SECONDS = 45  # for all the places on the web together
-PLACE_SECONDS = 20  # for one of them, so that a site that hangs leaves time for the next
+STEP_SECONDS = 20  # for one of them, so that a site that hangs leaves time for the next
 MOST_FETCHES = 80
 AT_ONCE = 3  # requests to one site, which is as many as Wikimedia allows
 
@@ -38,22 +38,36 @@ class Inquiry:
         self.web = web
         self.may_read = may_read
         self.cache = cache
-        self.failures: list[str] = []
         self.late = False
         self._opened: dict[str, asyncio.Task[Skim]] = {}
         self._turns: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(AT_ONCE))
+        self._failures: list[tuple[str, Exception]] = []
+        self._web_answered = False
         self._fetches = 0
         self._web_deadline: float | None = None
-        self._place_deadline: float | None = None
+        self._step_deadline: float | None = None
 
-    def next_place(self) -> None:
-        """Start a new place's allowance of time, from its first request."""
-        self._place_deadline = None
+    def renew_time(self) -> None:
+        """Start a new allowance of time, which runs from the next request."""
+        self._step_deadline = None
 
-    def note_failure(self, what: str, error: Exception) -> None:
-        sentence = str(error) if isinstance(error, SourceError) else f"Couldn't {what}: {error}."
-        if sentence not in self.failures:
-            self.failures.append(sentence)
+    def note_failure(self, doing: str, error: Exception) -> None:
+        self._failures.append((doing, error))
+
+    @property
+    def failures(self) -> tuple[str, ...]:
+        """Sentences for the learner. With no network every place fails, and one sentence does."""
+        on_the_web = [error for _, error in self._failures if isinstance(error, WebError)]
+        is_offline = len(on_the_web) > 1 and not self._web_answered
+        sentences = []
+        for doing, error in self._failures:
+            if isinstance(error, WebError) and is_offline:
+                sentences.append(f"Couldn't reach the web: {on_the_web[0]}.")
+            elif isinstance(error, TutorError) and not isinstance(error, WebError):
+                sentences.append(str(error))  # which is a sentence already
+            else:
+                sentences.append(f"Couldn't {doing}: {error}.")
+        return tuple(dict.fromkeys(sentences))
 
     async def open(self, address: str, *, to_study: bool = False) -> Skim:
         """A page or a file, read once however often it is asked for.
@@ -90,18 +104,20 @@ class Inquiry:
             raise WebError(f"no more than {MOST_FETCHES} pages are fetched for one topic")
         try:
             async with asyncio.timeout_at(self._deadline()), self._turns[site]:
-                return await request(self.web)
+                answer = await request(self.web)
         except TimeoutError:
             self.late = True
             raise WebError(LATE) from None
+        self._web_answered = True
+        return answer
 
     def _deadline(self) -> float:
         now = asyncio.get_running_loop().time()
         if self._web_deadline is None:
             self._web_deadline = now + WEB_SECONDS
-        if self._place_deadline is None:
-            self._place_deadline = now + PLACE_SECONDS
-        return min(self._web_deadline, self._place_deadline)
+        if self._step_deadline is None:
+            self._step_deadline = now + STEP_SECONDS
+        return min(self._web_deadline, self._step_deadline)
 
     def check_readable(self, path: Path) -> None:
         if not self.may_read(path):

@@ -21,13 +21,13 @@ class Work:
     pages: tuple[RatedPage, ...]  # in its own reading order
 
     @classmethod
-    def of(cls, title: str, pages: Sequence[RatedPage]) -> "Work":
+    def of(cls, title: str, pages: Sequence[RatedPage], most: int = MOST_PAGES) -> "Work":
         """The best of these pages, left in their order. It may have none."""
         least = LEAST_SHARE_OF_BEST * max((page.score for page in pages), default=0)
         if sum(page.words for page in pages if page.in_its_chapter) >= PLENTY_OF_WORDS:
             least = IN_ITS_CHAPTER
         distinct = {page.skim.address: page for page in pages if page.score and page.score >= least}
-        return cls(title, tuple(distinct.values())).cut_to(MOST_PAGES)
+        return cls(title, tuple(distinct.values())).cut_to(most)
 
     def cut_to(self, most: int) -> "Work":
         best = sorted(self.pages, key=lambda page: -page.score)[:most]

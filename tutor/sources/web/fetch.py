@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 import httpx
 
 from tutor.core.errors import GoneError, WebError
-from tutor.sources.contents import READERS
+from tutor.sources.readers import is_readable
 from tutor.sources.web.guard import Guard
 
 MAX_BYTES = 2_000_000
@@ -28,7 +28,7 @@ _SUFFIXES = {
     "application/xhtml+xml": ".html",
     "text/markdown": ".md",
     "text/plain": ".txt",
-    "application/json": ".json",
+    "application/json": ".txt",
     _PDF: ".pdf",
 }
 _NOT_SHOWN = re.compile(rb"<noscript\b.*?</noscript>|<!--.*?-->", re.I | re.S)
@@ -56,8 +56,7 @@ class Download:
 
 def headers(contact: str = "") -> dict[str, str]:
     """Wikimedia asks a client to say how its user can be reached. Only the user can tell us."""
-    plain_contact = re.sub(r"[^ -~]|[()]", "", contact).strip()
-    agent = f"honest-tutor ({plain_contact})" if plain_contact else "honest-tutor"
+    agent = f"honest-tutor ({contact})" if contact else "honest-tutor"
     return {"User-Agent": agent, "Accept-Encoding": "gzip"}
 
 
@@ -153,7 +152,7 @@ async def _read(response: httpx.Response, url: httpx.URL, to_study: bool, limit:
     if body.startswith(b"%PDF"):
         return Download(str(url), body, ".pdf")
     suffix = _SUFFIXES.get(kind, ".txt")
-    if suffix == ".txt" and own_suffix in READERS:  # servers call Markdown and subtitles plain
+    if suffix == ".txt" and is_readable(own_suffix):  # servers call Markdown and subtitles plain
         suffix = own_suffix
     if response.charset_encoding and not body.startswith(b"PK"):  # an EPUB is a zip file
         with suppress(LookupError, UnicodeError):  # the readers will guess the encoding

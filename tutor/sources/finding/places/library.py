@@ -20,7 +20,7 @@ class NamedSources:
         try:
             sources = self.sources()
         except TutorError as error:
-            inquiry.failures.append(str(error))
+            inquiry.note_failure("read the library", error)
             return []
         works = await asyncio.gather(*(_work(inquiry, source) for source in sources))
         return sorted(works, key=lambda work: -work.weight)
@@ -29,6 +29,6 @@ class NamedSources:
 async def _work(inquiry: Inquiry, source: str) -> Work:
     try:
         return await work_at(inquiry, source)
-    except TutorError as error:
+    except (TutorError, OSError, ValueError) as error:  # the last two for an impossible path
         inquiry.note_failure(f"read {source}", error)
         return Work(source, ())

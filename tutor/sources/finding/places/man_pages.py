@@ -54,6 +54,8 @@ def _command_names(topic: str) -> list[str]:
     """What its page might be called: "ssh-keygen", and failing that "ssh"."""
     said = words(topic)
     named = [word for word in said if word not in _SAYS_COMMAND and word != "the"]
-    if not named or (_SAYS_COMMAND.isdisjoint(said) and named[0] not in _ONLY_COMMANDS.split()):
+    if not named:
+        return []
+    if _SAYS_COMMAND.isdisjoint(said) and named[0] not in _ONLY_COMMANDS.split():
         return []
     return ["-".join(named[:2]), named[0]]

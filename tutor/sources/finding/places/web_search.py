@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from tutor.core.errors import WebError
+from tutor.core.links import is_web_address
 from tutor.sources.finding.browsing import browse_around
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import rated
@@ -28,6 +29,8 @@ class WebSearch:
         except WebError as error:
             inquiry.note_failure("search the web", error)
             return []
+        inquiry.renew_time()  # the engines may have used it up
+        found = list(filter(is_web_address, found))  # or a result could name one of our files
         results = await inquiry.open_each(found[:MOST_RESULTS])
         if not results:  # only now is it worth saying why
             await inquiry.open_each(found[:1], "what the search found")
