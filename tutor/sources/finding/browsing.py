@@ -11,7 +11,7 @@ from tutor.core.links import is_web_address
 from tutor.sources.finding.folders import likeliest
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import TopicWords, rated
-from tutor.sources.finding.work import MOST_PAGES, Work
+from tutor.sources.finding.work import MOST_PAGES, RatedWork
 from tutor.sources.page_links import PageLink
 from tutor.sources.readers import is_readable
 from tutor.sources.skim import CHAPTER_FRONT, Skim
@@ -45,17 +45,19 @@ async def browse(
     title: str,
     links: Iterable[PageLink],
     known: Sequence[Skim] = (),
-) -> Work:
+) -> RatedWork:
     """The pages on the topic among those linked to, and those already `known` to be likely."""
     listed = _listed(links)
     for skim in known:
         listed.setdefault(skim.address, ListedPage(skim.address, (), [skim.title]))
     opened: dict[str, Skim] = {}
 
-    async def with_pages(addresses: Iterable[str]) -> Work:
+    async def with_pages(addresses: Iterable[str]) -> RatedWork:
         opened.update(await inquiry.open_each(addresses, title))
         pages = [page for page in listed.values() if page.address in opened]
-        return Work.of(title, [rated(topic, opened[page.address], page.chapters) for page in pages])
+        return RatedWork.of(
+            title, [rated(topic, opened[page.address], page.chapters) for page in pages]
+        )
 
     if not topic.stems:  # the topic is the whole work, so its opening is where to start
         return await with_pages(list(listed)[:MOST_PAGES])
@@ -75,7 +77,7 @@ async def browse(
     return work
 
 
-async def browse_around(inquiry: Inquiry, pages: Sequence[Skim]) -> Work:
+async def browse_around(inquiry: Inquiry, pages: Sequence[Skim]) -> RatedWork:
     """The work that some pages belong to, through its table of contents or else their own links."""
     first = pages[0]
     contents = await asyncio.gather(*(_contents_of(inquiry, page) for page in pages[:MOST_STARTS]))
@@ -166,7 +168,9 @@ def _named(topic: TopicWords, listed: dict[str, ListedPage]) -> list[str]:
     return [*in_chapter, *titled, *hinted][:MOST_OPENED]
 
 
-def _neighbours(work: Work, listed: dict[str, ListedPage], opened: dict[str, Skim]) -> list[str]:
+def _neighbours(
+    work: RatedWork, listed: dict[str, ListedPage], opened: dict[str, Skim]
+) -> list[str]:
     """The unopened pages in the chapter of the best page."""
     if not work.pages:
         return []

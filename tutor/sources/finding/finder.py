@@ -17,7 +17,7 @@ from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.named_source import is_front_page, lone_page, work_at
 from tutor.sources.finding.places import SourcePlace
 from tutor.sources.finding.places.web_search import WebSearch
-from tutor.sources.finding.work import COVERED_WORDS, MOST_PAGES, PLENTY_OF_WORDS, Work
+from tutor.sources.finding.work import COVERED_WORDS, MOST_PAGES, PLENTY_OF_WORDS, RatedWork
 from tutor.sources.readers.reading import SourceError
 from tutor.sources.skim import Skim
 from tutor.sources.web.gather import Catch, Web
@@ -64,7 +64,7 @@ class Finder:
     ) -> Found:
         """The pages on a topic, from the first places that cover it. `tell` hears of each place."""
         inquiry = self._inquiry(topic, language)
-        works: list[Work] = []
+        works: list[RatedWork] = []
         for place in self.places:
             if sum(work.words for work in works) >= COVERED_WORDS:
                 break
@@ -145,7 +145,7 @@ class Finder:
     def _inquiry(self, topic: str, language: str = "") -> Inquiry:
         return Inquiry(one_line(topic), language, self.web, self.may_read, self.cache)
 
-    def _found(self, works: Sequence[Work], folder: Path, inquiry: Inquiry) -> Found:
+    def _found(self, works: Sequence[RatedWork], folder: Path, inquiry: Inquiry) -> Found:
         documents = [
             self._document(page.skim, work.title, folder) for work in works for page in work.pages
         ]
@@ -162,7 +162,7 @@ class Finder:
         return document
 
 
-def _with_more(taken: list[Work], offered: Sequence[Work]) -> list[Work]:
+def _with_more(taken: list[RatedWork], offered: Sequence[RatedWork]) -> list[RatedWork]:
     """The works taken so far, and as many more as there is need and room for."""
     works = list(taken)
     for work in offered:
@@ -170,7 +170,7 @@ def _with_more(taken: list[Work], offered: Sequence[Work]) -> list[Work]:
         if len(works) == MOST_WORKS or sum(other.words for other in works) >= PLENTY_OF_WORDS:
             break
         new = tuple(page for page in work.pages if page.skim.address not in addresses)
-        fitting = Work(work.title, new).cut_to(MOST_PAGES - len(addresses))
+        fitting = RatedWork(work.title, new).cut_to(MOST_PAGES - len(addresses))
         if fitting.pages:
             works.append(fitting)
     return works

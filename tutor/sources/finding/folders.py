@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tutor.sources.finding.relevance import TopicWords, rated
-from tutor.sources.finding.work import MOST_PAGES, Work
+from tutor.sources.finding.work import MOST_PAGES, RatedWork
 from tutor.sources.readers.reading import MAX_TEXT_BYTES, SourceError
 from tutor.sources.skim import HTML_SUFFIXES, MARKDOWN_SUFFIXES, Skim, skim_file
 
@@ -49,7 +49,7 @@ def work_among(
     files: Sequence[Path],
     cache: Path | None = None,
     most: int = MOST_PAGES,
-) -> Work:
+) -> RatedWork:
     """The files on the topic, as a work of that title. Unreadable files are passed over."""
     counted = _word_counts(topic, [path for path in files if path.suffix.casefold() in _PLAIN])
     narrower = _without_subject(topic.within_site(title), list(counted.values()))
@@ -63,7 +63,7 @@ def work_among(
     if not any(topic.named_by(skim.title) for skim in skims):
         topic = narrower
     chapters = _chapters(files, skims)
-    return Work.of(title, [rated(topic, skim, chapters[skim.address]) for skim in skims], most)
+    return RatedWork.of(title, [rated(topic, skim, chapters[skim.address]) for skim in skims], most)
 
 
 def likeliest(

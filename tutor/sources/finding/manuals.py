@@ -9,7 +9,7 @@ import msgspec
 from tutor.sources.finding.browsing import beside, browse
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import TopicWords
-from tutor.sources.finding.work import COVERED_WORDS, PLENTY_OF_WORDS, Work, foremost
+from tutor.sources.finding.work import COVERED_WORDS, PLENTY_OF_WORDS, RatedWork, foremost
 
 MOST_MANUALS = 4  # whose contents are read for one topic
 
@@ -28,7 +28,7 @@ class Manual(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """How likely it is to hold the topic. One of its names counts for more than a subject."""
         return 2 * topic.share_in(" ".join(self.names)) + topic.share_in(self.subjects)
 
-    async def read(self, inquiry: Inquiry, root: str) -> Work:
+    async def read(self, inquiry: Inquiry, root: str) -> RatedWork:
         """Its pages on the topic, from the copy whose address or path starts with `root`."""
         contents = await inquiry.open_each([root + name for name in self.contents], self.title)
         links = [link for page in contents.values() for link in beside(page.address, page.links)]
@@ -36,7 +36,7 @@ class Manual(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         work = await browse(inquiry, inquiry.topic.within(self.names), self.title, inside)
         # In a long manual, any word is thick on some page: "rust removal" would find one.
         is_chance = work.words < COVERED_WORDS and not any(page.announced for page in work.pages)
-        return Work(self.title, ()) if is_chance else work
+        return RatedWork(self.title, ()) if is_chance else work
 
 
 @cache
@@ -45,9 +45,9 @@ def catalogue() -> tuple[Manual, ...]:
     return msgspec.toml.decode(text, type=dict[str, tuple[Manual, ...]])["manual"]
 
 
-async def read_in_turn(inquiry: Inquiry, copies: Sequence[tuple[Manual, str]]) -> list[Work]:
+async def read_in_turn(inquiry: Inquiry, copies: Sequence[tuple[Manual, str]]) -> list[RatedWork]:
     """Read the manuals that may hold the topic, each from its root, until there is plenty."""
-    works: list[Work] = []
+    works: list[RatedWork] = []
     claiming = [(manual, root) for manual, root in copies if manual.claim_on(inquiry.topic)]
     claiming.sort(key=lambda copy: -copy[0].claim_on(inquiry.topic))
     for manual, root in claiming[:MOST_MANUALS]:

@@ -8,12 +8,12 @@ from tutor.sources.contents import contents
 from tutor.sources.finding.browsing import beside, browse, browse_around
 from tutor.sources.finding.folders import work_among
 from tutor.sources.finding.inquiry import Inquiry
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import RatedWork
 from tutor.sources.skim import Skim
 from tutor.sources.threads import abandonable
 
 
-async def work_at(inquiry: Inquiry, source: str) -> Work:
+async def work_at(inquiry: Inquiry, source: str) -> RatedWork:
     """Its pages on the topic, which may be none. Raises `WebError` or `SourceError`."""
     if is_web_address(source):
         return await _site(inquiry, source)
@@ -40,7 +40,7 @@ def is_front_page(address: str) -> bool:
     return is_web_address(address) and (not path or path.endswith("/"))
 
 
-async def _site(inquiry: Inquiry, address: str) -> Work:
+async def _site(inquiry: Inquiry, address: str) -> RatedWork:
     page = await inquiry.open(address, to_study=True)
     if not page.is_listing:
         return await browse_around(inquiry, [page])

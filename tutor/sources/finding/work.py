@@ -16,12 +16,12 @@ VOCABULARY = 60  # of its commonest words, by which a work's subject is told
 
 
 @dataclass(frozen=True)
-class Work:
+class RatedWork:
     title: str
     pages: tuple[RatedPage, ...]  # in its own reading order
 
     @classmethod
-    def of(cls, title: str, pages: Sequence[RatedPage], most: int = MOST_PAGES) -> "Work":
+    def of(cls, title: str, pages: Sequence[RatedPage], most: int = MOST_PAGES) -> "RatedWork":
         """The best of these pages, left in their order. It may have none."""
         least = LEAST_SHARE_OF_BEST * max((page.score for page in pages), default=0)
         if sum(page.words for page in pages if page.in_its_chapter) >= PLENTY_OF_WORDS:
@@ -29,10 +29,12 @@ class Work:
         distinct = {page.skim.address: page for page in pages if page.score and page.score >= least}
         return cls(title, tuple(distinct.values())).cut_to(most)
 
-    def cut_to(self, most: int) -> "Work":
+    def cut_to(self, most: int) -> "RatedWork":
         best = sorted(self.pages, key=lambda page: -page.score)[:most]
         kept = {page.skim.address for page in best}
-        return Work(self.title, tuple(page for page in self.pages if page.skim.address in kept))
+        return RatedWork(
+            self.title, tuple(page for page in self.pages if page.skim.address in kept)
+        )
 
     @property
     def best_score(self) -> float:
@@ -47,7 +49,7 @@ class Work:
         """For ranking works: much text, squarely on the topic. No one page counts for too much."""
         return sum(page.score * min(page.words, 3000) for page in self.pages)
 
-    def likeness(self, other: "Work") -> float:
+    def likeness(self, other: "RatedWork") -> float:
         """How alike their vocabularies are, from 0 to 1."""
         own, others = self._vocabulary(), other._vocabulary()
         return len(own & others) / VOCABULARY
@@ -58,7 +60,7 @@ class Work:
         return set(islice(telling, VOCABULARY))
 
 
-def foremost(works: Sequence[Work]) -> list[Work]:
+def foremost(works: Sequence[RatedWork]) -> list[RatedWork]:
     """The works in their order, but for those that only touch on what another one treats."""
     best = max((work.best_score for work in works), default=0)
     return [work for work in works if work.pages and work.best_score >= best / 2]

@@ -6,7 +6,7 @@ A new place is a class like these, and a line in `flows.session.assembly.finder_
 from typing import Protocol
 
 from tutor.sources.finding.inquiry import Inquiry
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import RatedWork
 
 
 class SourcePlace(Protocol):
@@ -18,5 +18,5 @@ class SourcePlace(Protocol):
     def doing(self) -> str:
         """What the learner reads while it is asked."""
 
-    async def works(self, inquiry: Inquiry) -> list[Work]:
+    async def works(self, inquiry: Inquiry) -> list[RatedWork]:
         """The works on the topic, best first. A failure is noted in the inquiry, not raised."""

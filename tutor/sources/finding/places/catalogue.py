@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.manuals import Manual, catalogue, read_in_turn
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import RatedWork
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,6 @@ class PublishedManuals:
     online = True
     doing = "Looking in manuals and open textbooks"
 
-    async def works(self, inquiry: Inquiry) -> list[Work]:
+    async def works(self, inquiry: Inquiry) -> list[RatedWork]:
         copies = [(manual, manual.address) for manual in self.manuals if manual.address]
         return await read_in_turn(inquiry, copies)

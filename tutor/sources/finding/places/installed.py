@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.manuals import Manual, catalogue, read_in_turn
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import RatedWork
 
 SYSTEM_FOLDERS = ("/usr/share/doc", "/usr/local/share/doc", "/opt/homebrew/share/doc")
 
@@ -27,7 +27,7 @@ class InstalledManuals:
     online = False
     doing = "Looking in the documentation on this machine"
 
-    async def works(self, inquiry: Inquiry) -> list[Work]:
+    async def works(self, inquiry: Inquiry) -> list[RatedWork]:
         copies = [(manual, f"{root}{os.sep}") for manual, root in self._installed]
         return await read_in_turn(inquiry, copies)
 

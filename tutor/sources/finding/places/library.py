@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tutor.core.errors import TutorError
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.named_source import work_at
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import RatedWork
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class NamedSources:
     sources: Callable[[], Sequence[str]]  # asked each time, since the list may have changed
     online = False
 
-    async def works(self, inquiry: Inquiry) -> list[Work]:
+    async def works(self, inquiry: Inquiry) -> list[RatedWork]:
         try:
             sources = self.sources()
         except TutorError as error:
@@ -26,9 +26,9 @@ class NamedSources:
         return sorted(works, key=lambda work: -work.weight)
 
 
-async def _work(inquiry: Inquiry, source: str) -> Work:
+async def _work(inquiry: Inquiry, source: str) -> RatedWork:
     try:
         return await work_at(inquiry, source)
     except (TutorError, OSError, ValueError) as error:  # the last two for an impossible path
         inquiry.note_failure(f"read {source}", error)
-        return Work(source, ())
+        return RatedWork(source, ())

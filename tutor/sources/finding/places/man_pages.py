@@ -8,7 +8,7 @@ from pathlib import Path
 from tutor.core.language.words import words
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import rated
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import RatedWork
 
 FOLDERS = (Path("/usr/share/man"), Path("/usr/local/share/man"), Path("/opt/homebrew/share/man"))
 SECTIONS = ("1", "8", "7", "5")  # commands first, then overviews and file formats
@@ -27,12 +27,12 @@ class ManPages:
     online = False
     doing = "Looking in the man pages"
 
-    async def works(self, inquiry: Inquiry) -> list[Work]:
+    async def works(self, inquiry: Inquiry) -> list[RatedWork]:
         for name in _command_names(inquiry.name):
             if path := self._page(name):
                 topic = inquiry.topic.within([name, *_SAYS_COMMAND])
                 opened = await inquiry.open_each([str(path)], "the man pages")
-                return [Work.of("Man pages", [rated(topic, skim) for skim in opened.values()])]
+                return [RatedWork.of("Man pages", [rated(topic, skim) for skim in opened.values()])]
         return []
 
     def holds(self, path: Path) -> bool:

@@ -9,7 +9,7 @@ from tutor.core.links import is_web_address
 from tutor.sources.finding.browsing import browse_around
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import rated
-from tutor.sources.finding.work import Work, foremost
+from tutor.sources.finding.work import RatedWork, foremost
 from tutor.sources.skim import Skim
 
 MOST_RESULTS = 10
@@ -21,7 +21,7 @@ class WebSearch:
     online = True
     doing = "Searching the web"
 
-    async def works(self, inquiry: Inquiry) -> list[Work]:
+    async def works(self, inquiry: Inquiry) -> list[RatedWork]:
         try:
             found = await inquiry.on_the_web(
                 "search", lambda web: web.searcher.search(inquiry.name)
@@ -52,6 +52,6 @@ def _by_site(inquiry: Inquiry, results: Iterable[Skim]) -> list[list[Skim]]:
     return list(sites.values())
 
 
-def _in_one_sense(works: list[Work]) -> list[Work]:
+def _in_one_sense(works: list[RatedWork]) -> list[RatedWork]:
     """The first work and those like it: the limits of calculus don't go with those of SQLite."""
     return [work for work in works if work is works[0] or work.likeness(works[0]) >= LEAST_LIKENESS]

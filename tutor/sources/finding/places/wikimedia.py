@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tutor.core.errors import WebError
 from tutor.sources.finding.inquiry import Inquiry
 from tutor.sources.finding.relevance import RatedPage, TopicWords, rated
-from tutor.sources.finding.work import Work
+from tutor.sources.finding.work import RatedWork
 from tutor.sources.skim import skim_download
 from tutor.sources.threads import abandonable
 from tutor.sources.web.mediawiki import Wiki, WikiResult, language_code
@@ -23,7 +23,7 @@ class WikimediaSite:
     def doing(self) -> str:
         return f"Looking in {self.name}"
 
-    async def works(self, inquiry: Inquiry) -> list[Work]:
+    async def works(self, inquiry: Inquiry) -> list[RatedWork]:
         code = language_code(inquiry.language)
         try:
             pages = await self._articles(inquiry, self._wiki(code))
@@ -32,7 +32,7 @@ class WikimediaSite:
         except WebError as error:
             inquiry.note_failure(f"read {self.name}", error)
             return []
-        return [Work.of(self.name, pages)]
+        return [RatedWork.of(self.name, pages)]
 
     def _wiki(self, code: str) -> Wiki:
         address = self.mirror or f"https://{code}.{self.name.lower()}.org"
