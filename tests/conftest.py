@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.pupil import PositionalPupil, Pupil
+from tests.pupil import Pupil
 from tests.scripted import Brain, ScriptedRoute
 from tutor.agents.team import Team
 from tutor.core.events import AskKind
@@ -18,6 +18,8 @@ from tutor.core.language.requests import Mode, Request
 from tutor.flows.session import start
 from tutor.flows.session.desk import Desk
 from tutor.models.chat_api.chat_model import ChatModel
+from tutor.sources.finding import Finder
+from tutor.store.page_copies import PageCopies
 from tutor.store.workspace import Workspace
 
 settings.register_profile("quick", derandomize=True, max_examples=120, deadline=None, database=None)
@@ -115,6 +117,7 @@ class Room:
         self.brain = Brain()
         self.local = False
         self.web = None
+        self.places = ()  # where a topic's sources are looked for
 
     def write(self, text=KNOTS):
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -140,7 +143,7 @@ class Room:
 
     def run(
         self,
-        *replies,
+        *,
         mode=Mode.LEARN,
         today=TODAY,
         strict=False,
@@ -149,7 +152,7 @@ class Room:
         **details,
     ):
         script = {key: details.pop(key) for key in SCRIPT_KEYS if key in details}
-        self.pupil = Pupil(**script) if script else PositionalPupil(replies)
+        self.pupil = Pupil(**script)
         model = ChatModel(ScriptedRoute(self.brain, self.local))
         desk = Desk(
             self.pupil,
@@ -157,7 +160,7 @@ class Room:
             today,
             Team(model, model),
             strict,
-            self.web and replace(self.web, today=today),
+            Finder(PageCopies(), today, self.web and replace(self.web, today=today), self.places),
         )
         request = Request(mode, topic, **details)
         asyncio.run(start.converse(desk, flow or (lambda desk: start.serve(desk, request))))

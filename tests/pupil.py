@@ -6,8 +6,6 @@ from collections import deque
 from tutor.core.events import Ask, Graded, Say
 from tutor.flows.session.port import Stopped
 
-TAKES_THE_QUIZ = "yes, quiz me"
-
 
 class Pupil:
     """Replies by the kind of ask, so that a step added to a flow disturbs no other test.
@@ -70,19 +68,3 @@ class Pupil:
     @property
     def verdicts(self):
         return [event.verdict for event in self.all(Graded)]
-
-
-class PositionalPupil(Pupil):
-    def __init__(self, replies):
-        super().__init__()
-        self.replies = deque(replies)
-
-    async def ask(self, ask):
-        if ask.text.startswith("Take a level quiz") and TAKES_THE_QUIZ not in self.replies:
-            return ""
-        return await super().ask(ask)
-
-    def _reply_to(self, ask):
-        if not self.replies:
-            raise Stopped
-        return self.replies.popleft()

@@ -4,7 +4,8 @@ import json
 import re
 
 from tests.scripted_api import ScriptedApi, ScriptedRoute, Status, pieces
-from tutor.core.language.text import sentences
+from tutor.core.language.sentences import sentences
+from tutor.core.language.words import stems
 
 __all__ = ["TITLES", "Brain", "ScriptedRoute", "Status", "pieces"]
 
@@ -42,9 +43,13 @@ class Brain(ScriptedApi):
 
     @staticmethod
     def parts(first, second, one, two):
-        pairs = ((first, f"It starts with {one}"), (second, f"It ends on {two}"))
-        parts = [{"fact": answer, "question": question} for question, answer in pairs]
-        return {"parts": parts, "wrong_answer": "It is all omega"}
+        """A question with two criteria, as a learner's own may have."""
+        answer = f"It starts with {one}. It ends on {two}."
+        return {
+            "answer": answer,
+            "question": f"{first} {second}",
+            "wrong_answer": "It is all omega",
+        }
 
     def asks_for(self, text):
         return "no" if "aside" in text else "yes"
@@ -89,7 +94,8 @@ class Brain(ScriptedApi):
 
     def check_claim(self, text):
         """It says that the first passage agrees, whatever that says: code has to know better."""
-        return {"passage": 1, "finding": "same"}
+        denied = "opposite" in text.rpartition("Claim:")[2]
+        return {"passage": 1, "finding": "different" if denied else "same"}
 
     def study_question(self, text):
         """On a sentence that reads "X because Y"."""
@@ -98,13 +104,31 @@ class Brain(ScriptedApi):
         return {"question": question, "answer": why or "It is magic.", "wrong_answer": "Omega."}
 
     def study_follows(self, text):
-        return {"stated": True}
+        passage, claim = re.search(r"Passage: (.*)\nClaim: (.*)", text, re.S).groups()
+        said = stems(claim.partition("\n")[0])
+        return {"stated": len(said & stems(passage)) >= 0.65 * len(said)}
 
     def study_settles(self, text):
         return {"stated": "price" not in text}
 
-    def study_summary(self, text):
-        return sentences(text.partition("Passage: ")[2])[0] + " Dragons invented all of it."
+    def choose_units(self, text):
+        """All but the last, and in the wrong order."""
+        headings = text.partition("\n\n")[0].split("\n")[1:]
+        return {"units": headings[:-1][:12][::-1]}
+
+    def retell(self, text):
+        """The first sentence in other words, and one that no source says."""
+        first = sentences(re.search(r"Excerpt: (.*)", text)[1])[0]
+        return f"Plainly, {first} Dragons invented all of it."
+
+    def answer_from(self, text):
+        return self.retell(text)
+
+    def false_belief(self, text):
+        return {"belief": "The opposite holds."}
+
+    def bridge(self, text):
+        return {"question": f"How is this like {re.search(r'They know: (.*)', text)[1]}?"}
 
     def study_title(self, text):
         return {"title": " ".join(text.split()[:2])}

@@ -1,6 +1,5 @@
 """The tests' scripted model and topic, with lessons of a real length."""
 
-from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -41,10 +40,3 @@ def brain() -> Any:
 
     made.lesson = lesson
     return made
-
-
-def remember_jobs() -> None:
-    """The scripted model reads every prompt file to know its job, which is too slow for a class."""
-    job_of = scripted.job_of
-    known = cache(lambda system: job_of({"messages": [{"content": system}]}))
-    scripted.job_of = lambda body: known(body["messages"][0]["content"])

@@ -43,13 +43,14 @@ class PacedModel:
         with suppress(asyncio.IncompleteReadError, ConnectionError, asyncio.CancelledError):
             while head := await reader.readuntil(b"\r\n\r\n"):
                 length = re.findall(rb"(?i)content-length: (\d+)", head)[0]
-                await self._answer(await reader.readexactly(int(length)), writer)
+                job = re.findall(rb"(?i)x-tutor-job: (\w+)", head)[0].decode()
+                await self._answer(job, await reader.readexactly(int(length)), writer)
         writer.close()
 
-    async def _answer(self, body: bytes, writer: asyncio.StreamWriter) -> None:
+    async def _answer(self, job: str, body: bytes, writer: asyncio.StreamWriter) -> None:
         began, whose = time.monotonic(), re.search(rb"pupil\d+", body)
         spans = self.busy[whose[0].decode()] if whose else []
-        _, headers, content = self._brain.openai(json.loads(body))
+        _, headers, content = self._brain.openai(json.loads(body) | {"job": job})
         self._brain.requests.clear()
         await asyncio.sleep(CALL_SECONDS if whose else 0)
         head = f"HTTP/1.1 200 OK\r\ncontent-type: {headers['content-type']}\r\n"
@@ -209,7 +210,6 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2, choices=range(2, 65), metavar="N")
     parser.add_argument("--think", type=float, default=30, help="mean seconds before each reply")
     given = parser.parse_args()
-    classroom.remember_jobs()
     with tempfile.TemporaryDirectory() as folder:
         met = asyncio.run(run(Path(folder), given.learners, given.workers, given.think))
     sys.exit(0 if met else 1)

@@ -7,7 +7,7 @@ from evals.figures import LABELS
 from evals.quality.cases import Case
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.grading import Submission, Verdict
-from tutor.core.language.text import likeness, words
+from tutor.core.language.words import likeness, words
 from tutor.models.model import Model
 from tutor.models.prompt import render
 

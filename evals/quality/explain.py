@@ -8,7 +8,6 @@ from evals import figures
 from evals.quality import cases
 from evals.quality.bench import Bench, progress
 from evals.quality.study import indexed
-from tutor.flows.material import lookup
 
 KINDS = ("sound", "mistaken", "unsettled")
 
@@ -20,7 +19,7 @@ async def run(bench: Bench, split: str) -> str:
         claims = [(kind, claim) for kind in KINDS for claim in row[kind][: bench.size]]
         with indexed(bench, row["source"]) as (_, index):
             for kind, claim in progress(claims, row["source"]):
-                supports, against = await lookup.bearing(bench.team, index, claim)
+                supports, against = await bench.team.verifier.bearing(claim, index.spots(claim, 5))
                 counts[kind, "sound" if supports else "mistaken" if against else "unsettled"] += 1
     return figures.table(
         [f"explain-{split}: labelled ↓ sorted →", *KINDS],

@@ -20,6 +20,7 @@ from tutor.core.course.units import ReviewItem
 from tutor.core.grading import Confidence
 from tutor.core.schedule import fsrs as memory
 from tutor.core.schedule import ladder, leitner
+from tutor.core.schedule.day import study_day
 from tutor.core.schedule.fsrs import Memory, Rating
 
 REVIEWS = Path(__file__).parents[3] / "shared" / "data" / "reviews" / "anki-review-log.csv"
@@ -44,7 +45,7 @@ def read_reviews(path: Path) -> list[Review]:
         rows = [(datetime.fromisoformat(row["review_time"]), row) for row in csv.DictReader(file)]
     ratings = {str(number): rating for number, rating in enumerate(Rating, 1)}
     return [
-        Review(row["card_id"], ratings[row["review_rating"]], ladder.study_day(moment))
+        Review(row["card_id"], ratings[row["review_rating"]], study_day(moment))
         for moment, row in sorted(rows, key=lambda pair: pair[0])
     ]
 
@@ -60,7 +61,7 @@ def forecasts(reviews: Sequence[Review], *, repeats: bool) -> Iterator[Forecast]
         if state and state.reviewed < day:
             yield Forecast(memory.recall(state, day), rating is not Rating.AGAIN)
         if repeats or state is None or state.reviewed < day:
-            states[card] = memory.after(state, rating, day)
+            states[card] = memory.memory_after(state, rating, day)
 
 
 def log_loss(made: Sequence[Forecast]) -> float:
@@ -151,14 +152,16 @@ def live(scheduler: Scheduler, first: int, haste: float, chance: random.Random) 
         return START + timedelta(math.ceil(day * haste))
 
     item = scheduler(ReviewItem("idea", None), START + timedelta(first), False)
-    truth, last, reviews, weekly = memory.after(None, Rating.AGAIN, START), first, 0, []
+    truth, last, reviews, weekly = memory.memory_after(None, Rating.AGAIN, START), first, 0, []
     for day in range(first + 1, DAYS + 1):
         today = START + timedelta(day)
         if day % 7 == 0:
             weekly.append(memory.recall(truth, felt(day - last)))
         if item and item.is_due(today):
             recalled = chance.random() < memory.recall(truth, felt(day - last))
-            after = memory.after(truth, Rating.GOOD if recalled else Rating.AGAIN, felt(day - last))
+            after = memory.memory_after(
+                truth, Rating.GOOD if recalled else Rating.AGAIN, felt(day - last)
+            )
             truth = Memory(after.stability, after.difficulty, START)
             item, last, reviews = scheduler(item, today, recalled), day, reviews + 1
     return Life(reviews, weekly, memory.recall(truth, felt(DAYS - last)))

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.conftest import KNOTS, TODAY, item, with_queue
-from tutor.core.course.units import Mark, Origin, Profile, ReviewItem, Session, Step, Turn, Unit
+from tutor.core.course.units import Mark, Origin, Profile, ReviewItem, Step, Turn, Unit
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
+from tutor.core.formats.log.sessions import Session
 
 FULL = with_queue(item("chafe"), item("fenders", passes=2))
 NASTY = st.lists(

@@ -6,7 +6,8 @@ from tests.conftest import KNOTS, TODAY
 from tutor.core.course.units import Profile, Unit
 from tutor.core.formats.log.log import Log
 from tutor.core.language import queries
-from tutor.core.web_passage import Page, WebPassage, has_specifics, ranked
+from tutor.core.language.specifics import has_specifics
+from tutor.core.passage import Passage
 
 
 def with_source(row):
@@ -33,8 +34,8 @@ def test_a_row_as_people_and_other_tools_write_it(row):
 
 
 def test_a_pages_words_can_forge_nothing_in_the_log_or_on_the_screen():
-    passage = WebPassage(
-        "a\n## Syllabus ~~b ![x](http://c.test/) <!--", "[t](http://c.test)", "http://a.test/"
+    passage = Passage(
+        "a\n## Syllabus ~~b ![x](http://c.test/) <!--", "[t](http://c.test)", link="http://a.test/"
     )
     log = Log(Log(KNOTS).citing([passage], "unit 3 (Spring lines)", TODAY).text)
     (cited,) = log.sources
@@ -55,7 +56,7 @@ def test_the_makers_site_comes_first_and_then_the_newer():
 
 @pytest.mark.parametrize("claim", ["Use version 4.", "Use `qm push`.", "Pass --persistent."])
 def test_a_near_match_in_a_figure_or_a_name_is_no_match(claim):
-    passage = WebPassage("Version 4.2 has qm publish, with --persist.", "Quill", "")
+    passage = "Version 4.2 has qm publish, with --persist."
     assert not has_specifics(passage, claim)
     assert has_specifics(passage, "In 4.2, use `qm publish --persist`.")
 

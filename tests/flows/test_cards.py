@@ -10,7 +10,7 @@ import pytest
 from tests.conftest import TODAY, item, with_queue
 from tests.decks import card, cards_on, deck, quiz, shelve
 from tests.scripted import Brain
-from tutor.cli.screen import markdown
+from tutor.cli.faces.screen import markdown
 from tutor.core.errors import ModelDownError, TutorError, UsageError
 from tutor.core.language.requests import Mode
 from tutor.core.language.wishes import stops_cards
@@ -228,7 +228,7 @@ def test_due_cards_leave_the_log_alone_and_hide_open_questions(room):
     room.write(with_queue(item("chafe"), item("fenders", due="2026-03-11"), bare))
     before = room.text
     first, second = (cards_on().draw("due").card for _ in range(2))
-    assert (first.prompt, first.answer) == ("What about chafe?", "first alpha. then beta.")
+    assert (first.exercise.text, first.back) == ("What about chafe?", "first alpha. then beta.")
     assert "surge" in second.prompt
     assert room.text == before
     assert not cards_on().status().seen
@@ -242,7 +242,7 @@ def asked(room, one, *replies):
     async def step(desk):
         return str(await ask_card(desk, cards_on(), one))
 
-    room.run(answer=replies if one.choices else [], choice=replies, flow=step)
+    room.run(answer=replies if one.exercise.options else [], choice=replies, flow=step)
     return room.pupil.events[-1].text
 
 
@@ -300,7 +300,7 @@ def test_a_drafted_deck_is_labelled_valid_and_can_be_added_to(room):
     room.brain = Author()
     made = drafted(room, 3)
     assert [c.type for c in made.cards] == ["concept", "quiz", "vocab"]
-    assert made.cards[1].answer == "Truth"
+    assert made.cards[1].back == "Truth"
     assert "model-written" in made.name
     in_one_order, in_another = room.brain.sent("choice_pick")
     for blind in (in_one_order, in_another):

@@ -24,7 +24,7 @@ def sure(ask):
 @pytest.fixture
 def begun(room, tmp_path):
     materials.folder(tmp_path / "boats")
-    room.run("", "no", source="boats", **TOLD)
+    room.run(picks=["No, stop here"], source="boats", **TOLD)
     return room
 
 
@@ -36,9 +36,11 @@ def test_the_syllabus_and_its_keys_follow_the_material(begun):
 
 
 def test_lesson_chat_and_check_cite_the_material_and_add_nothing(begun):
-    pupil = begun.run("why is nylon line used?", "what is the price of nylon line?", "", sure, sure)
+    pupil = begun.run(
+        chat=["why is nylon line used?", "what is the price of nylon line?"], answer=[sure, sure]
+    )
     assert "Dragons" not in pupil.said and "1-ropes.md › Ropes" in pupil.said
-    assert "> “Nylon line suits" in pupil.said and "doesn't answer that" in pupil.said
+    assert "> “Nylon line suits" in pupil.said and "don't settle that" in pupil.said
     assert [g.citation for g in pupil.all(Graded)] == ["1-ropes.md › Ropes"] * 2
     assert begun.log.units[0].mark is Mark.PASSED
     assert not {"lesson", "chat", "question", "syllabus"} & {job for job, _ in begun.brain.requests}
@@ -56,9 +58,9 @@ def test_a_page_is_studied_from_its_copy_when_the_web_is_off(room, tmp_path):
     with serving(Site({"/p": as_html("Ropes", " ".join(materials.prose("Ropes")))})) as site:
         room.web = Web(SearXNG(site.address), Guard([site.address[7:]]), tmp_path / "c", TODAY)
         study = {"mode": Mode.STUDY, "topic": f"{site.address}/p", "count": 1}
-        assert f"]({site.address}/p)" in room.run(knows, **study).all(Graded)[0].citation
+        assert f"]({site.address}/p)" in room.run(answer=[knows], **study).all(Graded)[0].citation
     room.web = None
-    pupil = room.run(knows, **study)
+    pupil = room.run(answer=[knows], **study)
     assert "copy that was kept" in pupil.said and pupil.verdicts == ["right"]
 
 

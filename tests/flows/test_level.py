@@ -10,7 +10,7 @@ from tests.conftest import KNOTS, TODAY
 from tutor.core import staircase
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Done, Error
-from tutor.core.formats import exams
+from tutor.core.formats import exam_faults, exams
 from tutor.core.language import option_faults
 from tutor.core.language.requests import Mode
 from tutor.flows.session import start
@@ -206,7 +206,7 @@ def test_a_bad_bank_gets_every_error_and_is_left_untouched(topic):
     assert (str(error.value).count("question 1:"), str(error.value).count("question 3:")) == (6, 3)
     assert "question 2" not in str(error.value)
     assert topic.bank.read_text() == before
-    assert "only in a quiz" in exams.problems({"title": "t", "questions": [BANK[0]]})[0]
+    assert "only in a quiz" in exam_faults.problems({"title": "t", "questions": [BANK[0]]})[0]
 
 
 def test_a_bank_is_built_from_the_goal_saved_as_it_goes_and_blind_checked(topic):

@@ -131,7 +131,7 @@ def test_an_idle_card_shows_a_due_card_but_not_an_open_one(learner):
     learner.give(0, 2, 0)
     opened = learner.run().questions[0]
     before = learner.progress.read_text()
-    shown = {cards_on(TODAY).draw("due").card.prompt for _ in range(3)}
+    shown = {cards_on(TODAY).draw("due").card.exercise.text for _ in range(3)}
     assert len(shown) == 1
     assert opened not in shown
     assert learner.progress.read_text() == before
@@ -251,4 +251,4 @@ def test_a_new_schedule_needs_only_its_registration(learner, monkeypatch):
     assert pupil.all(Done)[0].text == "Review: 1/1. Nothing is due today. Next due: 2026-03-17."
     found = stats(learner.room.workspace, cards_on(TODAY), TODAY)
     assert (found.today, found.ahead[7].count) == (1, 1)
-    assert cards_on(TODAY + timedelta(7)).draw("due").card.prompt == "Which way is port?"
+    assert cards_on(TODAY + timedelta(7)).draw("due").card.exercise.text == "Which way is port?"

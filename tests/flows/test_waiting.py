@@ -11,7 +11,7 @@ from tutor.core.errors import ModelError
 from tutor.core.events import Say
 from tutor.models.chat_api.chat_model import ChatModel
 from tutor.models.chat_api.provider import ProviderRoute
-from tutor.models.giving_way import Gate, gate
+from tutor.models.giving_way import WorkGate, gate
 from tutor.models.prompt import render
 from tutor.models.usage import Usage
 
@@ -58,7 +58,7 @@ def test_a_gate_that_shuts_and_opens_at_once_cuts_nothing_off():
         await replied.wait()
 
     async def play():
-        own = Gate()
+        own = WorkGate()
         work = asyncio.create_task(own.through(call))
         await settled()
         own.set(open_=False)

@@ -80,7 +80,7 @@ class Cards:
     def mark(self, card_id: str, choice: int) -> Marked:
         """Mark a quiz card's choice, counted from 0, and rate the card by it."""
         card = self.card(card_id)
-        if choice not in range(len(card.choices)):
+        if choice not in range(len(card.exercise.options)):
             raise UsageError(f"The card “{card_id}” has no choice {choice + 1}.")
         right = card.is_right(choice)
         return Marked(right, self.rate(card_id, Rating.GOOD if right else Rating.AGAIN))

@@ -52,5 +52,5 @@ def _topics_of(deck: Deck) -> list[str]:
     """Its cards' tags; a card with none is named by its prompt."""
     named = []
     for card in deck.cards:
-        named += [shorten(topic, 60) for topic in card.tags or [card.prompt]]
+        named += [shorten(topic, 60) for topic in card.tags or [card.exercise.text]]
     return list(dict.fromkeys(named))[:MOST_TOPICS]

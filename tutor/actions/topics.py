@@ -49,8 +49,7 @@ def _titles_of(log: Log, unit: Unit) -> list[str]:
     titles = []
     for row in log.sessions:
         if standing.unit_of(log, row) == unit:
-            _number, _, title = row.unit.partition(". ")
-            titles.append(title)
+            titles.append(row.taught.title)
     return [*titles, unit.title]
 
 

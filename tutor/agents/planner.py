@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import orjson
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 from pydantic_core import from_json
 
 from tutor.core.course import syllabus_edits
 from tutor.core.course.units import LEAST_UNITS, MOST_UNITS, Freshness, Profile
 from tutor.core.language.question_faults import distinct_titles
-from tutor.core.language.text import likeness, one_line, shorten, words
+from tutor.core.language.text import one_line, shorten
+from tutor.core.language.words import likeness, words
 from tutor.models import repair
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
 GOAL_CHARACTERS = 120
+MOST_OFFERED = 40  # headings to choose among; a local model reads slowly
+ALIKE = 0.75  # two headings that share this much of their words are one unit
 APPLIES = 3  # the edge from which a thread counts as known
 _ONLY_ENGLISH = {"the", "and", "with", "without", "how", "my", "of", "to", "what", "understand"}
 Title = Annotated[str, Field(max_length=syllabus_edits.MAX_TITLE)]
@@ -51,6 +54,17 @@ def _is_english(text: str) -> bool:
     return text.isascii() and bool(_ONLY_ENGLISH & set(words(text)))
 
 
+def _mastered_and_weak(edges: Mapping[str, int] | None) -> tuple[list[str], list[str]]:
+    """A level quiz's threads, in words."""
+    mastered, weak = [], []
+    for thread, edge in (edges or {}).items():
+        if edge >= APPLIES:
+            mastered.append(thread.replace("-", " "))
+        else:
+            weak.append(thread.replace("-", " "))
+    return mastered, weak
+
+
 class Planner:
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -76,8 +90,7 @@ class Planner:
     ) -> list[str]:
         """Titles for a course, or for what follows the `known` ones, reported as they come."""
 
-        levels = {thread.replace("-", " "): edge for thread, edge in (edges or {}).items()}
-        mastered = [thread for thread, edge in levels.items() if edge >= APPLIES]
+        mastered, weak = _mastered_and_weak(edges)
 
         def fresh(titles: list[str]) -> list[str]:
             new = (t for t in distinct_titles([*known, *map(one_line, titles)]) if t not in known)
@@ -98,7 +111,7 @@ class Planner:
             known=known,
             facts=facts,
             mastered=mastered,
-            weak=[thread for thread in levels if thread not in mastered],
+            weak=weak,
             language=language_of(profile),
         )
         reply = await self._model.typed(
@@ -107,6 +120,44 @@ class Planner:
         # Told to end on the goal, a small model plans the goal and forgets the topic.
         last = shorten(profile.goal[:1].upper() + profile.goal[1:], GOAL_CHARACTERS)
         return fresh([*reply.units, *([] if known or profile.goal in ("", topic) else [last])])
+
+    async def choose(
+        self,
+        topic: str,
+        profile: Profile,
+        headings: Sequence[str],
+        edges: Mapping[str, int] | None = None,
+    ) -> list[str]:
+        """The headings that this learner's course needs.
+
+        The model can only pick, so every unit has passages. They keep the source's order, in which
+        its author has put what is needed first.
+        """
+        mastered, weak = _mastered_and_weak(edges)
+        offered = [
+            heading
+            for number, heading in enumerate(headings)
+            if all(likeness(heading, other) < ALIKE for other in [*headings[:number], *mastered])
+        ][:MOST_OFFERED]
+        if len(offered) <= LEAST_UNITS:
+            return offered
+
+        heading_type: Any = Literal.__getitem__(tuple(offered))  # which the engine enforces
+        units = (list[heading_type], Field(min_length=LEAST_UNITS, max_length=MOST_UNITS))
+        prompt = render(
+            "choose_units",
+            topic=topic,
+            profile=profile,
+            headings=offered,
+            mastered=mastered,
+            weak=weak,
+        )
+        reply = await self._model.typed(prompt, create_model("Units", units=units), tokens=320)
+        chosen = set(reply.model_dump()["units"])
+        for heading in offered:  # it may have named one twice
+            if len(chosen) < LEAST_UNITS:
+                chosen.add(heading)
+        return [heading for heading in offered if heading in chosen]
 
     async def change(self, topic: str, titles: Sequence[str], wish: str) -> list[str]:
         units = orjson.dumps({"units": titles}).decode()

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from tutor.agents.planner import language_of
 from tutor.core.course.units import Freshness, Mark, Profile, Unit
 from tutor.core.language.caveats import caveated, until_first_claim
-from tutor.core.language.text import one_line, unrepeated
+from tutor.core.language.sentences import unrepeated
+from tutor.core.language.text import one_line
 from tutor.models.model import Model, OnText
 from tutor.models.prompt import Prompt, render
 

@@ -10,12 +10,13 @@ from tutor.agents.examiner.explain import Examiner
 from tutor.agents.librarian import Librarian
 from tutor.agents.planner import Planner
 from tutor.agents.router import Router
+from tutor.agents.source_teacher import SourceTeacher
 from tutor.agents.teacher import Teacher
 from tutor.agents.verifier import Verifier
 from tutor.core.events import Event
 from tutor.judges.rubric.grader import Grader
 from tutor.models.back_ends import model_named
-from tutor.models.chat_api.route import BackEnd
+from tutor.models.choice import Deployment
 from tutor.models.embedded.cache import Cache
 from tutor.models.entailment import EmbeddedEntailment, Entailment
 from tutor.models.model import Model
@@ -32,10 +33,11 @@ class Team:
         self._among_many = False
         self.planner = Planner(model)
         self.grader = Grader(grading, entailment)
-        self.librarian = Librarian(model, grading, entailment)
-        self.examiner = Examiner(model, self.grader, self.librarian)
+        self.verifier = Verifier(grading, entailment)
+        self.librarian = Librarian(model, grading)
+        self.examiner = Examiner(model, self.grader, self.verifier)
         self.teacher = Teacher(model)
-        self.checker = Verifier(grading, entailment)
+        self.source_teacher = SourceTeacher(model, self.verifier)
         self.setter = Setter(model, grading)
         self.router = Router(model)
 
@@ -53,7 +55,7 @@ class Team:
         fallback: tuple[str, str] = ("", ""),
     ) -> "Team":
         cache = Cache(cache_dir, tell, consent)
-        spare = BackEnd(*fallback) if fallback[0] else None
+        spare = Deployment(*fallback) if fallback[0] else None
         model = model_named(name, cache, api_base, timeout, spare)
         grading = model
         if grader not in ("", name):

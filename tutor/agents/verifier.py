@@ -1,91 +1,147 @@
-"""The fact-checker. The model only picks among numbered passages, so it can't write an address."""
+"""The verifier says whether passages bear a claim out. Nothing is cited without its word.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+The entailment model decides where it can read the text, since it doesn't share the writer's
+mistakes. Elsewhere the grading model does. Either way code has a veto: a claim with a figure or a
+name that the passage lacks is not borne out. A model only ever picks among passages that code
+found, so it can't invent a citation.
+"""
 
-from pydantic import BaseModel, Field
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
 
-from tutor.core.language.text import stems
-from tutor.core.web_passage import WebPassage, conflict, has_specifics, nearest, specifics
+from pydantic import BaseModel
+
+from tutor.core.language.specifics import has_specifics
+from tutor.core.language.words import stems
+from tutor.core.material.sections import Spot
+from tutor.core.passage import Passage
 from tutor.judges.rubric.prober import is_latin
-from tutor.models.entailment import Entailment
+from tutor.models.entailment import Entailment, Inference
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
-CANDIDATES, SHORTLIST, MOST_FACTS = 3, 10, 4
-LEAST_SHARED = 0.4  # of a claim's words, for a passage to be about it
-LEAST_SHARED_ALONE = 0.6  # to verify it with no second opinion
-CLEARLY = 2.0  # log-odds
+# In log-odds. To be told that you are mistaken takes more than to be agreed with.
+BEARS_OUT, DENIES = 2.0, 4.0
+# A language model's pick has no second opinion, so it must also share this much of a claim's words.
+SHARED_TO_SUPPORT, SHARED_TO_DENY = 0.6, 0.4
+MOST_TO_PICK_FROM = 3
 
 
-class Checked(BaseModel):
+class Claim(NamedTuple):
+    text: str
+    context: str  # the passages that it should follow from, run together
+
+
+class Bearing(NamedTuple):
+    """The passage that bears a claim out, and one that denies it. With neither it is unsettled."""
+
+    supports: Passage | None = None
+    against: Passage | None = None
+
+
+class Stated(BaseModel):
+    stated: bool
+
+
+class Comparison(BaseModel):
     passage: int
     finding: Literal["same", "different", "silent"]
 
 
-class Picked(BaseModel):
-    passages: list[int] = Field(max_length=SHORTLIST)
-
-
-@dataclass(frozen=True)
-class Finding:
-    """With neither passage the claim is unverified; with both, the sources disagree."""
-
-    supports: WebPassage | None = None
-    against: WebPassage | None = None
-
-
-def _share(claim: str, passage: WebPassage) -> float:
-    """Of the claim's words, apart from those that only name the page's subject."""
-    own = stems(claim) - stems(passage.title) or stems(claim)
-    return len(own & stems(passage.text)) / max(len(own), 1)
-
-
 class Verifier:
-    """Passages come best source first."""
+    def __init__(self, judge: Model, entailment: Entailment | None) -> None:
+        self._judge, self._entailment = judge, entailment
 
-    def __init__(self, model: Model, entailment: Entailment | None) -> None:
-        self._model, self._entailment = model, entailment
+    async def follows(self, claim: str, context: str) -> bool:
+        (borne_out,) = await self.each_follows([Claim(claim, context)])
+        return borne_out
 
-    async def facts(self, subject: str, passages: Sequence[WebPassage]) -> list[Finding]:
-        """What the pages say on a subject. Where two disagree, the better source's word stands."""
-        if not (shortlist := nearest(passages, subject, SHORTLIST)):
+    async def each_follows(self, claims: Sequence[Claim]) -> list[bool]:
+        """For each claim, whether its context says so. Several at once cost less."""
+        exact = [claim for claim in claims if has_specifics(claim.context, claim.text)]
+        if readings := await self._read(exact):
+            verdicts = [reading.follows > BEARS_OUT for reading in readings]
+        else:
+            verdicts = await self._judge.each(partial(self._is_stated, claim) for claim in exact)
+        borne_out = dict(zip(exact, verdicts, strict=True))
+        return [borne_out.get(claim, False) for claim in claims]
+
+    async def denies(self, claim: str, context: str) -> bool:
+        """Whether the context says otherwise, which is more than not saying so."""
+        if readings := await self._read([Claim(claim, context)]):
+            return readings[0].contradicts > DENIES
+        comparison = await self._compared(claim, [context])
+        return comparison.finding == "different"
+
+    async def bearing(self, claim: str, spots: Sequence[Spot]) -> Bearing:
+        """Which of these sentences settles the claim. Each is read among its neighbours.
+
+        Out of context, the entailment model misreads half of them.
+        """
+        readings = await self._read([Claim(claim, spot.text) for spot in spots])
+        if not readings:
+            return await self._picked(claim, [spot.passage for spot in spots[:MOST_TO_PICK_FROM]])
+
+        read = list(zip(spots, readings, strict=True))
+        if max(reading.follows for reading in readings) <= BEARS_OUT:
+            denying = [spot.passage for spot, reading in read if reading.contradicts > DENIES]
+            return Bearing(against=await self._plainest(claim, denying, lambda r: r.contradicts))
+
+        # Where another sentence denies the claim more firmly, it stays unsettled.
+        bar = max(BEARS_OUT, *(reading.contradicts for reading in readings))
+        backing = [
+            spot.passage
+            for spot, reading in read
+            if reading.follows > bar and has_specifics(f"{spot.passage.file} {spot.text}", claim)
+        ]
+        return Bearing(supports=await self._plainest(claim, backing, lambda r: r.follows))
+
+    async def _plainest(
+        self, claim: str, passages: Sequence[Passage], strength: Callable[[Inference], float]
+    ) -> Passage | None:
+        """The one to quote, which the learner will read without its neighbours."""
+        if len(passages) <= 1:
+            return passages[0] if passages else None
+        alone = await self._read([Claim(claim, passage.text) for passage in passages])
+        if not alone:
+            return passages[0]
+        return passages[alone.index(max(alone, key=strength))]
+
+    async def _read(self, claims: Sequence[Claim]) -> list[Inference]:
+        """Empty if there is no entailment model, or it can't read the script."""
+        legible = all(is_latin(claim.context) and is_latin(claim.text) for claim in claims)
+        if self._entailment is None or not claims or not legible:
             return []
-        prompt = render("pick_passages", subject=subject, passages=[p.text for p in shortlist])
-        reply = await self._model.typed(prompt, Picked, tokens=50)
-        found: dict[WebPassage, Finding] = {}
-        for picked in (shortlist[n - 1] for n in reply.passages if 0 < n <= len(shortlist)):
-            best, *rivals = (p for p in passages if p is picked or conflict(p, picked))
-            rival = next((p for p in rivals if conflict(p, best)), None)
-            found.setdefault(best, Finding(best, rival))
-        return list(found.values())[:MOST_FACTS]
+        pairs = [(claim.context.replace("`", ""), claim.text.replace("`", "")) for claim in claims]
+        return await self._entailment.infer(pairs)
 
-    async def check(self, claim: str, passages: Sequence[WebPassage]) -> Finding:
-        close = nearest(passages, claim, CANDIDATES)
-        if not any(_share(claim, passage) >= LEAST_SHARED / 2 for passage in close):
-            return Finding()
-        prompt = render("check_claim", claim=claim, passages=[p.text for p in close])
-        reply = await self._model.typed(prompt, Checked, tokens=30)
-        if not 0 < reply.passage <= len(close):
-            return Finding()
-        passage = close[reply.passage - 1]
-        supports, contradicts = await self._confirmed(claim, passage, reply.finding)
-        if not supports:
-            return Finding(against=passage if contradicts else None)
-        rival = next((p for p in passages if conflict(p, passage)), None)
-        if rival and passages.index(rival) < passages.index(passage):
-            return Finding(against=rival)
-        return Finding(passage, rival)
+    async def _is_stated(self, claim: Claim) -> bool:
+        prompt = render("study_follows", passage=claim.context, claim=claim.text)
+        return (await self._judge.typed(prompt, Stated, tokens=12)).stated
 
-    async def _confirmed(self, claim: str, passage: WebPassage, finding: str) -> tuple[bool, bool]:
-        """Whether the passage supports the claim, and whether it contradicts it."""
-        exact, shared = has_specifics(passage, claim), _share(claim, passage)
-        if self._entailment is None or not is_latin(passage.text):
-            supports = finding == "same" and exact and shared >= LEAST_SHARED_ALONE
-            return supports, finding == "different" and shared >= LEAST_SHARED
-        premise = f"{passage.title}. {passage.text}".replace("`", "")
-        (second,) = await self._entailment.infer([(premise, claim.replace("`", ""))])
-        supports = exact and second.follows > (0 if finding == "same" else CLEARLY)
-        differs = finding == "different" or bool(specifics(claim) and not exact)
-        return supports, differs and second.contradicts > CLEARLY and shared >= LEAST_SHARED
+    async def _compared(self, claim: str, texts: Sequence[str]) -> Comparison:
+        prompt = render("check_claim", claim=claim, passages=texts)
+        return await self._judge.typed(prompt, Comparison, tokens=30)
+
+    async def _picked(self, claim: str, passages: Sequence[Passage]) -> Bearing:
+        if not any(_shared(claim, passage) >= SHARED_TO_DENY for passage in passages):
+            return Bearing()
+        comparison = await self._compared(claim, [passage.text for passage in passages])
+        if not 0 < comparison.passage <= len(passages):
+            return Bearing()
+
+        passage = passages[comparison.passage - 1]
+        shared = _shared(claim, passage)
+        exact = has_specifics(f"{passage.place} {passage.text}", claim)
+        if comparison.finding == "same" and exact and shared >= SHARED_TO_SUPPORT:
+            return Bearing(supports=passage)
+        if comparison.finding == "different" and shared >= SHARED_TO_DENY:
+            return Bearing(against=passage)
+        return Bearing()
+
+
+def _shared(claim: str, passage: Passage) -> float:
+    """The share of the claim's words in the passage, apart from those that name its subject."""
+    own = stems(claim) - stems(passage.heading or passage.file) or stems(claim)
+    return len(own & stems(passage.text)) / max(len(own), 1)

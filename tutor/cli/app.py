@@ -5,7 +5,7 @@ from itertools import takewhile
 import click
 
 from tutor.cli import completion
-from tutor.cli.commands import cards, examples, learning, serving, studying, upkeep
+from tutor.cli.commands import cards, examples, learning, library, serving, studying, upkeep
 from tutor.cli.commands.sentence import sentence
 from tutor.cli.output import print_text
 
@@ -44,7 +44,7 @@ def app() -> None:
     """
 
 
-for _module in (learning, studying, cards, serving, upkeep):
+for _module in (learning, library, studying, cards, serving, upkeep):
     for _command in _module.COMMANDS:
         _command.epilog = examples.of(str(_command.name))
         # The whole first paragraph, which Click would cut to fit one line of the list.

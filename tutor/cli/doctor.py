@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from tutor.agents.team import Team
-from tutor.cli.checking import log_problems
 from tutor.cli.flags import Options
 from tutor.cli.output import print_json, print_text
 from tutor.cli.unattended import to_stderr, with_team
@@ -14,6 +13,7 @@ from tutor.core.events import Progress
 from tutor.core.language.text import counted
 from tutor.flows.session.assembly import web_for
 from tutor.reports import doctor as checkup
+from tutor.reports.check import log_problems
 from tutor.reports.doctor import Diagnosis, nearest_existing
 from tutor.store import settings as stored
 from tutor.store.settings import Settings
@@ -43,14 +43,12 @@ async def _search(settings: Settings) -> Diagnosis:
     web = web_for(settings)
     if web is None:
         return Diagnosis(False, "web: switched off by --no-web or TUTOR_NO_WEB")
-    haul = await web.gather("Python documentation")
-    if haul.pages:
-        return Diagnosis(
-            True, f"web: a search worked, and {counted(len(haul.pages), 'page')} could be read"
-        )
-    return Diagnosis(
-        False, f"web: {haul.failure or 'nothing was found'}. Try later, or pass --search-url"
-    )
+    catch = await web.catch("Python documentation")
+    if catch.pages:
+        pages = counted(len(catch.pages), "page")
+        return Diagnosis(True, f"web: a search worked, and {pages} could be read")
+    why = catch.failures[-1] if catch.failures else "nothing was found"
+    return Diagnosis(False, f"web: {why}. Try later, or pass --search-url")
 
 
 def doctor(options: Options, *, web: bool) -> int:

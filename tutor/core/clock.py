@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from tutor.core.schedule.ladder import study_day
+from tutor.core.schedule.day import study_day
 
 
 def moment(now: datetime, today: date, rollover_hour: int) -> datetime:

@@ -51,5 +51,3 @@ class WorkGate:
 
 # The gate of the task that is calling; None if someone has been waiting for it from the start.
 gate: ContextVar[WorkGate | None] = ContextVar("gate", default=None)
-
-Gate = WorkGate  # HANDOFF

@@ -14,9 +14,7 @@ from markdown_it.token import Token
 from tutor.core.language.sentences import spans
 from tutor.core.language.words import words
 from tutor.core.material.sections import Idea
-from tutor.sources import readers
 from tutor.sources.readers import FORMAT_NAMES, is_readable, markdown
-from tutor.sources.readers import READERS as READERS  # HANDOFF
 from tutor.sources.readers.reading import SourceError, text_of
 
 MAX_FILES = 5000
@@ -32,8 +30,6 @@ _UNREAD = re.compile(
       | print\.html                                # mdBook's copy of the whole book""",
     re.IGNORECASE | re.VERBOSE,
 )
-
-lines = readers.read  # HANDOFF
 
 
 @dataclass

@@ -1,8 +1,9 @@
-"""Looking passages up in an indexed source, without reading the rest of it."""
+"""Looking passages up in an index, without reading the rest of the source."""
 
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,52 +11,33 @@ from typing import Any
 import orjson
 
 from tutor.core.language.askable import length
-from tutor.core.language.text import stems
+from tutor.core.language.words import stems
 from tutor.core.material.sections import Idea, Section, Spot
 from tutor.core.passage import Passage
 from tutor.sources.readers.reading import SourceError
 
 CONTEXT_WORDS = 75
 MOST_TERMS = 40
-SUPPORTS = 0.5  # of a statement's words, for a line to be cited as its ground
-
-_LINES = (
-    "select text, file, trail, page, second, link, code, opens, number"
-    " from lines join sections on section = first "
+SUPPORTS = 0.5  # of a statement's words, for a passage to be taken for its ground
+_PASSAGES = (
+    "select text, file, trail, page, second, link, code, opens, number, language, read"
+    " from passages join sections on section = first "
 )
 
 
 class Index:
-    def __init__(self, path: Path, link: str = "", address: str = "") -> None:
+    def __init__(
+        self, database: Path | sqlite3.Connection, link: str = "", address: str = ""
+    ) -> None:
         """`link` is the video that the times refer to, and `address` the page that was read."""
-        self._path, self._link, self._address = path, link, address
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        try:
-            with closing(sqlite3.connect(f"{self._path.as_uri()}?mode=ro", uri=True)) as database:
-                return database.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            raise SourceError(
-                f"Can't read {self._path} ({error}). Delete it, and run again."
-            ) from None
-
-    def _lines(self, condition: str, *values: object) -> list[Passage]:
-        return [self._line(*row) for row in self._rows(_LINES + condition, *values)]
-
-    def _line(self, text: str, file: str, trail: bytes, *rest: Any) -> Passage:
-        page, second, link, code, opens, number = rest
-        if second is not None:
-            link = link or self._link
-        elif self._address:
-            link = self._address.partition("#")[0] + (f"#page={page}" if page else link)
-        link = "" if link.startswith("#") else link
-        headings = tuple(orjson.loads(trail))
-        return Passage(text, file, headings, page, second, link, bool(code), bool(opens), number)
+        self._database, self._link, self._address = database, link, address
 
     @cached_property
     def sections(self) -> list[Section]:
-        rows = self._rows("select * from sections order by first")
-        return [Section(a, b, file, tuple(orjson.loads(t)), *rest) for a, b, file, t, *rest in rows]
+        found = []
+        for first, last, file, trail, *sizes in self._rows("select * from sections order by first"):
+            found.append(Section(first, last, file, tuple(orjson.loads(trail)), *sizes))
+        return found
 
     @cached_property
     def ideas(self) -> list[Idea]:
@@ -64,54 +46,121 @@ class Index:
 
     @property
     def notes(self) -> list[str]:
+        """What was left out when it was read."""
         return list(orjson.loads(self._rows("select notes from about")[0][0]))
 
     def between(self, first: int, last: int) -> list[Passage]:
-        return self._lines("where number between ? and ? order by number", first, last)
+        return self._passages("where number between ? and ? order by number", first, last)
+
+    def within(self, sections: Sequence[Section]) -> list[Passage]:
+        """All that these sections hold, in their order."""
+        return [p for section in sections for p in self.between(section.first, section.last)]
 
     def best(self, section: Section, most: int = 60) -> list[Passage]:
-        """The section's askable lines, the worthiest first."""
-        condition = "where number between ? and ? and lines.worth order by lines.worth desc, number"
-        return self._lines(f"{condition} limit ?", section.first, section.last, most)
+        """The section's askable sentences, the worthiest first."""
+        return self._passages(
+            "where number between ? and ? and passages.worth"
+            " order by passages.worth desc, number limit ?",
+            section.first,
+            section.last,
+            most,
+        )
 
-    def spot(self, line: Passage) -> Spot:
-        """With what leads up to the line, and what follows if there is room."""
-        near = self.between(line.number - 3, line.number + 1)
-        usable = {n.number: n for n in near if (n.file, n.trail) == (line.file, line.trail)}
-        around = [line]
+    def spot(self, passage: Passage) -> Spot:
+        """A sentence with what leads up to it, and what follows if there is room."""
+        near = self.between(passage.number - 3, passage.number + 1)
+        prose = {
+            other.number: other
+            for other in near
+            if (other.file, other.trail) == (passage.file, passage.trail) and not other.code
+        }
+        around = {passage.number: passage}
         for step in (-1, 1, -2, -3):
-            other = usable.get(line.number + step)
-            adjoins = other and any(abs(other.number - kept.number) == 1 for kept in around)
-            if other and adjoins and not other.code and not (step == 1 and other.opens):
-                fits = sum(length(kept.text) for kept in [*around, other]) <= CONTEXT_WORDS
-                around += [other] if fits or step == -1 else []
-        return Spot(line, tuple(sorted(around, key=lambda kept: kept.number)))
+            other = prose.get(passage.number + step)
+            if other is None or (step == 1 and other.opens):
+                continue
+            adjoins = other.number - 1 in around or other.number + 1 in around
+            size = sum(length(kept.text) for kept in [*around.values(), other])
+            # The sentence before always comes, since it names what "it" and "this" stand for.
+            if adjoins and (step == -1 or size <= CONTEXT_WORDS):
+                around[other.number] = other
+        return Spot(passage, tuple(around[number] for number in sorted(around)))
 
     def search(self, text: str, most: int) -> list[Passage]:
-        """By shared words, a rare one counting for more."""
-        if not (terms := sorted(stems(text), key=lambda stem: (-len(stem), stem))[:MOST_TERMS]):
+        """Sentences by the words that they share with the text, a rare one counting for more."""
+        terms = sorted(stems(text), key=lambda stem: (-len(stem), stem))[:MOST_TERMS]
+        if not terms:
             return []
-        ranked = "(select rowid as hit, rank from terms where terms match ? order by rank limit ?)"
         wanted = " OR ".join(f'"{term}"' for term in terms)
-        found = self._lines(f"join {ranked} on hit = number order by rank", wanted, most + 5)
-        return [line for line in found if not line.code][:most]
+        ranked = "(select rowid as hit, rank from terms where terms match ? order by rank limit ?)"
+        spare = 5  # for the listings among the hits
+        found = self._passages(
+            f"join {ranked} on hit = number order by rank, number", wanted, most + spare
+        )
+        return [passage for passage in found if not passage.code][:most]
+
+    def spots(self, text: str, most: int) -> list[Spot]:
+        """As `search`, each among its neighbours."""
+        return [self.spot(passage) for passage in self.search(text, most)]
 
     def find(self, words: str, file: str = "") -> Passage | None:
-        """The line with these very words, if the source still has one."""
-        same = [line for line in self.search(words, 10) if line.text == words]
-        return min(same, key=lambda line: line.file != file, default=None)
+        """The sentence with these very words, if the source still has one."""
+        same = [passage for passage in self.search(words, 10) if passage.text == words]
+        return min(same, key=lambda passage: passage.file != file, default=None)
 
     def ground(
         self, statement: str, within: Sequence[Section] = (), question: str = ""
     ) -> Passage | None:
-        """The line that an answer was most likely drawn from; None if none has its words."""
+        """The sentence that an answer was most likely drawn from; None if none has its words."""
         asked = stems(question)
         wanted = stems(statement) - asked or stems(statement)
+        if not wanted:
+            return None
 
-        def shares(line: Passage) -> tuple[float, int]:
-            return len(wanted & stems(line.text)) / len(wanted), len(asked & stems(line.text))
+        def shares(passage: Passage) -> tuple[float, int]:
+            own = stems(passage.text)
+            return len(wanted & own) / len(wanted), len(asked & own)
 
-        found = self.search(f"{statement} {question}", 20) if wanted else []
-        close = [line for line in found if shares(line)[0] >= SUPPORTS]
-        own = [line for line in close if any(section.holds(line.number) for section in within)]
-        return max(own or close, key=shares, default=None)
+        close = [p for p in self.search(f"{statement} {question}", 20) if shares(p)[0] >= SUPPORTS]
+        inside = [p for p in close if any(section.holds(p.number) for section in within)]
+        return max(inside or close, key=shares, default=None)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        if isinstance(self._database, sqlite3.Connection):
+            return self._database.execute(query, values).fetchall()
+        # Opened for each query, since another window may replace the file.
+        address = f"{self._database.as_uri()}?mode=ro"
+        try:
+            with closing(sqlite3.connect(address, uri=True)) as database:
+                return database.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise SourceError(
+                f"Can't read {self._database} ({error}). Delete it, and run again."
+            ) from None
+
+    def _passages(self, condition: str, *values: object) -> list[Passage]:
+        return [self._passage(row) for row in self._rows(_PASSAGES + condition, *values)]
+
+    def _passage(self, row: Any) -> Passage:
+        text, file, trail, page, second, link, code, opens, number, language, read = row
+        return Passage(
+            text=text,
+            file=file,
+            trail=tuple(orjson.loads(trail)),
+            page=page,
+            second=second,
+            link=self._full_link(link, page, second),
+            code=bool(code),
+            opens=bool(opens),
+            number=number,
+            language=language,
+            read=date.fromisoformat(read) if read else None,
+        )
+
+    def _full_link(self, link: str, page: int | None, second: int | None) -> str:
+        if second is not None:
+            link = link or self._link
+        elif self._address:
+            link = self._address.partition("#")[0] + (f"#page={page}" if page else link)
+        # An anchor in a file that has no address leads nowhere.
+        return "" if link.startswith("#") else link

@@ -10,11 +10,11 @@ from typing import Any
 
 import orjson
 
-from tutor.core.formats import attempts, exam_faults, notebook
+from tutor.core.formats import attempts, exam_faults, feedback, notebook
 from tutor.core.formats.attempts import QUIZ, Attempt
 from tutor.core.formats.exams import BankEntry, Exam, UnfinishedBank
 from tutor.core.formats.log.fields import read_date
-from tutor.core.formats.pending import Pending
+from tutor.core.formats.pending import Pending, SourceQuiz
 from tutor.core.formats.slugs import near, plain_slug, slug
 from tutor.core.language.text import one_line
 from tutor.core.staircase import Edges
@@ -51,7 +51,7 @@ class LevelTopic(PendingFolder):
         return self.workspace.root / ".tutor" / "level" / self.slug
 
     def _checked(self, pending: Pending) -> Pending:
-        if pending.run and "id" not in pending.run:
+        if isinstance(pending.run, SourceQuiz):
             raise ValueError("its run has no `id`")
         return pending
 
@@ -160,7 +160,7 @@ class LevelTopic(PendingFolder):
         found = []
         for path in (self.home / "exams" / QUIZ / "attempts").glob(f"[0-9]*{FEEDBACK}"):
             with suppress(StoreError):
-                if edges := attempts.read_edges(files.read(path) or ""):
+                if edges := feedback.read_edges(files.read(path) or ""):
                     found.append((path.name.removesuffix(FEEDBACK), edges))
         return sorted(found, key=lambda run: attempts.order(run[0]))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from tutor.core.formats import notebook
-from tutor.core.formats.log.document import Document
+from tutor.core.formats.log.document import MarkdownFile
 from tutor.core.language.text import one_line
 from tutor.core.language.words import stems
 from tutor.store import files
@@ -49,7 +49,7 @@ class Layer:
     def section(self, topic: str) -> str:
         """What is under the heading for a topic, or else its line in the list."""
         wanted = stems(topic)
-        for _, _, heading in Document(self.text).headings:
+        for _, _, heading in MarkdownFile(self.text).headings:
             if wanted <= stems(heading) and (text := notebook.section(self.text, heading)):
                 return text
         for row in notebook.section(self.text, "Topics").splitlines():

@@ -19,7 +19,7 @@ from msgspec import Meta
 from tutor.core.clock import moment
 from tutor.core.errors import UsageError
 from tutor.core.formats import schema
-from tutor.core.schedule.ladder import ROLLOVER_HOUR, study_day
+from tutor.core.schedule.day import ROLLOVER_HOUR, study_day
 from tutor.store import files
 from tutor.store.workspace import Workspace, nearest
 

@@ -1,7 +1,8 @@
 """The setter: the one writer of multiple choice, for level banks and for decks.
 
 A draft whose options code finds unfair is told why, and redone. Its key is then checked blind: a
-fresh call that sees only the question and its options has to pick the key, in two orders.
+fresh call that sees only the question, its options and any passage that it was written from has to
+pick the key, in two orders.
 """
 
 import zlib
@@ -69,7 +70,7 @@ class Setter:
         Its explanation is the fact that it rests on. A later `attempt` at a slot strays further.
         """
         draft = await self._fair_draft(slot, [other.text for other in others], attempt)
-        if not await self._key_is_found(slot.topic, draft):
+        if not await self._key_is_found(slot, draft):
             self.rejections.append("The blind call did not pick the key.")
             return None
         taken = [other.right_option for other in others if other.options]
@@ -92,17 +93,22 @@ class Setter:
         )
         return _tidied(raw)
 
-    async def _key_is_found(self, topic: str, draft: ChoiceDraft) -> bool:
+    async def _key_is_found(self, slot: Slot, draft: ChoiceDraft) -> bool:
         """Every option moves between the two orders, since a model has its favourite letters."""
         first, second, third = draft.wrong
         for order in ([first, second, draft.right, third], [third, draft.right, first, second]):
-            if not await self._picks(LETTERS[order.index(draft.right)], topic, draft, order):
+            if not await self._picks(LETTERS[order.index(draft.right)], slot, draft, order):
                 return False
         return True
 
-    async def _picks(self, letter: str, topic: str, draft: ChoiceDraft, order: list[str]) -> bool:
+    async def _picks(self, letter: str, slot: Slot, draft: ChoiceDraft, order: list[str]) -> bool:
         """Whether the judge picks that letter; and is sure of it, if it can give odds."""
-        shown = {"topic": topic, "question": draft.question, "options": order}
+        shown = {
+            "topic": slot.topic,
+            "facts": slot.facts,
+            "question": draft.question,
+            "options": order,
+        }
         chances = await self._judge.odds(render("choice_pick", **shown, typed=False)) or {}
         any_letter = sum(chances.get(each, 0) for each in LETTERS.casefold())
         if any_letter > LEAST_SHARE:

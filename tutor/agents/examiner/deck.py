@@ -9,7 +9,8 @@ from tutor.agents.examiner.choice import Setter, Slot
 from tutor.core.exercise import Exercise
 from tutor.core.formats.decks import QUIZ
 from tutor.core.language.question_faults import distinct_titles
-from tutor.core.language.text import one_line, stems
+from tutor.core.language.text import one_line
+from tutor.core.language.words import stems
 from tutor.models.model import Model
 from tutor.models.prompt import render
 

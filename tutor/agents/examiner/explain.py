@@ -1,61 +1,55 @@
-"""The examiner: questions, each written together with the statements that answer it."""
+"""The one writer of questions that are answered in the learner's own words.
+
+A question asks one thing, and is written together with the statement that answers it, so a rubric
+can't demand what was never asked. Given passages, the key must follow from them, and it keeps the
+sentence that it rests on. With none, it comes from the model's memory and is marked unchecked.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from tutor.agents.librarian import Librarian
-from tutor.agents.planner import language_of
-from tutor.core.course.units import Profile
+from tutor.agents.verifier import Claim, Verifier
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.exercise import Exercise
+from tutor.core.formats.submissions import points_of
 from tutor.core.grading import Submission, Verdict
-from tutor.core.language.askable import tests_understanding
+from tutor.core.language import askable
 from tutor.core.language.question_faults import (
     asks_the_same,
-    gives_away,
+    grounded_fault,
     is_yes_or_no,
     question_fault,
+    without_example,
 )
-from tutor.core.language.text import likeness, one_line, printable
+from tutor.core.language.text import one_line, printable
+from tutor.core.language.words import words
 from tutor.core.material.sections import Spot
 from tutor.judges.rubric.grader import Grader
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
 ATTEMPTS = 3
-ASIDE_ODDS = 24  # a small model leans to "no": at even odds it rejects half of the sound parts
+SPOTS_TRIED = 6
+ASIDE_ODDS = 24  # a small model leans to "no": at even odds it rejects half of the sound questions
+_ENGLISH = {"the", "of", "and", "to", "is", "that", "it", "with"}
 
 
-class Part(BaseModel):
-    """The fact comes first: a small model states one far more reliably than it works out a case."""
-
-    fact: str = Field(max_length=400)
-    question: str = Field(max_length=500)
-
-
-class Draft(BaseModel):
-    """Each criterion answers one part, so the rubric can't demand what was never asked."""
-
-    parts: list[Part] = Field(min_length=2, max_length=3)
-    wrong_answer: str = Field(max_length=400)
-
-    def question(self) -> Exercise:
-        asked = [printable(part.question).strip() for part in self.parts]
-        joint = "\n\n" if any("\n" in text for text in asked) else " "
-        return Exercise(
-            joint.join(asked), tuple(one_line(part.fact).removesuffix(".") for part in self.parts)
-        )
+class QuestionDraft(BaseModel):
+    # The answer comes first: a small model states a fact far more reliably than it works one out.
+    answer: str = Field(max_length=400)
+    question: str = Field(max_length=600)
+    wrong_answer: str = Field(max_length=300)
 
 
-class Rubric(BaseModel):
-    answer: list[str] = Field(min_length=2, max_length=3)
+class RubricDraft(BaseModel):
+    answer: list[str] = Field(min_length=1, max_length=3)
 
 
-class Reworded(BaseModel):
+class Rewording(BaseModel):
     question: str = Field(max_length=1500)
 
 
@@ -64,12 +58,14 @@ class Brief:
     """What a question is to be about."""
 
     topic: str
-    profile: Profile
     idea: str
-    material: str = ""
-    focus: str = ""
-    avoid: tuple[str, ...] = ()
-    spots: tuple[Spot, ...] | None = None  # of the learner's material, if it is the only ground
+    language: str = "English"
+    spots: tuple[Spot, ...] = ()  # the sentences that it may rest on; with none, memory serves
+    avoid: tuple[str, ...] = ()  # questions that it must not repeat
+    # Only for a question from memory:
+    material: str = ""  # what to take the fact from
+    focus: str = ""  # what the learner got wrong
+    idea_may_be_the_answer: bool = False  # as the label of the learner's own review item may
 
 
 class Candidate(NamedTuple):
@@ -78,76 +74,128 @@ class Candidate(NamedTuple):
 
 
 class Examiner:
-    def __init__(self, model: Model, grader: Grader, librarian: Librarian) -> None:
-        self._model, self._grader, self._librarian = model, grader, librarian
-        self.rejections: list[str] = []  # why each was, for the evals
-
-    async def draft(self, brief: Brief, attempt: int = 0) -> Candidate:
-        """A question with no fault that code can see. It is not fit to ask until it is vetted."""
-        if brief.spots is not None:
-            return await self._from_material(brief, brief.spots[2 * attempt :] or brief.spots)
-        language = language_of(brief.profile)
-        for tries in range(attempt, attempt + ATTEMPTS):
-            prompt = render("question", **vars(brief), language=language, again=bool(tries))
-            heat = min(0.3 + 0.2 * tries, 0.9)
-            draft = await self._model.typed(prompt, Draft, tokens=400, temperature=heat)
-            if not (fault := question_fault(draft.question(), brief.avoid, brief.idea)):
-                return Candidate(draft.question(), draft.wrong_answer)
-            self.rejections.append(fault)
-        raise _gave_up(brief)
-
-    async def _from_material(self, brief: Brief, spots: Sequence[Spot]) -> Candidate:
-        """Two parts, each on a sentence of its own; one, if the material allows no more."""
-        parts: list[Candidate] = []
-        for spot in spots:
-            avoid = (*brief.avoid, *(part.question.text for part in parts))
-            part = await self._grounded(f"{brief.topic}: {brief.idea}", spot, avoid)
-            if part and not any(_overlap(part.question, other.question) for other in parts):
-                parts.append(part)
-            if len(parts) == 2:
-                break
-        if not parts:
-            raise _gave_up(brief)
-        rubric = tuple(part.question.rubric[0].removesuffix(".") for part in parts)
-        text = " ".join(part.question.text for part in parts)
-        return Candidate(Exercise(text, rubric), " ".join(part.wrong_answer for part in parts))
-
-    async def _grounded(self, subject: str, spot: Spot, avoid: Sequence[str]) -> Candidate | None:
-        candidate = Candidate(*await self._librarian.write(subject, spot))
-        if fault := await self._librarian.fault(candidate.question, subject, spot, avoid):
-            self.rejections.append(fault)
-        return None if fault else candidate
-
-    async def card(
-        self, subject: str, spot: Spot, avoid: Sequence[str], *, deep: bool, graded: bool = True
-    ) -> Exercise | None:
-        """A vetted question on one sentence, if it yields one. `deep` refuses bare recall."""
-        if not (candidate := await self._grounded(subject, spot, avoid)):
-            return None
-        shallow = deep and not tests_understanding(candidate.question.text)
-        fault = "it asks for bare recall" if shallow else None
-        if fault := fault or (await self._ungradable(candidate) if graded else None):
-            self.rejections.append(fault)
-        return None if fault else candidate.question
+    def __init__(self, model: Model, grader: Grader, verifier: Verifier) -> None:
+        self._model, self._grader, self._verifier = model, grader, verifier
+        self.rejections: list[str] = []  # why each draft was turned down, for the evals
 
     async def question(self, brief: Brief, drafted: Candidate | None = None) -> Exercise:
-        """A vetted question: the one `drafted` earlier if it passes, or else a new one."""
+        """A question that is fit to ask. From memory, the one `drafted` earlier is tried first."""
+        if brief.spots:
+            return await self._from_passages(brief)
         for attempt in range(ATTEMPTS):
-            candidate = drafted if drafted and not attempt else await self.draft(brief, attempt)
+            candidate = drafted if drafted and attempt == 0 else await self.draft(brief, attempt)
             # The signs of weakness are rough and a draft is slow, so they cost one draft at most.
-            fault = None if attempt else await self._weakness(candidate.question)
-            if not (fault := fault or await self._ungradable(candidate)):
+            fault = await self._weakness(candidate.question) if attempt == 0 else None
+            fault = fault or await self._ungradable(candidate)
+            if not fault:
                 return candidate.question
             self.rejections.append(fault)
         raise _gave_up(brief)
 
+    async def draft(self, brief: Brief, attempt: int = 0) -> Candidate:
+        """A question from memory with no fault that code can see. It has yet to be vetted."""
+        idea = "" if brief.idea_may_be_the_answer else brief.idea
+
+        def fault(draft: QuestionDraft) -> str | None:
+            return self._noted(question_fault(_exercise(draft), brief.avoid, idea))
+
+        prompt = render("question", **vars(brief), again=attempt > 0)
+        temperature = min(0.3 + 0.2 * attempt, 0.9)
+        draft = await self._model.typed(
+            prompt, QuestionDraft, tokens=260, temperature=temperature, fault=fault
+        )
+        return Candidate(replace(_exercise(draft), unchecked=True), draft.wrong_answer)
+
+    async def card(
+        self, subject: str, spot: Spot, avoid: Sequence[str], *, deep: bool, graded: bool = True
+    ) -> Exercise | None:
+        """A question on one sentence, if it yields one. `deep` refuses bare recall."""
+        candidate = await self._on_spot(subject, spot, avoid)
+        if candidate is None:
+            return None
+        fault = None
+        if deep and not askable.tests_understanding(candidate.question.text):
+            fault = "it asks for bare recall"
+        elif graded:
+            fault = await self._ungradable(candidate)
+        return None if self._noted(fault) else candidate.question
+
+    async def reworded(self, question: Exercise) -> str:
+        """The question in other words, or in its own if the model's would change it."""
+        prompt = render("reword", question=question.text)
+        reply = await self._model.typed(prompt, Rewording, tokens=240, temperature=0.5)
+        wording = printable(reply.question).strip()
+        return wording if asks_the_same(wording, question) else question.text
+
+    async def rubric_for(self, topic: str, text: str, spots: Sequence[Spot] = ()) -> Exercise:
+        """The learner's own question with a rubric, resting on those spots that bear it out."""
+
+        def fault(draft: RubricDraft) -> str | None:
+            # Only the rubric is the model's to mend.
+            return question_fault(Exercise("A question of the learner's", tuple(draft.answer)))
+
+        material = " ".join(spot.passage.text for spot in spots)
+        prompt = render("rubric", topic=topic, question=text, material=material)
+        draft = await self._model.typed(prompt, RubricDraft, tokens=160, fault=fault)
+
+        rubric = [one_line(criterion) for criterion in draft.answer]
+        grounded = {}
+        for criterion in rubric if spots else ():
+            if ground := (await self._verifier.bearing(criterion, spots)).supports:
+                grounded[criterion] = ground
+        if grounded:
+            return Exercise(text, tuple(grounded), passages=tuple(dict.fromkeys(grounded.values())))
+        return Exercise(text, tuple(rubric), unchecked=True)
+
+    async def _from_passages(self, brief: Brief) -> Exercise:
+        subject = f"{brief.topic}: {brief.idea}"
+        for number, spot in enumerate(brief.spots[:SPOTS_TRIED]):
+            # A key in another language than its passage is harder to bear out. If that keeps
+            # failing, a sound question in the source's language beats none.
+            language = brief.language if number < SPOTS_TRIED / 2 else ""
+            try:
+                candidate = await self._on_spot(subject, spot, brief.avoid, language)
+            except ModelDownError:
+                raise
+            except ModelError:
+                continue
+            if candidate and not self._noted(await self._weakness(candidate.question)):
+                return candidate.question
+        raise _gave_up(brief)
+
+    async def _on_spot(
+        self, subject: str, spot: Spot, avoid: Sequence[str], language: str = ""
+    ) -> Candidate | None:
+        """A question on this sentence; None unless the sentence bears its key out."""
+        translated = language not in ("", "English")
+        prompt = render(
+            "study_question",
+            subject=subject,
+            passage=spot.text,
+            key=spot.passage.text,
+            angle=askable.angle(spot.passage.text),
+            language=language if translated else "",
+            foreign=len(_ENGLISH & set(words(spot.text))) < 2,
+        )
+        draft = await self._model.typed(prompt, QuestionDraft, tokens=220, temperature=0.1)
+        question = _exercise(draft)
+
+        # The cheap checks come first.
+        fault = grounded_fault(question, spot, subject, tuple(avoid), translated=translated)
+        claims = [Claim(criterion, spot.text) for criterion in question.rubric]
+        if not fault and not all(await self._verifier.each_follows(claims)):
+            fault = "the passage doesn't say that"
+        if self._noted(fault):
+            return None
+        return Candidate(replace(question, passages=(spot.ground(question),)), draft.wrong_answer)
+
     async def _weakness(self, question: Exercise) -> str | None:
-        if any(map(is_yes_or_no, question.parts)):
-            return "a part can be guessed"
-        for part, fact in zip(question.parts, question.rubric, strict=False):
-            chances = await self._model.odds(render("asks_for", question=part, fact=fact)) or {}
-            if chances.get("no", 0) > ASIDE_ODDS * chances.get("yes", 0):
-                return "a part doesn't ask for its fact"
+        if is_yes_or_no(question.text):
+            return "it can be guessed"
+        prompt = render("asks_for", question=question.text, fact=question.model_answer)
+        chances = await self._model.odds(prompt) or {}
+        if chances.get("no", 0) > ASIDE_ODDS * chances.get("yes", 0):
+            return "it doesn't ask for its key"
         return None
 
     async def _ungradable(self, candidate: Candidate) -> str | None:
@@ -155,7 +203,9 @@ class Examiner:
         question = candidate.question
         answers = (question.model_answer, candidate.wrong_answer)
         own, wrong = await self._model.each(partial(self._passes, question, a) for a in answers)
-        return "a wrong answer passes" if own and wrong else None if own else "its own answer fails"
+        if not own:
+            return "its own answer fails"
+        return "a wrong answer passes" if wrong else None
 
     async def _passes(self, question: Exercise, answer: str) -> bool:
         grade = await self._grader.grade(Submission(question, answer))
@@ -163,32 +213,17 @@ class Examiner:
             raise ModelDownError(grade.remark)
         return grade.verdict is Verdict.RIGHT
 
-    async def reworded(self, question: Exercise) -> str:
-        """The question in other words, or in its own if the model's would change it."""
-        prompt = render("reword", question=question.text)
-        reply = await self._model.typed(prompt, Reworded, tokens=240, temperature=0.5)
-        wording = printable(reply.question).strip()
-        return wording if asks_the_same(wording, question) else question.text
-
-    async def rubric_for(self, topic: str, text: str, material: str = "") -> Exercise:
-        """The learner's own question, with a rubric."""
-
-        def question(reply: Rubric) -> Exercise:
-            return Exercise(text, tuple(map(one_line, reply.answer)))
-
-        def fault(reply: Rubric) -> str | None:
-            return question_fault(Exercise("A question of the learner's", question(reply).rubric))
-
-        prompt = render("rubric", topic=topic, question=text, material=material)
-        return question(await self._model.typed(prompt, Rubric, tokens=160, fault=fault))
+    def _noted(self, fault: str | None) -> str | None:
+        if fault:
+            self.rejections.append(fault)
+        return fault
 
 
-def _overlap(first: Exercise, second: Exercise) -> bool:
-    return (
-        gives_away(first.text, second)
-        or gives_away(second.text, first)
-        or (likeness(first.model_answer, second.model_answer) > 0.5)
-    )
+def _exercise(draft: QuestionDraft) -> Exercise:
+    """Each sentence of the answer is a criterion."""
+    points = points_of(without_example(one_line(draft.answer)))
+    rubric = tuple(point.removesuffix(".") for point in points)
+    return Exercise(printable(draft.question).strip(), rubric or ("",))
 
 
 def _gave_up(brief: Brief) -> ModelError:

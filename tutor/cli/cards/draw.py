@@ -32,7 +32,7 @@ def draw(options: Options, course: str, deck: str, kind: str) -> int:
     if options.json:
         print_json(card.as_json())
     elif at_terminal():
-        ask = _quiz if card.choices else _recall
+        ask = _quiz if card.exercise.options else _recall
         with keyboard.keyboard() as key:
             print_text(sides.front(card))
             due = ask(cards, card, key)
@@ -45,8 +45,8 @@ def draw(options: Options, course: str, deck: str, kind: str) -> int:
 
 def _quiz(cards: Cards, card: Flashcard, key: Callable[[], str]) -> date | None:
     """Ask for an option. Gives the day on which the card is next due, if one was chosen."""
-    print_text(f"\nPress 1 to {len(card.choices)}, or Enter to see the answer.")
-    choice = _numbered(key, len(card.choices))
+    print_text(f"\nPress 1 to {len(card.exercise.options)}, or Enter to see the answer.")
+    choice = _numbered(key, len(card.exercise.options))
     if choice is None:
         print_text(f"\n{sides.back(card)}")
         return None

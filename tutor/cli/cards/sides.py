@@ -4,8 +4,8 @@ from tutor.core.formats.decks import Flashcard
 
 
 def front(card: Flashcard) -> str:
-    lines = [f"── {card.heading} ──", card.prompt]
-    if card.choices:
+    lines = [f"── {card.heading} ──", card.exercise.text]
+    if card.exercise.options:
         lines.append(card.choices_text)
     if card.hint:
         lines.append(f"Hint: {card.hint}")
@@ -13,7 +13,7 @@ def front(card: Flashcard) -> str:
 
 
 def back(card: Flashcard) -> str:
-    answer = card.answer
-    if card.choices:
-        answer = f"{card.choices.index(card.answer) + 1}) {answer}"
-    return f"Answer: {answer}\n{card.explanation}"
+    answer = card.back
+    if card.exercise.options:
+        answer = f"{card.exercise.options.index(card.back) + 1}) {answer}"
+    return f"Answer: {answer}\n{card.exercise.explanation}"

@@ -83,7 +83,7 @@ class _IdleCard:
             self._afterwards = [f"tutor: {warning}" for warning in cards.warnings]
             if drawn and not self._ended.is_set():
                 self._print(f"\n{sides.front(drawn.card)}\n(The answer follows at the end.)\n")
-                recap = f"── {shorten(drawn.card.prompt, 60)} ──"
+                recap = f"── {shorten(drawn.card.exercise.text, 60)} ──"
                 self._afterwards.insert(0, f"\n{recap}\n{sides.back(drawn.card)}")
 
     def finish(self) -> None:

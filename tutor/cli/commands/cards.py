@@ -78,10 +78,10 @@ def card(
 
 def _draft_deck(options: Options, subject: str, course: str, count: int, language: str) -> int:
     from tutor.cli.cards import draw
-    from tutor.flows.cards.new_deck import Draft, draft_deck
+    from tutor.flows.cards.new_deck import DraftedDeck, draft_deck
 
     with draw.opened(options) as cards:
-        draft = Draft.of(cards, subject, course)
+        draft = DraftedDeck.of(cards, subject, course)
     return hold(options, lambda desk: draft_deck(desk, draft, count, language))
 
 

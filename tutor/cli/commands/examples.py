@@ -7,6 +7,7 @@ EXAMPLES = {
     "notes": ("notes sql", "notes sql joins"),
     "topic": ("topic pause sql", "topic rename sql databases"),
     "study": ("study book.pdf", "study notes/ explain", "study talk.srt anki --count 20"),
+    "library": ("library", "library add ~/books/calculus.pdf", "library remove calculus"),
     "level": ("level sql", "level sql --exam"),
     "check-exam": ("check-exam topics/sql/exams/quiz/exam.json",),
     "later": ("later window functions", "later --list"),

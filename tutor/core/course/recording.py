@@ -7,7 +7,7 @@ from tutor.core.course import doubles
 from tutor.core.course.units import Mark, Origin, ReviewItem, Step, Turn
 from tutor.core.formats.log import memories
 from tutor.core.formats.log.log import Log
-from tutor.core.formats.log.remarks import Happened, Missed, OwnWords, Remark, Revisited
+from tutor.core.formats.log.remarks import Happened, Missed, Remark, Revisited
 from tutor.core.formats.log.sessions import Score, Session
 from tutor.core.grading import Confidence, Grade, Verdict
 from tutor.core.language.text import shorten
@@ -100,9 +100,8 @@ def scored(log: Log, turn: Turn, day: date, change: Score) -> Log:
     return log.with_session(session.with_check_score(session.check_score + change))
 
 
-def noted(log: Log, sitting: int, day: date, remark: Remark | str) -> Log:
+def noted(log: Log, sitting: int, day: date, remark: Remark) -> Log:
     """With the remark in the sitting's row, once."""
-    remark = OwnWords(remark) if isinstance(remark, str) else remark  # HANDOFF
     return log.with_session(row(log, sitting, day).with_remark(remark))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from tutor.core.errors import UsageError
 from tutor.core.language.text import one_line
@@ -18,6 +19,38 @@ _ADD = rf"add:? (?:a unit (?:on|about) )?(.+?)(?: (after|before|at) {_UNIT})?"
 # "Add something on tides" names no title, so it is left to the planner.
 _NO_TITLE = re.compile(r"(something|some|more|a few|another|\w+ (more )?units)\b", re.I)
 _QUOTES = '"“”'
+
+
+class DropSource(NamedTuple):
+    number: int  # as the sources were listed
+
+
+class AddSource(NamedTuple):
+    address: str
+
+
+SourceEdit = DropSource | AddSource
+
+
+def source_edit(command: str) -> SourceEdit | None:
+    """None if it isn't one. "add source control" adds a unit, since it names no file or site."""
+    text = one_line(command).removeprefix("/")
+    if found := re.fullmatch(r"(?:drop|cut|remove|delete) source (\d{1,3})\.?", text, re.I):
+        return DropSource(int(found[1]))
+    found = re.fullmatch(r"add source:? (.*(?:[/\\]|\.\w).*)", text, re.I)
+    return AddSource(found[1].strip(_QUOTES)) if found else None
+
+
+def is_undo(command: str) -> bool:
+    return command.strip().casefold().removeprefix("/") == "undo"
+
+
+def renaming(before: Sequence[str], after: Sequence[str]) -> tuple[str, str] | None:
+    """The old title and the new, if the two lists differ in just one."""
+    if len(before) != len(after):
+        return None
+    changed = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
+    return changed[0] if len(changed) == 1 else None
 
 
 def edited(titles: Sequence[str], command: str) -> list[str] | None:

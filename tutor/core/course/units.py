@@ -5,7 +5,6 @@ from datetime import date
 from enum import StrEnum
 
 from tutor.core.exercise import Exercise
-from tutor.core.formats.log.sessions import Session as Session  # HANDOFF
 from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
@@ -45,6 +44,7 @@ class Unit:
     title: str
     mark: Mark = Mark.NEW
     question: Exercise | None = None
+    drawn_from: tuple[str, ...] = ()  # the names of its sections in the course's sources
 
     def __str__(self) -> str:
         return f"{self.number}. {self.title}"

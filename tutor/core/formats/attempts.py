@@ -132,12 +132,6 @@ def order(name: str) -> tuple[str, int]:
     return minute, int(suffix) if suffix.isdecimal() else 1
 
 
-def read_edges(text: str) -> Edges:  # HANDOFF: call `feedback.read_edges`
-    from tutor.core.formats import feedback
-
-    return feedback.read_edges(text)
-
-
 class _AttemptFile(Struct):
     answers: Annotated[list[dict[str, Any]], Meta(description="a list of objects")]
     mode: Any = None

@@ -16,7 +16,6 @@ from tutor.core.exercise import Exercise
 from tutor.core.formats import schema
 from tutor.core.formats.log.fields import read_date
 from tutor.core.formats.submissions import points_of
-from tutor.core.grading import Verdict
 from tutor.core.language.text import printable
 from tutor.core.passage import Passage
 
@@ -78,11 +77,6 @@ class BoxedCard:
 
     def is_due(self, today: date) -> bool:
         return self.due is None or self.due <= today
-
-    def after(self, verdict: Verdict, day: date, *, hinted: bool = False) -> "BoxedCard":  # HANDOFF
-        from tutor.core.schedule import leitner
-
-        return leitner.after(self, verdict, day, hinted=hinted)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"due": self.due and self.due.isoformat()}

@@ -88,7 +88,7 @@ class CardProgress:
         if seen is None or not seen.shown_on(today):
             seen = self.show(card_id, today)
         if seen.memory is None or seen.due is None or seen.memory.reviewed < today:
-            seen.memory = fsrs.after(seen.memory, rating, today)
+            seen.memory = fsrs.memory_after(seen.memory, rating, today)
             seen.due = fsrs.due(seen.memory, rating)
         return seen.due
 

@@ -60,11 +60,6 @@ class Flashcard:
         written = self.written or card_json(self.id, self.type, self.exercise)
         return {**written, "course": self.course, "deck": self.deck}
 
-    prompt = property(lambda self: self.exercise.text)  # HANDOFF
-    answer = property(lambda self: self.back)  # HANDOFF
-    explanation = property(lambda self: self.exercise.explanation)  # HANDOFF
-    choices = property(lambda self: self.exercise.options)  # HANDOFF
-
 
 @dataclass(frozen=True)
 class Deck:

@@ -9,7 +9,6 @@ from typing import Any
 from tutor.core.exercise import Exercise
 from tutor.core.formats import schema
 from tutor.core.formats.exam_faults import CHOICE as CHOICE
-from tutor.core.formats.exam_faults import problems as problems  # HANDOFF
 from tutor.core.formats.exam_faults import question_problems
 from tutor.core.language.text import printable
 
@@ -59,13 +58,6 @@ class BankEntry:
             "answer": exercise.right_option,
             "explanation": exercise.explanation,
         }
-
-    q = property(lambda self: self.exercise.text)  # HANDOFF
-    options = property(lambda self: self.exercise.options)  # HANDOFF
-    answer = property(lambda self: self.exercise.right_option)  # HANDOFF
-    explanation = property(lambda self: self.exercise.explanation)  # HANDOFF
-    rubric = property(lambda self: self.written_rubric)  # HANDOFF
-    question = property(lambda self: self.exercise)  # HANDOFF
 
 
 @dataclass(frozen=True)

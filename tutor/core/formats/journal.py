@@ -7,7 +7,7 @@ conversation has. A row of `replies.jsonl` is a reply or a signal. Every row has
 from dataclasses import replace
 from datetime import date
 from enum import StrEnum
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, Generic, TypeVar, cast, get_args
 
 import msgspec
 from msgspec import Struct
@@ -111,7 +111,7 @@ def read_event(line: bytes) -> EventRow:
     kind = Failed if label.fatal else _KINDS.get(label.event)
     if kind is None:
         raise ValueError(f"`{label.event}` is not an event")
-    event: JournalEvent = msgspec.json.decode(line, type=kind)
+    event = cast(JournalEvent, msgspec.json.decode(line, type=kind))
     if isinstance(event, Ask) and event.kind == "chat" and event.stage is None:
         event = replace(event, stage=migrated_stage(event.text))
     return Numbered(label.seq, event)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from tutor.core.formats.log.document import Document, Splice
+from tutor.core.formats.log.document import MarkdownFile, Splice
 from tutor.core.formats.log.fields import split_on
 
 
-def _section(document: Document, name: str) -> range | None:
+def _section(document: MarkdownFile, name: str) -> range | None:
     """The lines under a heading, up to the next of its rank."""
     headings = document.headings
     for at, (line, depth, text) in enumerate(headings):
@@ -21,12 +21,12 @@ def _section(document: Document, name: str) -> range | None:
 
 
 def section(text: str, name: str) -> str:
-    document = Document(text)
+    document = MarkdownFile(text)
     return "\n".join(document.lines[n] for n in _section(document, name) or []).strip()
 
 
 def title(text: str) -> str:
-    for _, depth, heading in Document(text).headings:
+    for _, depth, heading in MarkdownFile(text).headings:
         if depth == 1:
             return heading
     return ""
@@ -34,7 +34,7 @@ def title(text: str) -> str:
 
 def with_row(text: str, name: str, row: dict[str, str]) -> str:
     """With a row at the end of that section's table, by its own columns, unless it is there."""
-    document = Document(text)
+    document = MarkdownFile(text)
     new_table = [_table_line(row.keys()), "|" + "---|" * len(row), _table_line(row.values())]
     lines = _section(document, name)
     if lines is None:
@@ -65,7 +65,7 @@ def with_record(text: str, day: str, what: str, body: str) -> str:
     """With an entry at the top of `## Record`, numbered after the last, unless it is there."""
     if body in text:
         return text
-    document = Document(text)
+    document = MarkdownFile(text)
     numbers = re.findall(r"(?m)^###\s+(\d{1,6})\b", section(text, "Record"))
     number = max(map(int, numbers), default=0) + 1
     entry = [f"### {number:04} — {day} — {what}", body]
@@ -81,12 +81,12 @@ def with_record(text: str, day: str, what: str, body: str) -> str:
     return _inserted(document, at, entry)
 
 
-def _with_new_section(document: Document, name: str, lines: list[str]) -> str:
+def _with_new_section(document: MarkdownFile, name: str, lines: list[str]) -> str:
     added = [f"## {name}", *lines]
     if document.lines and document.lines[-1].strip():
         added.insert(0, "")
     return _inserted(document, len(document.lines), added)
 
 
-def _inserted(document: Document, at: int, lines: list[str]) -> str:
+def _inserted(document: MarkdownFile, at: int, lines: list[str]) -> str:
     return document.spliced([Splice(at, at, lines)])

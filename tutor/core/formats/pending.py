@@ -46,17 +46,11 @@ class LevelRun(Struct, frozen=True, omit_defaults=True):
     # Its attempt's name. It is fixed before the write-up, so that a crash there doubles nothing.
     name: str = ""
 
-    def __contains__(self, key: str) -> bool:  # HANDOFF: for `LevelTopic._checked`
-        return True
-
 
 class SourceQuiz(Struct, frozen=True, omit_defaults=True):
     row: Annotated[int, Meta(ge=0)] | None = None  # of `progress.json`'s sessions, once it has one
     day: date | None = None
     count: int = 0  # of questions; cards that are asked in a review set none
-
-    def __contains__(self, key: str) -> bool:  # HANDOFF: for `LevelTopic._checked`
-        return False
 
 
 @dataclass(frozen=True)

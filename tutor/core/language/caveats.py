@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Mapping
 
-from tutor.core.language.text import words
-from tutor.core.web_passage import specifics
+from tutor.core.language.sentences import spans
+from tutor.core.language.specifics import specifics
+from tutor.core.language.words import words
 
 LABEL = "as of my knowledge"
+# A version, a recent year, a price, or a word that dates what is said.
 _DATED = re.compile(
     r"""\b(?:version|versión|release|edition|v)\s?\d | \b\d+\.\d+\.\d+\b | \b20[0-4]\d\ edition
       | (?<!^)\b(?-i:(?!Figure|Table|Section|Step)[A-Z][\w+#.]*)\ \d+\.(?:\d+|x)\b
@@ -20,10 +22,9 @@ _DATED = re.compile(
     re.I | re.X,
 )
 _LINK = re.compile(r"\]\([^)\s]*\)|<?\b(?:https?://|www\.)[^\s>]*[^\s>.,;:!?)]>?")
-_CODE = re.compile(r"(```.*?(?:```|\Z))", re.S)
-_SENTENCE = re.compile(
-    r"[^\n]*?(?:(?<!\be\.g)(?<!\bi\.e)[.!?](?=\s)|[。！？]|(?=\n))|\n|[^\n]+", re.S
-)
+_FENCED = re.compile(r"(```.*?(?:```|\Z))", re.S)
+_CODE_SPAN = re.compile(r"(`[^`\n]*`?)")
+_LAST_WORD = re.compile(r"[^\s\u3000-\u9fff\uff00-\uffef]{1,2000}\Z")
 
 
 def caveated(text: str, *, finished: bool = True, marks: Mapping[str, str] | None = None) -> str:
@@ -38,10 +39,10 @@ def caveated(text: str, *, finished: bool = True, marks: Mapping[str, str] | Non
             return ""
         return " " + (marks or {}).get(sentence, f"*({LABEL})*")
 
-    if not finished:
-        text = re.sub(r"[^\s\u3000-\u9fff\uff00-\uffef]{1,2000}\Z", "", text)  # may become a link
-    result = _marked(text + ("\n" if finished else ""), mark)
-    return result.removesuffix("\n") if finished else result
+    if finished:
+        return _marked(text + "\n", mark).removesuffix("\n")
+    # The last word may yet become a link, and a mark may yet go before the space that ends it.
+    return _marked(_LAST_WORD.sub("", text).rstrip(" "), mark)
 
 
 def claims(text: str) -> list[str]:
@@ -62,25 +63,38 @@ def until_first_claim(text: str) -> str:
 
 
 def _is_claim(sentence: str, *, broadly: bool) -> bool:
-    specific = broadly and len(words(sentence)) > 3 and specifics(sentence)
-    return bool(_DATED.search(sentence) or specific) and LABEL not in sentence.casefold()
+    if LABEL in sentence.casefold():
+        return False
+    if _DATED.search(sentence):
+        return True
+    return broadly and len(words(sentence)) > 3 and bool(specifics(sentence))
 
 
 def _marked(text: str, mark: Callable[[str], str]) -> str:
-    return "".join(p if p.startswith("```") else _prose(p, mark) for p in _CODE.split(text))
+    """The text with `mark(sentence)` after each finished sentence that is not in a listing."""
+    result = []
+    for piece in _FENCED.split(text):
+        if piece.startswith("```"):
+            result.append(piece)
+        else:
+            result += [_line_marked(line, mark) for line in _unlinked(piece).splitlines(True)]
+    return "".join(result)
 
 
-def _prose(text: str, mark: Callable[[str], str]) -> str:
-    spans = re.split(r"(`[^`\n]*`?)", text)
-    text = "".join(s if s.startswith("`") else _LINK.sub(_unlinked, s) for s in spans)
-
-    def with_mark(sentence: re.Match[str]) -> str:
-        ended = sentence.end() < len(text) or sentence[0].endswith(("。", "！", "？"))
-        return sentence[0] + (mark(sentence[0].strip()) if ended else "")
-
-    return _SENTENCE.sub(with_mark, text)
+def _line_marked(line: str, mark: Callable[[str], str]) -> str:
+    found = spans(line)
+    if not line.endswith("\n"):
+        found = found[:-1]  # the last sentence may still be growing
+    for start, end in reversed(found):
+        line = line[:end] + mark(line[start:end]) + line[end:]
+    return line
 
 
-def _unlinked(link: re.Match[str]) -> str:
+def _unlinked(prose: str) -> str:
     """An address that no one fetched would be an invented citation."""
-    return "]" if link[0].startswith("]") else "(link removed)"
+
+    def removed(link: re.Match[str]) -> str:
+        return "]" if link[0].startswith("]") else "(link removed)"
+
+    pieces = _CODE_SPAN.split(prose)
+    return "".join(p if p.startswith("`") else _LINK.sub(removed, p) for p in pieces)

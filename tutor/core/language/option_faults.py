@@ -7,7 +7,7 @@ from itertools import combinations
 
 from tutor.core.exercise import Exercise
 from tutor.core.language.question_faults import question_fault
-from tutor.core.language.text import likeness, stems, words
+from tutor.core.language.words import likeness, stems, words
 
 OPTIONS = 4  # in a question that a model writes
 LONGER = 1.3  # times the longest wrong option, past which length gives the right one away

@@ -1,12 +1,23 @@
-"""Faults in a model's question or reply that code can see."""
+"""Faults in a model's question that code can see. A faulty draft is written again.
+
+Each fault is a sentence addressed to the model that wrote the draft.
+"""
 
 import re
+from collections.abc import Sequence
 from itertools import combinations
 
 from tutor.core.exercise import Exercise
-from tutor.core.language.text import likeness, sentences, stems, words
+from tutor.core.language.sentences import sentences
+from tutor.core.language.words import likeness, stems, words
 from tutor.core.material.sections import Spot
 
+NEAR_DUPLICATE = 0.75
+SAME_SUBJECT = 0.25
+GIVEN_AWAY = 0.6  # of what a criterion adds to its question
+LEAST_NEW = 0.35  # of a key's words, that its question must not hold
+
+# "Explains why…" is an instruction to a marker, and states nothing that could be checked.
 _VAGUE = re.compile(
     r"(the (student|learner|answer) )?(should |must |can |correctly |clearly )*"
     r"(understand|explain|describe|demonstrate|mention|identif(y|ie)|discuss|know)s? ",
@@ -22,96 +33,124 @@ _REFERS_OUT = re.compile(
 )
 _NEEDS_CODE = re.compile(r"\b(following|this) (code|snippet|program|query)\b", re.I)
 _NEEDS_ITS_PAGE = re.compile(
-    r"\b(this|these|those|here|above|our|the (author|speaker|example|key sentence|passage)s?)\b"
-    r"|\b(figure|listing|lemma|theorem|exercise)s? \d|`[a-z]\d?`"
-    r"|(?-i:\b[B-HJ-Z]\d?\b(?![+#-]))|[{}]|\bthe given\b"
-    r"|\bthe (algorithm|API|argument|restriction|code|function|program|proof|modified)\b"
-    r"(?! (of|that|for|on|in)\b)|\b(now|than before)\b"
-    r"|文中|本文|这段|上述",
-    re.I,
+    r"""
+      \b(this|these|here|above|the\ (author|speaker|example|key\ sentence|passage)s?)\b
+    | \b(figure|listing|lemma|theorem|exercise)s?\ \d
+    | `[a-z]\d?`                          # a variable of some listing
+    | 文中|本文|这段|上述
+    """,
+    re.I | re.X,
 )
 _GIVES_A_REASON = re.compile(
     r"\b(because|since|reasons?|why|so that|in order to|due to|to (ensure|avoid|prevent|make|be))\b"
     r"|(, |\. |^)(so|thus|therefore|hence)\b",
     re.I,
 )
-_EXAMPLE = re.compile(
-    r"(?<=[.!。！])\s*(For (example|instance)\b|E\.g\.|例如|比如|たとえば|例えば).*", re.S
-)
-NEAR_DUPLICATE = 0.75
-SAME_SUBJECT = 0.25
+_OFFERS_AN_EXAMPLE = re.compile(r"For (example|instance)\b|E\.g\.|例如|比如|たとえば|例えば")
+_NUMBERING = re.compile(r"^\W*((unit|lesson|unidad|module) \d+\W*|\d+[.):] +)", re.I)
 
 
 def gives_away(text: str, question: Exercise) -> bool:
     """Whether a text holds most of what some criterion adds to the question's own words."""
     asked = stems(question.text)
+    said = [stems(sentence) for sentence in sentences(text)]
     for criterion in question.rubric:
         secret = stems(criterion) - asked
-        if secret and any(len(secret & stems(s)) >= 0.6 * len(secret) for s in sentences(text)):
+        if secret and any(len(secret & own) >= GIVEN_AWAY * len(secret) for own in said):
             return True
     return False
 
 
-def question_fault(question: Exercise, others: tuple[str, ...] = (), idea: str = "") -> str | None:
-    """What to tell the model that wrote it, if the question can't be asked."""
-    if len(words(question.text)) < 3 or not all(words(text) for text in question.rubric):
+def with_gaps(text: str, question: Exercise) -> str:
+    """The text as a cue: each word that would answer the question is cut to its first letter."""
+    secret = stems(question.model_answer) - stems(question.text)
+    # Where the key shares no word with the text, as in another language, any word may be the one.
+    hidden = secret if secret & stems(text) else stems(text) - stems(question.text)
+
+    def cue(word: re.Match[str]) -> str:
+        if not stems(word[0]) & hidden:
+            return word[0]
+        return word[0][0] + "…" if len(word[0]) > 2 and word[0].isalpha() else "…"
+
+    return re.sub(r"[^\W_]+", cue, text)
+
+
+def question_fault(question: Exercise, others: Sequence[str] = (), idea: str = "") -> str | None:
+    """Why it can't be asked, if it can't. `others` are questions that were asked already."""
+    text, rubric = question.text, question.rubric
+    if len(words(text)) < 3 or not all(words(criterion) for criterion in rubric):
         return "Write a whole question, and whole sentences as its answer."
-    if any(text.count("`") % 2 for text in (question.text, *question.rubric)):
+    if any(piece.count("`") % 2 for piece in (text, *rubric)):
         return "Some code was cut off."  # at a quotation mark, which ended its JSON string
-    if _REFERS_OUT.search(question.text) or (
-        _NEEDS_CODE.search(question.text) and not re.search(r"[`={(]", question.text)
-    ):
+    if _REFERS_OUT.search(text) or (_NEEDS_CODE.search(text) and not re.search(r"[`={(]", text)):
         return "The question must stand alone: the learner sees no lesson, example or code."
-    if any(_VAGUE.match(c) or _SAYS_NOTHING.search(c) for c in question.rubric):
+    if any(_VAGUE.match(criterion) or _SAYS_NOTHING.search(criterion) for criterion in rubric):
         return "State each answer as a fact, not as something to explain or understand."
-    if any(likeness(a, b) >= NEAR_DUPLICATE for a, b in combinations(question.rubric, 2)):
-        return "The answers repeat each other. Ask about two different things."
-    if any(not stems(criterion) - stems(question.text) for criterion in question.rubric):
+    if any(likeness(one, other) >= NEAR_DUPLICATE for one, other in combinations(rubric, 2)):
+        return "The answer's sentences repeat each other. Say it once."
+
+    secrets = [stems(criterion) - stems(text) for criterion in rubric]
+    if not all(secrets):
         return "The question contains its own answer. Ask what or why, without saying it."
-    answers = [
-        stems(c) - stems(part) for part, c in zip(question.parts, question.rubric, strict=False)
-    ]
-    if any(answer and answer <= stems(idea) for answer in answers):
+    if any(secret <= stems(idea) for secret in secrets):
         return "The answer is only the idea's name. Ask how it works."
-    old_parts = [part for other in others for part in sentences(other) if len(stems(part)) > 2]
-    if any(likeness(question.text, other) >= NEAR_DUPLICATE for other in others) or any(
-        stems(part) == stems(old) for part in question.parts for old in old_parts
-    ):
+    if _repeats(text, others):
         return "That was asked already. Ask about something else."
     return None
 
 
+def _repeats(text: str, others: Sequence[str]) -> bool:
+    """As a whole, or in any one of its sentences."""
+    if any(likeness(text, other) >= NEAR_DUPLICATE for other in others):
+        return True
+    old = [stems(sentence) for other in others for sentence in sentences(other)]
+    new = [stems(sentence) for sentence in sentences(text)]
+    return any(len(own) > 2 and own in old for own in new)
+
+
 def grounded_fault(
-    question: Exercise, spot: Spot, subject: str, others: tuple[str, ...]
+    question: Exercise, spot: Spot, subject: str, others: Sequence[str], *, translated: bool = False
 ) -> str | None:
-    """What code can see against a question that was written on a sentence of the material."""
+    """As `question_fault`, for a question that was written on a sentence of a source.
+
+    One that is `translated` shares no words with its passage, and isn't expected to.
+    """
+    text = question.text
     if fault := question_fault(question, others):
         return fault
-    if not question.text.endswith(("?", "？")) or is_yes_or_no(question.text):
+    if not text.endswith(("?", "？")) or is_yes_or_no(text):
         return "It is no open question."
-    if _NEEDS_ITS_PAGE.search(question.text):
+    if _NEEDS_ITS_PAGE.search(text):
         return "The question leans on what only the page shows."
-    if re.match(r"why\b", question.text, re.I) and not _GIVES_A_REASON.search(spot.passage):
-        return "It asks for a reason that the passage doesn't give."
-    names = re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", question.text)
-    if len(names) < 4 and not stems(" ".join(names)) <= stems(f"{subject} {spot.passage}"):
-        return "It names something that the passage doesn't."
-    secret = stems(question.model_answer) - stems(question.text)
-    if len(secret) < 0.35 * len(stems(question.model_answer)):
+    secret = stems(question.model_answer) - stems(text)
+    if len(secret) < min(LEAST_NEW * len(stems(question.model_answer)), 3):
         return "The answer only says the question again."
-    if not secret & stems(spot.passage) or not stems(question.text) & stems(spot.passage):
+    if translated:
+        return None
+
+    if re.match(r"why\b", text, re.I) and not _GIVES_A_REASON.search(spot.text):
+        return "It asks for a reason that the passage doesn't give."
+    # With many capitals it is title case, or German, and they mark no names.
+    names = re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", text)
+    if len(names) < 4 and not stems(" ".join(names)) <= stems(f"{subject} {spot.text}"):
+        return "It names something that the passage doesn't."
+    if not secret & stems(spot.text) or not stems(text) & stems(spot.text):
         return "It is not about the passage."
     return None
 
 
 def without_example(key: str) -> str:
-    """Each sentence of a key is demanded of the learner, and no question asked for this one."""
-    return _EXAMPLE.sub("", key)
+    """Each sentence of a key is demanded of the learner, and no question asked for an example."""
+    for sentence in sentences(key)[1:]:
+        if _OFFERS_AN_EXAMPLE.match(sentence):
+            return key[: key.rindex(sentence)].rstrip()
+    return key
 
 
-def is_yes_or_no(part: str) -> bool:
-    opens = re.match(r"(is|are|can|could|do|does|did|will|would|should|was|were|must) ", part, re.I)
-    return bool(opens) and not re.search(r"\b(why|how|what|which|explain)\b", part, re.I)
+def is_yes_or_no(text: str) -> bool:
+    opens = re.match(r"(is|are|can|could|do|does|did|will|would|should|was|were|must) ", text, re.I)
+    first = sentences(text)[0] if opens else ""
+    return bool(opens) and not re.search(r"\b(why|how|what|which|explain)\b", first, re.I)
 
 
 def asks_the_same(wording: str, question: Exercise) -> bool:
@@ -130,9 +169,10 @@ def distinct_titles(titles: list[str]) -> list[str]:
     """Titles without their numbering, and without any that repeats an earlier one."""
     kept: list[str] = []
     for raw in titles:
-        title = re.sub(r"^\W*((unit|lesson|unidad|module) \d+\W*|\d+[.):] +)", "", raw, flags=re.I)
+        title = _NUMBERING.sub("", raw)
         name, _, gloss = title.partition(": ")
-        title = name if len(words(gloss)) > 6 else title  # a definition gives the answer away
+        if len(words(gloss)) > 6:  # a definition, which would give the unit's answer away
+            title = name
         if words(title) and all(likeness(title, other) < 0.85 for other in kept):
             kept.append(title.strip().rstrip("."))
     return kept

@@ -56,7 +56,7 @@ class Request:
     activity: Activity = Activity.QUIZ
     count: int | None = None
     save: bool = False
-    chat: str = ""  # the prompt of a chat to pick up, which only the face remembers
+    chat: str = ""  # the `Stage` of a chat to pick up, which only the face remembers
     exam: str = ""  # to sit in full, in place of the level quiz
 
     def told(self, minutes: int | None, **details: str) -> "Request":

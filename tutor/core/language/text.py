@@ -2,14 +2,6 @@
 
 import re
 
-from tutor.core.language.sentences import as_sentence as as_sentence  # HANDOFF
-from tutor.core.language.sentences import sentences as sentences  # HANDOFF
-from tutor.core.language.sentences import unrepeated as unrepeated  # HANDOFF
-from tutor.core.language.words import FILLER as FILLER  # HANDOFF
-from tutor.core.language.words import likeness as likeness  # HANDOFF
-from tutor.core.language.words import stems as stems  # HANDOFF
-from tutor.core.language.words import words as words  # HANDOFF
-
 # Escape codes, other controls, direction overrides, and halves of a surrogate pair.
 UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"

@@ -48,11 +48,11 @@ class Idea:
 class Spot:
     """A sentence to ask about, among its neighbours."""
 
-    line: Passage
+    passage: Passage
     around: tuple[Passage, ...]
 
     @property
-    def passage(self) -> str:
+    def text(self) -> str:
         return " ".join(line.text for line in self.around)
 
     def ground(self, question: Exercise) -> Passage:
@@ -60,7 +60,7 @@ class Spot:
         answer = stems(question.model_answer) - stems(question.text)
 
         def fit(line: Passage) -> tuple[int, bool]:
-            return len(answer & stems(line.text)), line == self.line
+            return len(answer & stems(line.text)), line == self.passage
 
         return max(self.around, key=fit)
 

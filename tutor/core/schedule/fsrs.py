@@ -55,9 +55,6 @@ def memory_after(memory: Memory | None, rating: Rating, day: date) -> Memory:
     return Memory(stability, round(card.difficulty, 2), day)
 
 
-after = memory_after  # HANDOFF
-
-
 def due(memory: Memory, rating: Rating) -> date:
     """The day of the next review. What was just forgotten comes back the next day."""
     if rating is Rating.AGAIN:

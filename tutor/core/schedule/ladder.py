@@ -6,10 +6,7 @@ from datetime import date, timedelta
 
 from tutor.core.course.units import ReviewItem
 from tutor.core.grading import Confidence
-from tutor.core.schedule.amnesty import AMNESTY_A_DAY as AMNESTY_A_DAY  # HANDOFF
 from tutor.core.schedule.amnesty import Timing
-from tutor.core.schedule.day import ROLLOVER_HOUR as ROLLOVER_HOUR  # HANDOFF
-from tutor.core.schedule.day import study_day as study_day  # HANDOFF
 from tutor.core.schedule.fsrs import Memory, Rating, memory_after
 
 INTERVALS = (1, 3, 7, 16)  # days, by passes

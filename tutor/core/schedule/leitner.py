@@ -3,9 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from tutor.core.formats.boxes import TOP_BOX
-from tutor.core.formats.boxes import BoxedCard as BoxedCard  # HANDOFF
-from tutor.core.formats.boxes import Boxes as Boxes  # HANDOFF
+from tutor.core.formats.boxes import TOP_BOX, BoxedCard
 from tutor.core.grading import Verdict
 from tutor.core.schedule.amnesty import Timing
 

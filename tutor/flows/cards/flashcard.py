@@ -31,7 +31,7 @@ _MARKUP = re.compile(
 
 async def ask_card(desk: Desk, ratings: Ratings, card: Flashcard) -> Rating | None:
     """Ask a card and record how it went. None if it was skipped or left unrated."""
-    desk.say(f"**{_literal(card.heading.strip())}**")
+    desk.heading(_literal(card.heading.strip()))
     front = _literal(card.exercise.text)
     if card.hint:
         front += f"\n\nHint: {_literal(card.hint)}"
@@ -45,7 +45,7 @@ async def ask_card(desk: Desk, ratings: Ratings, card: Flashcard) -> Rating | No
 
     due = ratings.rate(card.id, rating)
     desk.learner.tell(Saved(ratings.path))
-    desk.say(f"*This comes back on {due}.*")
+    desk.aside(f"This comes back on {due}.")
     return rating
 
 

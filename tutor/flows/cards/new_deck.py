@@ -14,7 +14,8 @@ from tutor.core.exercise import Exercise
 from tutor.core.formats.decks import ALL, CONCEPT, DUE, QUIZ, Deck, Flashcard, card_json
 from tutor.core.formats.slugs import slug
 from tutor.core.language.question_faults import NEAR_DUPLICATE
-from tutor.core.language.text import counted, likeness, one_line
+from tutor.core.language.text import counted, one_line
+from tutor.core.language.words import likeness
 from tutor.flows.session.desk import Desk
 from tutor.store import decks
 
@@ -74,9 +75,6 @@ class DraftedDeck:
             DRAFTED_BY: Path(model).name,  # a deck may be shared, so no folder is named in it
             "cards": [],
         }
-
-
-Draft = DraftedDeck  # HANDOFF
 
 
 async def draft_deck(desk: Desk, deck: DraftedDeck, wanted: int, language: str = "") -> str:

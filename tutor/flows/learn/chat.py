@@ -7,10 +7,10 @@ from tutor.core.course.units import Profile, Turn
 from tutor.core.errors import ModelError
 from tutor.core.events import Error
 from tutor.core.grading import Submission, Verdict
-from tutor.core.language.question_faults import gives_away
+from tutor.core.language.question_faults import gives_away, with_gaps
 from tutor.core.language.text import counted, shorten
 from tutor.core.language.wishes import Wish
-from tutor.core.web_passage import nearest
+from tutor.core.markup import literal
 from tutor.flows.learn import claim_marks
 from tutor.flows.learn.course import Course
 from tutor.flows.material import lookup
@@ -22,24 +22,24 @@ WHY_AGAIN = (
     "it after days shows memory. So ideas come back at growing gaps"
 )
 LADDER = ", and a missed one retires once you have recalled it after 1, 3, 7 and 16 days."
+NO_PASS = "*A hinted answer earns no pass.*"
 
 
 def lesson_excerpt(course: Course, unit: str) -> str:
+    """The start of the idea, in the unit's last lesson."""
     parts = lesson_parts(course.topic.note(unit)) if unit else []
     return shorten(parts[0], LESSON_CHARACTERS) if parts else ""
 
 
 async def answer(course: Course, message: str, unit: str, open_turn: Turn | None = None) -> None:
     """Reply to the learner. With a question open, the reply is checked before any of it shows."""
-    desk = course.desk
+    desk, profile = course.desk, course.log.profile
     if Wish.WHY_AGAIN.said(message):
-        desk.say(
-            WHY_AGAIN + (", each just before it would fade." if course.log.profile.fsrs else LADDER)
-        )
+        desk.say(WHY_AGAIN + (", each just before it would fade." if profile.fsrs else LADDER))
         return
     try:
-        if index := course.index:
-            reply = await lookup.reply(desk, index, message)
+        if course.index:
+            reply = await lookup.reply(desk, course.index, message, profile)
         else:
             reply = await _from_memory(course, message, unit, open_turn)
     except ModelError as error:
@@ -53,41 +53,54 @@ async def answer(course: Course, message: str, unit: str, open_turn: Turn | None
 
 
 async def _from_memory(course: Course, message: str, unit: str, open_turn: Turn | None) -> str:
-    desk = course.desk
+    desk, title, profile = course.desk, course.title, course.log.profile
+    teacher = desk.team.teacher
+    if open_turn:  # nothing that holds the answer is in view, and nothing streams
+        asked = open_turn.asked.text
+        return await desk.wait(
+            "Thinking", lambda: teacher.reply(title, profile, message, open_question=asked)
+        )
+    facts = course.pages.search(message, 3) if course.pages else []
     return await desk.wait(
         "Thinking",
-        lambda: desk.team.teacher.reply(
-            course.title,
-            course.log.profile,
+        lambda: teacher.reply(
+            title,
+            profile,
             message,
-            lesson="" if open_turn else lesson_excerpt(course, unit),
-            earlier=[] if open_turn else course.chat[-2:],
-            open_question=open_turn.asked.text if open_turn else "",
-            on_text=(lambda _: None) if open_turn else desk.stream(),
-            facts=[] if open_turn else [p.text for p in nearest(course.passages, message, 3)],
-            verify=None if open_turn else claim_marks.verifier(course, "your questions"),
+            lesson=lesson_excerpt(course, unit),
+            earlier=course.chat[-2:],
+            on_text=desk.stream(),
+            facts=[passage.text for passage in facts],
+            verify=claim_marks.marker(course, "your questions"),
         ),
     )
 
 
 async def hint(desk: Desk, turn: Turn, profile: Profile, others: Sequence[Turn] = ()) -> str:
-    """What to say, or nothing if the model failed."""
+    """What to say, or nothing if the model failed.
+
+    Where the key rests on a passage, the hint is that passage with gaps, and needs no model.
+    """
+    asked = turn.asked
+    if asked.passages:
+        gapped = " ".join(with_gaps(passage.text, asked) for passage in asked.passages)
+        return f"Hint: the source says “{literal(gapped)}”\n\n{NO_PASS}"
     try:
         text = await desk.wait(
-            "Thinking of a hint", lambda: desk.team.teacher.hint(turn.asked.text, profile)
+            "Thinking of a hint", lambda: desk.team.teacher.hint(asked.text, profile)
         )
     except ModelError as error:
         desk.learner.tell(Error(str(error)))
         return ""
     if await _reveals(desk, text, turn, others):
-        points = counted(len(turn.asked.rubric), "point")
+        points = counted(len(asked.rubric), "point")
         text = f"A full answer makes {points}. Start from what you are sure of."
-    return f"Hint: {text}\n\n*A hinted answer earns no pass.*"
+    return f"Hint: {text}\n\n{NO_PASS}"
 
 
 async def _reveals(desk: Desk, text: str, turn: Turn, others: Sequence[Turn]) -> bool:
     """By its words, or because the grader would give it credit as an answer."""
-    waiting = [t.asked for t in others if t.question and t.answer is None]
+    waiting = [other.asked for other in others if other.question and other.answer is None]
     if any(gives_away(text, question) for question in [turn.asked, *waiting]):
         return True
     grade = await desk.wait(

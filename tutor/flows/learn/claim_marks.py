@@ -1,70 +1,68 @@
-"""Checking a model's sentences against the pages in hand: each is cited, corrected or labelled."""
+"""Checking prose from memory against the pages in hand: a claim is cited, corrected or labelled."""
 
 from contextlib import suppress
 
-from tutor.agents.verifier import Finding
+from tutor.agents.teacher import Verify
+from tutor.agents.verifier import Bearing
 from tutor.core.course.units import Unit
 from tutor.core.errors import ModelError
 from tutor.core.formats.log.log import Log
 from tutor.core.language import caveats
-from tutor.core.web_passage import WebPassage
+from tutor.core.passage import Passage
 from tutor.flows.learn import exercises, web_facts
 from tutor.flows.learn.course import Course
+from tutor.flows.material import rivals
 
 MOST_CLAIMS = 6  # in one piece of text; the rest keep their label
 
 
-class ClaimMarker:
-    """Citations are written here, from fetched passages, and never by a model."""
+def marker(course: Course, covers: str) -> Verify | None:
+    """What to put after each claim of a text. None if no page was read today.
 
-    def __init__(self, course: Course, covers: str) -> None:
-        self._course, self._covers = course, covers
+    Citations are written here, from fetched passages, and never by a model.
+    """
 
-    async def __call__(self, text: str) -> dict[str, str]:
-        """What to put after each of the text's claims that a passage bears on."""
-        marks = {}
-        used: list[WebPassage] = []
+    async def marks(text: str) -> dict[str, str]:
+        found = {}
+        used: list[Passage] = []
         for claim in caveats.claims(text)[:MOST_CLAIMS]:
-            finding = await _check(self._course, claim)
-            if finding.supports:
-                rival = (
-                    f" *Another source disagrees:* {finding.against.quoted}"
-                    if finding.against
-                    else ""
-                )
-                marks[claim] = f"({finding.supports.citation}){rival}"
-            elif finding.against:
-                marks[claim] = f"**Don't rely on that: the source says** {finding.against.quoted}"
-            used += filter(None, [finding.supports or finding.against])
-        web_facts.cite(self._course, used, self._covers)
-        return marks
+            supports, against = await _check(course, claim)
+            if supports:
+                rival = f" *Another source disagrees:* {against.quoted}" if against else ""
+                found[claim] = f"({supports.citation}){rival}"
+                used.append(supports)
+            elif against:
+                found[claim] = f"**Don't rely on that: the source says** {against.quoted}"
+                used.append(against)
+        web_facts.cite(course, used, covers)
+        return found
+
+    return marks if course.pages else None
 
 
-def verifier(course: Course, covers: str) -> ClaimMarker | None:
-    return ClaimMarker(course, covers) if course.passages else None
-
-
-async def _check(course: Course, claim: str) -> Finding:
-    with suppress(ModelError):
-        return await course.desk.team.checker.check(claim, course.passages)
-    return Finding()
+async def _check(course: Course, claim: str) -> Bearing:
+    """A model's failure leaves the claim unsettled."""
+    if course.pages:
+        with suppress(ModelError):
+            return await rivals.weigh(course.desk.team.verifier, course.pages, claim)
+    return Bearing()
 
 
 async def strike_if_contradicted(course: Course, unit: Unit) -> None:
-    """A rubric that the sources deny would drill an old fact. Struck, it is written anew."""
+    """A rubric that the pages deny would drill an old fact. Struck, it is written anew."""
     question = unit.question
     if question is None or exercises.unvetted(course, question):
-        return  # a draft from memory gives way to the sources in any case
+        return  # a draft from memory gives way to the pages in any case
 
-    async def check() -> list[Finding]:
+    async def check() -> list[Bearing]:
         return [await _check(course, criterion) for criterion in question.rubric]
 
     def strike(log: Log) -> Log:
-        item = log.item("", question)
-        log = log.struck(item) if item else log
+        if item := log.item("", question):
+            log = log.struck(item)
         return log.with_question(unit, None) if unit in log.units else log
 
-    findings = await course.desk.wait("Checking the rubric against the sources", check)
-    if any(finding.against and not finding.supports for finding in findings):
+    bearings = await course.desk.wait("Checking the rubric against the sources", check)
+    if any(bearing.against and not bearing.supports for bearing in bearings):
         course.save(strike)
         course.desk.say("The sources contradict this unit's rubric, so it is struck and rewritten.")

@@ -9,11 +9,10 @@ from tutor.core.course.units import Step
 from tutor.core.events import Saved
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
-from tutor.core.markup import literal
-from tutor.core.material.sections import Section, Spot
+from tutor.core.material.lesson_plan import LessonPlan
+from tutor.core.material.sections import Section
 from tutor.core.passage import Passage
-from tutor.core.web_passage import WebPassage
-from tutor.flows.material import lookup, opening
+from tutor.flows.material import lookup
 from tutor.flows.session.desk import Desk
 from tutor.sources.index import Index
 from tutor.store.topic import Topic
@@ -26,9 +25,10 @@ class Course:
     desk: Desk
     topic: Topic
     skip_check: bool = False
-    chat: list[tuple[str, str]] = field(default_factory=list)
-    passages: list[WebPassage] = field(default_factory=list)  # of the pages read for this sitting
-    index: Index | None = None  # of the material, if the course is drawn from any
+    from_memory: bool = False  # whether the learner asked that no source be looked for
+    index: Index | None = None  # of what it is taught from; with none, memory serves
+    pages: Index | None = None  # of what a search found today, to check a lesson from memory
+    chat: list[tuple[str, str]] = field(default_factory=list)  # each question, with its reply
     lessons: dict[Hashable, Unfolding] = field(default_factory=dict)  # by their job's key
 
     @property
@@ -40,7 +40,9 @@ class Course:
         return self.log.title or self.topic.slug
 
     def save(self, change: Callable[[Log], Log]) -> bool:
-        if written := self.topic.update(change):
+        """Apply a change to the log as it stands on disk, and say whether that altered it."""
+        written = self.topic.update(change)
+        if written:
             self.announce()
         return written
 
@@ -50,10 +52,12 @@ class Course:
     def open(self) -> None:
         """Say what in the log can't be read, and bring it up to date."""
         log = self.log
-        if problems := log.problems:
-            lines = [f"- line {p.line}: {p.cause}" for p in problems[:PROBLEMS_SHOWN]]
-            more = ["- `tutor check` lists the rest"] if len(problems) > PROBLEMS_SHOWN else []
-            self.desk.say("\n".join([f"In `{self.topic.path.name}`:", "", *lines, *more]))
+        if log.problems:
+            lines = [f"In `{self.topic.path.name}`:", ""]
+            lines += [f"- line {p.line}: {p.cause}" for p in log.problems[:PROBLEMS_SHOWN]]
+            if len(log.problems) > PROBLEMS_SHOWN:
+                lines.append("- `tutor check` lists the rest")
+            self.desk.say("\n".join(lines))
         self.save(lambda log: log.upgraded(self.desk.today))
         if self.desk.strict and not log.profile.strict:
             self.set_strict(True)
@@ -61,45 +65,40 @@ class Course:
             self.save(lambda log: log.with_setting("Status", "active"))
             self.desk.say("This topic was paused; it is active again.")
 
-    async def open_material(self, name: str = "", link: str = "") -> None:
-        """The material that the log names, or the one given in its place."""
-        workspace, logged = self.desk.workspace, self.log.profile.source
-        if name:
-            source = await opening.meant(self.desk, name)
-            offer = f"You have this course already. Draw it from {literal(source)} from now on?"
-            if not logged and await self.desk.choose(offer, ("Yes", "No, go on as before")):
-                return
-        elif logged:
-            source = opening.remembered(workspace, logged, self.topic)
-        else:
-            return
-        self.index = (await opening.opened(self.desk, source, link, quietly=not name)).index
-        if name:
-            self.save(lambda log: log.with_setting("Material", workspace.portable(source)))
-
-    def sections(self, unit: str) -> list[Section]:
-        titles = [other.title for other in self.log.units]
-        return lookup.sections(self.index, unit, titles) if self.index else []
-
-    def spots(self, unit: str, asked: Sequence[Exercise] = ()) -> tuple[Spot, ...] | None:
-        """What a question on the unit may rest on; None if the model's memory may serve."""
-        return lookup.spots(self.index, self.sections(unit), asked) if self.index else None
-
-    def key_lines(self, unit: str) -> list[Passage]:
-        return lookup.key_lines(self.index, self.sections(unit), 1) if self.index else []
-
-    def grounds(self, unit: str, question: Exercise) -> list[Passage]:
-        return lookup.grounds(self.index, self.sections(unit), question) if self.index else []
-
     def set_strict(self, on: bool) -> None:
         self.save(lambda log: log.with_setting("Strict", "on" if on else "off"))
-        self.desk.say(
-            "Strict mode is on: the grader sees only the question, the rubric and your answer."
-            if on
-            else "Strict mode is off: the grader may also see the lesson."
-        )
+        if on:
+            self.desk.say(
+                "Strict mode is on: the grader sees only the question, the rubric and your answer."
+            )
+        else:
+            self.desk.say("Strict mode is off: the grader may also see the lesson.")
 
     def planned(self, log: Log, picks: Sequence[Pick], sitting: int, step: Step) -> Log:
+        """The log with an open turn for each pick."""
         for pick in picks:
             log = log.with_turn(pick.turn(self.desk.new_id(), sitting, step))
         return log
+
+    # What the sources have on a unit, which is named by its title
+
+    def sections(self, unit: str) -> list[Section]:
+        if self.index is None:
+            return []
+        log = self.log
+        listed = log.unit(unit)
+        titles = [other.title for other in log.units]
+        return lookup.sections(self.index, unit, titles, listed.drawn_from if listed else ())
+
+    def lesson_plan(self, unit: str, *, again: bool = False) -> LessonPlan | None:
+        """None if the sources have nothing to teach it from."""
+        if self.index is None:
+            return None
+        minutes = self.log.profile.minutes
+        return lookup.lesson_plan(self.index, unit, self.sections(unit), minutes, again=again)
+
+    def grounds(self, question: Exercise) -> list[Passage]:
+        """The passages that its key rests on, as the sources have them today if they still do."""
+        if self.index is None:
+            return list(question.passages)
+        return [self.index.find(passage.text) or passage for passage in question.passages]

@@ -1,53 +1,57 @@
-"""A unit's lesson: prepared ahead, shown, and recorded as taught."""
+"""A unit's lesson: prepared ahead, shown, and recorded as taught.
 
-from collections.abc import Sequence
+It is taught from the course's sources wherever they cover the unit. Otherwise it comes from the
+model's memory, and says so.
+"""
+
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tutor.agents.ahead import Job, Unfolding
 from tutor.core.course import picking, recording, standing
 from tutor.core.course.units import Freshness, Mark, Sitting, Step, Unit
-from tutor.core.errors import ModelError
+from tutor.core.errors import ModelError, TutorError
 from tutor.core.events import Progress
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
 from tutor.core.formats.log.sources import covering
 from tutor.core.language.caveats import LABEL
-from tutor.flows.learn import claim_marks, exercises, material_lesson, syllabus, web_facts
+from tutor.flows.learn import claim_marks, exercises, key_check, syllabus, web_facts
 from tutor.flows.learn.course import Course
+from tutor.flows.learn.web_facts import Reading
+
+FROM_MEMORY = "*This lesson comes from the model's memory, and no source has checked it.*"
+MOVES_FAST = f"*This subject moves fast. Whatever has no citation is {LABEL}.*"
+
+
+async def teach(course: Course, sitting: Sitting) -> bool:
+    """Teach the next unit and plan its check; False if there is none left."""
+    reading = await _fix_pass_question(course)
+    # The log is read again, since the learner may have edited it during that wait.
+    unit = standing.next_unit(course.log)
+    if unit is None:
+        return False
+    lesson = await _shown(course, unit, sitting, reading)
+    course.desk.say(lesson)
+    course.topic.add_note(unit.title, lesson)
+    course.save(lambda log: _taught(course, log, unit, sitting))
+    return True
 
 
 def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     """What can be done for the lesson during the warm-up."""
-    if not (unit := standing.next_unit(course.log)) or _needs_the_web(course):
-        return []  # a fast-moving lesson waits for its sources
-    vetting = exercises.owner_job(course, unit)
-    if course.index:
-        return [vetting] if vetting else []
+    unit = standing.next_unit(course.log)
+    if unit is None or _needs_the_web(course, unit):
+        return []  # such a lesson waits for what its search finds
 
-    def lesson(question: Exercise | None) -> Job[str]:
-        return _lesson_job(course, replace(unit, question=question), sitting)[0]
+    def lesson_on(question: Exercise | None) -> Job[str]:
+        job, _ = _lesson_job(course, replace(unit, question=question), sitting)
+        return job
 
-    return [replace(vetting, then=lesson) if vetting else lesson(unit.question)]
-
-
-def _lesson_job(
-    course: Course, unit: Unit, sitting: Sitting, facts: Sequence[str] = ()
-) -> tuple[Job[str], Unfolding]:
-    title, profile, teacher = course.title, course.log.profile, course.desk.team.teacher
-    failed = standing.what_failed(course.log, unit, sitting.number)
-    verify = claim_marks.verifier(course, covering(unit))
-    key = (teacher.opening(title, profile, unit, failed, facts), profile)
-    text = course.lessons.setdefault(key, Unfolding())
-
-    async def write() -> str:
-        try:
-            return await teacher.lesson(title, profile, unit, failed, text.grow, facts, verify)
-        except ModelError:
-            text.grow("")  # a second try starts from nothing
-            raise
-
-    return Job(key, write), text
+    if question_job := exercises.owner_job(course, unit):
+        return [replace(question_job, then=lesson_on)]
+    return [lesson_on(unit.question)]
 
 
 def task_job(course: Course, unit: str) -> Job[str]:
@@ -55,66 +59,101 @@ def task_job(course: Course, unit: str) -> Job[str]:
     return Job(("task", unit), lambda: course.desk.team.teacher.task(title, profile, unit))
 
 
-async def teach(course: Course, sitting: Sitting) -> bool:
-    """Teach the next unit and plan its check; False if there is none left."""
-    desk = course.desk
-    reading = web_facts.Reading()
-    if unit := standing.next_unit(course.log):
-        await syllabus.judge_freshness(course)
-        if _needs_the_web(course):
-            reading = await web_facts.for_unit(course, unit)
-            course.passages = reading.passages
-        if reading.facts:
-            await claim_marks.strike_if_contradicted(course, unit)
+async def _fix_pass_question(course: Course) -> Reading:
+    """See that the next unit has a sound question. Gives what the web says, if that was asked."""
+    reading = Reading()
+    unit = standing.next_unit(course.log)
+    if unit is None:
+        return reading
+    if course.log.profile.source and course.lesson_plan(unit.title) is None:
+        raise TutorError(
+            f"The material says nothing that I can find on “{unit.title}”. "
+            f"Reword or strike that unit in {course.topic.path}."
+        )
+    await syllabus.judge_freshness(course)
+    if _needs_the_web(course, unit):
+        reading = await web_facts.for_unit(course, unit)
+        course.pages = reading.index
+    if reading.facts:
+        await claim_marks.strike_if_contradicted(course, unit)
+    elif unit.question and not exercises.unvetted(course, unit.question):
+        await key_check.check(course, unit.question)
+
     if unit := standing.next_unit(course.log):
         await exercises.settle_pass_question(course, unit, " ".join(reading.texts))
-    log = course.log
-    if not (unit := standing.next_unit(log)):
-        return False
-
-    heading = f"## Unit {unit}\n\n"
-    if course.index:
-        lesson = heading + await material_lesson.lesson(course, course.index, unit)
-    else:
-        lesson = await _from_memory(course, unit, sitting, heading, reading)
-    desk.say(lesson)
-    course.topic.add_note(unit.title, lesson)
-
-    def taught(log: Log) -> Log:
-        if log.sitting and log.sitting.step is Step.CHECK:  # another window got there first
-            return log
-        current = log.unit(unit.title, unit.question) or unit
-        if current in log.units and current.mark is Mark.NEW:
-            log = log.marked(current, Mark.TAUGHT)
-        row = replace(recording.row(log, sitting.number, sitting.day), unit=str(current))
-        log = log.with_session(row).with_sitting(
-            replace(sitting, step=Step.CHECK, unit=current.title)
-        )
-        return course.planned(
-            log, picking.check(current, log.profile.minutes), sitting.number, Step.CHECK
-        )
-
-    course.save(taught)
-    return True
+    return reading
 
 
-async def _from_memory(
-    course: Course, unit: Unit, sitting: Sitting, heading: str, reading: web_facts.Reading
-) -> str:
-    """The model's own lesson, under whatever the web says."""
+async def _shown(course: Course, unit: Unit, sitting: Sitting, reading: Reading) -> str:
+    """The whole lesson, which the learner has seen stream in."""
     desk = course.desk
-    if _needs_the_web(course):
-        heading += f"*This subject moves fast. Whatever has no citation is {LABEL}.*\n\n"
+    opening = [f"## Unit {unit}"]
+    if _needs_the_web(course, unit):
         reading = web_facts.with_release(course, reading)
-        course.passages = reading.passages
-    if reading.facts:
-        heading += f"{reading.listing()}\n\n"
-    (job, text), show = _lesson_job(course, unit, sitting, reading.texts), desk.stream()
-    if not text.so_far.partition("\n")[2].strip():  # no more than its first heading
+        course.pages = reading.index
+        opening.append(MOVES_FAST)
+        if reading.facts:
+            opening.append(reading.listing())
+    elif course.lesson_plan(unit.title) is None:
+        opening.append(FROM_MEMORY)
+    heading = "\n\n".join(opening) + "\n\n"
+
+    job, text = _lesson_job(course, unit, sitting, reading.texts)
+    has_begun = bool(text.so_far.partition("\n")[2].strip())  # beyond its first heading
+    if not has_begun:
         desk.learner.tell(Progress("Preparing the lesson"))
+    show = desk.stream()
     text.watch(lambda so_far: show(heading + so_far))
     return heading + await desk.ahead.result(job)
 
 
-def _needs_the_web(course: Course) -> bool:
-    return course.log.profile.freshness is Freshness.FAST_MOVING and not course.index
+def _lesson_job(
+    course: Course, unit: Unit, sitting: Sitting, facts: Sequence[str] = ()
+) -> tuple[Job[str], Unfolding]:
+    """The job, and its text so far. Its key holds all that the lesson is written from."""
+    team, title, profile = course.desk.team, course.title, course.log.profile
+    failed = standing.what_failed(course.log, unit, sitting.number)
+    key: Hashable
+    write: Callable[[Callable[[str], None]], Awaitable[str]]
+
+    if plan := course.lesson_plan(unit.title, again=unit.mark is Mark.TAUGHT):
+        key = (unit, plan, profile, failed)
+
+        def write(grow: Callable[[str], None]) -> Awaitable[str]:
+            return team.source_teacher.lesson(unit, plan, profile, failed, grow)
+    else:
+        key = (team.teacher.opening(title, profile, unit, failed, facts), profile)
+        verify = claim_marks.marker(course, covering(unit))
+
+        def write(grow: Callable[[str], None]) -> Awaitable[str]:
+            return team.teacher.lesson(title, profile, unit, failed, grow, facts, verify)
+
+    text = course.lessons.setdefault(key, Unfolding())
+
+    async def run() -> str:
+        try:
+            return await write(text.grow)
+        except ModelError:
+            text.grow("")  # a second try starts from nothing
+            raise
+
+    return Job(key, run), text
+
+
+def _taught(course: Course, log: Log, unit: Unit, sitting: Sitting) -> Log:
+    """The log with the unit marked as taught, and the sitting at its check."""
+    if log.sitting and log.sitting.step is Step.CHECK:  # another window got there first
+        return log
+    current = log.unit(unit.title, unit.question) or unit
+    if current in log.units and current.mark is Mark.NEW:
+        log = log.marked(current, Mark.TAUGHT)
+    row = recording.row(log, sitting.number, sitting.day).teaching(current.number, current.title)
+    log = log.with_session(row).with_sitting(replace(sitting, step=Step.CHECK, unit=current.title))
+    picks = picking.check(current, log.profile.minutes)
+    return course.planned(log, picks, sitting.number, Step.CHECK)
+
+
+def _needs_the_web(course: Course, unit: Unit) -> bool:
+    """Whether the unit is taught from memory, in a subject where memory may be out of date."""
+    fast_moving = course.log.profile.freshness is Freshness.FAST_MOVING
+    return fast_moving and course.lesson_plan(unit.title) is None

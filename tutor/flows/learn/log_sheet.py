@@ -113,7 +113,7 @@ class LogSheet:
         if turn.step is not Step.CHECK or profile.strict:
             return ""
         # These lessons quote the web or a file, and such text must not be able to steer a grade.
-        if profile.freshness is Freshness.FAST_MOVING or profile.source:
+        if profile.freshness is Freshness.FAST_MOVING or self._course.index:
             return ""
         # A local model reads slowly, and a lesson makes it more generous.
         if self.desk.team.grading_model.local:
@@ -133,7 +133,7 @@ class LogSheet:
 
         if not course.topic.update(graded):
             return False
-        grounds = course.grounds(turn.unit, turn.question) if turn.question else []
+        grounds = course.grounds(turn.question) if turn.question else []
         self.desk.learner.tell(Graded.citing(turn.id, grade, grounds))
         course.announce()
         ask.remember(self, turn, grade.verdict, before)
@@ -158,6 +158,8 @@ class LogSheet:
         elif turn.hinted:
             lines.append("That came with a hint, so it earns no pass.")
         lines += [f"> {passage.quoted}" for passage in grounds]
+        if turn.asked.unchecked and grade.verdict is not Verdict.RIGHT:
+            lines.append("*That answer is from the model's memory, and no source has checked it.*")
         if outlook := self._outlook(turn, grade):
             lines.append(outlook)
         return "\n\n".join(lines)

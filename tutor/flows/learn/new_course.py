@@ -1,162 +1,238 @@
-"""NEW: a short interview, a syllabus agreed, then unit 1."""
+"""A new course: a short interview, its sources, a syllabus agreed, then unit 1."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tutor.core.commands import command
-from tutor.core.course.units import Freshness, Profile, Unit
+from tutor.agents.ahead import Job
+from tutor.agents.examiner.explain import Brief
+from tutor.agents.planner import language_of
+from tutor.core.course.syllabus_edits import AddSource, DropSource, SourceEdit
+from tutor.core.course.units import Freshness, Profile
+from tutor.core.document import Document
 from tutor.core.errors import TutorError
 from tutor.core.events import Error
-from tutor.core.formats.log.learner import read_minutes
 from tutor.core.formats.log.log import Log
-from tutor.core.language.answers import pick
+from tutor.core.formats.scratch import Interview
 from tutor.core.language.requests import Request
-from tutor.core.language.text import one_line
-from tutor.core.staircase import Edges, listed
-from tutor.flows.learn import material_lesson, sitting, syllabus, web_facts
+from tutor.core.markup import inert
+from tutor.core.material import unit_outline
+from tutor.core.staircase import Edges
+from tutor.flows.learn import exercises, interview, sitting, syllabus, web_facts
 from tutor.flows.learn.course import Course
-from tutor.flows.level.mission import Mission
-from tutor.flows.level.start import measure
-from tutor.flows.material import opening as materials
+from tutor.flows.learn.syllabus import Proposal
+from tutor.flows.material import found, lookup, opening
+from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk
-from tutor.reports.status import RETEST_DAYS
-from tutor.store.exams import level_topic
-from tutor.store.settings import EMBEDDED
+from tutor.sources.index import Index
 from tutor.store.topic import Topic
 
-DRAFT = "interview"
-MAX_REPLY = 500
-SMALL_MODEL = (
-    "*The embedded model is small, and its lessons and answers have mistakes, most of all about "
-    "code. Check what matters, `/withdraw` a faulty question, or pass `--from` a text that you "
-    "trust, or a larger `--model`.*"
+LEAST_UNITS_FOUND = 3  # sources that give fewer are too thin to plan a course from
+FROM_MEMORY = (
+    "This course will come from the model's memory, which makes mistakes. Its answer keys are "
+    "marked unchecked in your log, and are checked as soon as a later sitting finds a source."
 )
-LEVELS = ("beginner", "intermediate", "advanced")
-MINUTES = ("15 minutes", "30 minutes", "45 minutes")
+ADD_A_SOURCE = "`add source PATH_OR_URL` plans it from a text of yours."
+CHANGE_THE_SOURCES = "For other sources: `drop source 1`, `add source PATH_OR_URL`."
 
 
 async def start(desk: Desk, topic: Topic, request: Request) -> str:
-    draft = _draft(topic, request)
-    title = draft["title"]
-    material = None
-    if name := request.source or draft.get("source"):
-        material = await materials.opened(desk, await materials.meant(desk, name), request.link)
-        if draft.get("source") != material.study.source:
-            draft = draft | {"source": material.study.source, "units": []}
-    desk.meanwhile(*([] if material else [syllabus.freshness_job(desk, title)]))
-    profile = await _interview(desk, topic, draft)
-    edges = {} if material or draft.get("units") else await _diagnosis(desk, topic, draft, profile)
-    pace, reading, proposed = Freshness.STABLE, web_facts.Reading(), draft.get("units")
-    if material:  # it is the only authority, however fast its subject moves
-        profile = replace(profile, source=desk.workspace.portable(material.study.source))
-        proposed = proposed or await material_lesson.titles(desk, material.index, [])
-    else:
-        job = syllabus.freshness_job(desk, title)
-        pace = await desk.wait("Judging how fast this subject moves", job)
-    if pace is Freshness.FAST_MOVING and not proposed:
-        reading = await web_facts.releases(desk, title)
-    titles = await syllabus.agree(
-        desk,
-        title,
-        profile,
-        proposed or await syllabus.draft(desk, title, profile, facts=reading.texts, edges=edges),
-        keep=lambda units: topic.keep_scratch(DRAFT, draft | {"units": units}),
-    )
+    state = interview.resumed(topic, request)
+    material = await _own_material(desk, state, request)
+    if material is None:
+        desk.meanwhile(syllabus.freshness_job(desk, state.title))
+    profile = await interview.hold(desk, topic, state)
 
-    course = Course(desk, topic, request.skip_check, index=material.index if material else None)
-    units = (Unit(number, unit) for number, unit in enumerate(titles, 1))
-    log = Log.new(title, replace(profile, freshness=pace, strict=desk.strict), units)
-    if reading.facts:
-        log = log.with_setting("Freshness", f"{pace} — on {desk.today}: {reading.texts[0]}")
-    topic.create(log.citing(reading.cited, web_facts.RELEASES, desk.today))
+    planning = _Planning(desk, topic, state, profile)
+    if material:
+        proposal = await planning.agree_on_material(material)
+    else:
+        proposal = await planning.agree_on_topic(from_memory=request.from_memory)
+
+    course = Course(desk, topic, request.skip_check, request.from_memory, planning.index)
+    topic.create(planning.log(proposal))
     course.announce()
-    topic.keep_scratch(DRAFT, {})
-    await syllabus.write_pass_questions(course)
-    if desk.team.model.name == EMBEDDED and not material:
-        desk.say(SMALL_MODEL)
-    if await desk.choose(
-        "The syllabus is saved. Start unit 1 now?", ("Yes, start", "No, stop here")
-    ):
+    topic.keep_scratch(interview.SCRATCH, {})
+    await syllabus.draft_pass_questions(course)
+    question = "The syllabus is saved. Start unit 1 now?"
+    if not await desk.confirm(question, yes="Yes, start", no="No, stop here"):
         return f"Your syllabus is in {topic.path}. Go on with `tutor learn {topic.slug}`."
     return await sitting.sit(course)
 
 
-async def _diagnosis(desk: Desk, topic: Topic, draft: dict[str, Any], profile: Profile) -> Edges:
-    """The edges of a recent level quiz, or of one taken now if the learner likes."""
-    measured = level_topic(desk.workspace, topic.slug)
-    last = measured.latest()
-    if not last or (desk.today - last[0]).days >= RETEST_DAYS:
-        if "diagnosis" not in draft:
-            slow = "" if measured.exam_names() else " Its questions take some minutes to write."
-            offer = f"Take a level quiz first, so that the syllabus skips what you know?{slow}"
-            wanted = await desk.choose(offer, ("No, plan the course", "Yes, quiz me"))
-            draft["diagnosis"] = "yes" if wanted else "no"
-            topic.keep_scratch(DRAFT, draft)
-        if draft["diagnosis"] == "yes":
-            try:
-                desk.say(await measure(desk, measured, Mission.of(draft["title"], profile)))
-            except TutorError as error:
-                desk.learner.tell(Error(f"The course is planned without the quiz. {error}"))
-    if last := measured.latest():
-        desk.say(f"The plan starts from your level on {last[0]}: {listed(last[1])}.")
-    return last[1] if last else {}
+async def _own_material(desk: Desk, state: Interview, request: Request) -> Material | None:
+    """Opened before the interview, so that a wrong path costs the learner no answers."""
+    name = request.source or state.source
+    if not name:
+        return None
+    material = await opening.opened(desk, await opening.meant(desk, name), request.link)
+    if state.source != material.study.source:
+        state.source, state.units = material.study.source, []
+    return material
 
 
-def _draft(topic: Topic, request: Request) -> dict[str, Any]:
-    """What an interrupted interview had gathered, under what this request says."""
-    saved = topic.scratch(DRAFT)
-    draft: dict[str, Any] = {key: value for key, value in saved.items() if isinstance(value, str)}
-    said = {
-        key: getattr(request, key) for key in ("goal", "level", "background", "minutes", "language")
-    }
-    said = {key: one_line(str(value))[:MAX_REPLY] for key, value in said.items() if value}
-    units = saved.get("units")
-    if isinstance(units, list) and all(draft.get(key) == value for key, value in said.items()):
-        draft["units"] = [one_line(str(unit)) for unit in units]
-    name = one_line(request.topic)
-    return {"title": name.replace("-", " ") if name == topic.slug else name} | draft | said
+@dataclass
+class _Planning:
+    """From the end of the interview to an agreed syllabus."""
 
+    desk: Desk
+    topic: Topic
+    state: Interview
+    profile: Profile
+    index: Index | None = None
+    documents: list[Document] = field(default_factory=list)
+    dropped: list[Document] = field(default_factory=list)
+    edges: Edges = field(default_factory=dict)
+    releases: web_facts.Reading = field(default_factory=web_facts.Reading)
 
-async def _interview(desk: Desk, topic: Topic, draft: dict[str, Any]) -> Profile:
-    """Each reply is kept as it comes, so an interrupted interview goes on where it was."""
-    title = draft["title"]
-    asks = {
-        "goal": (f"What do you want to be able to do with {title}?", (), ""),
-        "level": ("How much of it do you know already?", LEVELS, LEVELS[0]),
-        "background": (
-            "What do you know well, from work or a hobby? Examples will come from it.",
-            (),
-            "",
-        ),
-        "minutes": ("How long is a sitting? Enter takes 30 minutes.", MINUTES, MINUTES[1]),
-    }
-    for key, (text, choices, default) in asks.items():
-        while key not in draft:
-            reply = one_line(await desk.ask_text("interview", text, choices))
-            index = pick(reply, choices)
-            value = (
-                default
-                if not reply or command(reply)[0]
-                else reply
-                if index is None
-                else choices[index]
+    async def agree_on_material(self, material: Material) -> Proposal:
+        desk, title = self.desk, self.state.title
+        self.index = material.index
+        # The learner's material is the only authority, however fast its subject moves.
+        source = desk.workspace.portable(material.study.source)
+        self.profile = replace(self.profile, source=source, freshness=Freshness.STABLE)
+
+        proposal = self._kept_proposal()
+        if not proposal.titles and (sections := await opening.on_topic(material, title)):
+            proposal = await syllabus.from_sections(desk, title, self.profile, sections)
+        if not proposal.titles:
+            proposal = await syllabus.from_whole_material(desk, self.index, self.index.sections)
+        if not proposal.titles:
+            raise TutorError("The material has too little prose to draw a course from.")
+        agreed = await syllabus.agree(desk, title, proposal, self._keep, self._first_question)
+        assert isinstance(agreed, Proposal)  # no change of sources was offered
+        return agreed
+
+    async def agree_on_topic(self, *, from_memory: bool) -> Proposal:
+        desk, state = self.desk, self.state
+        if not state.units:
+            self.edges = await interview.diagnosis(desk, self.topic, state, self.profile)
+        if from_memory:
+            desk.say(FROM_MEMORY)
+        else:
+            await self._find_sources()
+        job = syllabus.freshness_job(desk, state.title)
+        pace = await desk.wait("Judging how fast this subject moves", job)
+        self.profile = replace(self.profile, freshness=pace)
+        if pace is Freshness.FAST_MOVING and not state.units:
+            self.releases = await web_facts.releases(desk, self.topic, state.title)
+
+        while True:
+            proposal = self._kept_proposal() if state.units else await self._drafted()
+            if self.index:
+                desk.say(found.listing(self.documents))
+            agreed = await syllabus.agree(
+                desk,
+                state.title,
+                proposal,
+                self._keep,
+                self._first_question,
+                source_help=CHANGE_THE_SOURCES if self.index else ADD_A_SOURCE,
             )
-            if len(value) > MAX_REPLY:
-                desk.say(f"Please keep that under {MAX_REPLY} characters.")
-            elif key == "minutes" and read_minutes(value) not in (15, 30, 45):
-                desk.say("A sitting takes 15, 30 or 45 minutes.")
-            else:
-                draft[key] = value
-                topic.keep_scratch(DRAFT, draft)
-    if "language" not in draft:
-        own_words = f"{draft['goal']}. {draft['background']}".strip(". ") or title
-        draft["language"] = await desk.wait(
-            "Getting ready", lambda: desk.team.planner.language(own_words)
+            if isinstance(agreed, Proposal):
+                return agreed
+            await self._change_sources(agreed)
+
+    def log(self, proposal: Proposal) -> Log:
+        today = self.desk.today
+        log = Log.new(
+            self.state.title, replace(self.profile, strict=self.desk.strict), proposal.units()
         )
-    return Profile(
-        goal=draft["goal"] or title,
-        level=draft["level"],
-        background=draft["background"],
-        minutes=read_minutes(draft["minutes"]) or Profile.minutes,
-        language=draft["language"].capitalize(),
-    )
+        if self.releases.facts:
+            pace = f"{self.profile.freshness} — on {today}: {self.releases.texts[0]}"
+            log = log.with_setting("Freshness", pace)
+        log = log.citing(self.releases.cited, web_facts.RELEASES, today)
+        # A dropped page is listed and struck, so that no later sitting finds it again.
+        log = log.taught_from(self.dropped)
+        for row in log.sources:
+            if any(row.url == page.url for page in self.dropped):
+                log = log.without_source(row)
+        return log.taught_from(self.documents if self.index else [])
+
+    async def _find_sources(self) -> None:
+        desk, state = self.desk, self.state
+        failures: tuple[str, ...] = ()
+        self.dropped = await found.restored(desk, self.topic, state.dropped)
+        if state.pages or state.dropped:
+            await self._use(await found.restored(desk, self.topic, state.pages or []))
+        else:
+            result = await found.look(desk, self.topic, state.title, language_of(self.profile))
+            failures = result.failures
+            await self._use(list(result.documents))
+            if self.index:
+                state.units = []  # any that an earlier run kept came from memory
+        if self.index is None:
+            why = " ".join(inert(failure) for failure in failures[:2])
+            desk.say(
+                f"I found no source on {inert(state.title)}. {why} {FROM_MEMORY}".replace("  ", " ")
+            )
+
+    async def _use(self, documents: list[Document]) -> None:
+        self.documents = documents
+        self.state.pages = [document.address for document in documents]
+        self.index = await found.index_of(self.topic, documents)
+
+    async def _change_sources(self, edit: SourceEdit) -> None:
+        match edit:
+            case DropSource(number):
+                documents = self._without_work(number)
+            case AddSource(address):
+                documents = await self._with_source(address)
+        if documents == self.documents:
+            return
+        await self._use(documents)
+        self.state.units = []
+        if self.index is None:
+            self.desk.say(f"That leaves no source. {FROM_MEMORY}")
+
+    def _without_work(self, number: int) -> list[Document]:
+        works = found.works_of(self.documents)
+        if not 1 <= number <= len(works):
+            self.desk.learner.tell(Error(f"There is no source {number}."))
+            return self.documents
+        self.dropped += [page for page in self.documents if page.work == works[number - 1]]
+        self.state.dropped = [page.address for page in self.dropped]
+        return [page for page in self.documents if page not in self.dropped]
+
+    async def _with_source(self, address: str) -> list[Document]:
+        """The learner's own choice goes first, as the one that they trust most."""
+        if self.desk.finder is None:
+            return self.documents
+        result = await self.desk.finder.add(address, self.state.title, found.folder_of(self.topic))
+        if not result.documents:
+            self.desk.learner.tell(Error(" ".join(result.failures)))
+        added = {page.address for page in result.documents}
+        self.dropped = [page for page in self.dropped if page.address not in added]
+        self.state.dropped = [page.address for page in self.dropped]
+        return [*result.documents, *(page for page in self.documents if page.address not in added)]
+
+    async def _drafted(self) -> Proposal:
+        desk, title = self.desk, self.state.title
+        if self.index:
+            sections = self.index.sections
+            proposal = await syllabus.from_sections(desk, title, self.profile, sections, self.edges)
+            if len(proposal.titles) >= LEAST_UNITS_FOUND:
+                return proposal
+            desk.say(
+                "The sources are too short to plan from. A unit that they don't cover will be "
+                "taught from the model's memory, and marked so."
+            )
+        return await syllabus.from_memory(
+            desk, title, self.profile, facts=self.releases.texts, edges=self.edges
+        )
+
+    def _kept_proposal(self) -> Proposal:
+        return Proposal(self.state.units, self.state.drawn_from)
+
+    def _keep(self, proposal: Proposal) -> None:
+        self.state.units, self.state.drawn_from = proposal.titles, proposal.drawn_from
+        interview.keep(self.topic, self.state)
+
+    def _first_question(self, proposal: Proposal) -> list[Job[Any]]:
+        """Unit 1's pass question can be written while the learner reads the plan."""
+        unit = proposal.units()[0]
+        brief = Brief(self.state.title, unit.title, language_of(self.profile))
+        if self.index:
+            sections = unit_outline.named(unit.drawn_from, self.index.sections)
+            plan = lookup.lesson_plan(self.index, unit.title, sections, self.profile.minutes)
+            brief = replace(brief, spots=plan.spots if plan else ())
+        return [exercises.question_job(self.desk, brief)]

@@ -6,7 +6,7 @@ from tutor.core.events import Stage
 from tutor.core.formats.history import last_sitting
 from tutor.core.formats.log.log import Log
 from tutor.core.language.text import counted
-from tutor.core.schedule.ladder import AMNESTY_A_DAY
+from tutor.core.schedule.amnesty import AMNESTY_A_DAY
 from tutor.flows.learn import open_floor, steps
 from tutor.flows.learn.course import Course
 

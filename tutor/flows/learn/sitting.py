@@ -2,15 +2,27 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
+from tutor.agents.ahead import Job
 from tutor.core.course import picking, recording, standing
 from tutor.core.course.units import Mark, Sitting, Step, Turn
 from tutor.core.errors import ModelError
 from tutor.core.events import Checklist, Stage, Tick
 from tutor.core.formats.log.log import Log
+from tutor.core.formats.log.remarks import Happened
 from tutor.core.language.text import counted
-from tutor.core.schedule.ladder import AMNESTY_A_DAY
-from tutor.flows.learn import lesson, open_floor, quiz, rewording, steps, syllabus, web_facts
+from tutor.core.schedule.amnesty import AMNESTY_A_DAY
+from tutor.flows.learn import (
+    exercises,
+    lesson,
+    open_floor,
+    quiz,
+    rewording,
+    steps,
+    syllabus,
+    web_facts,
+)
 from tutor.flows.learn.course import Course
 
 STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")
@@ -45,7 +57,8 @@ async def sit(course: Course, *, chatting: bool = False) -> str:
     ticks.end_step()
 
     tomorrow = picking.warm_up(course.log, course.desk.today + timedelta(days=1))
-    ahead = [rewording.job(course, pick.question) for pick in tomorrow if pick.question]
+    ahead: list[Job[Any]] = [rewording.job(course, p.question) for p in tomorrow if p.question]
+    ahead += exercises.coming_jobs(course)
     await open_floor.converse(course, sitting.unit, Stage.AFTER_SITTING, ahead)
     return _summary(course, sitting)
 
@@ -170,16 +183,19 @@ def _answered(course: Course, sitting: Sitting, step: Step) -> bool:
 
 async def _check(course: Course, sitting: Sitting) -> str:
     """Ask the check's questions. Returns why the step counts as skipped, or "" if it doesn't."""
-    # A course on the learner's material gets its task from there, with no model.
-    task = [] if course.index else [lesson.task_job(course, sitting.unit)]
-    await steps.ask_step(course, sitting.number, Step.CHECK, task)
+    later: list[Job[Any]] = [*exercises.coming_jobs(course)]
+    if course.lesson_plan(sitting.unit) is None:  # else the task comes from the sources
+        later.insert(0, lesson.task_job(course, sitting.unit))
+    await steps.ask_step(course, sitting.number, Step.CHECK, later)
 
     # Read before the step ends, which clears its turns.
     answered = _answered(course, sitting, Step.CHECK)
     proof = next((turn for turn in _turns(course, sitting) if recording.proves(turn)), None)
     unit = course.log.unit(sitting.unit, proof.question if proof else None)
     if not answered:
-        course.save(lambda log: recording.noted(log, sitting.number, sitting.day, "check skipped"))
+        course.save(
+            lambda log: recording.noted(log, sitting.number, sitting.day, Happened.CHECK_SKIPPED)
+        )
     _end(course, sitting, Step.CHECK)
 
     if unit is None:
@@ -210,10 +226,10 @@ async def _wrap_up(course: Course, sitting: Sitting) -> None:
     unit = course.log.unit(sitting.unit)
     if unit and (source := web_facts.to_read(course, unit)):
         desk.say(f"**To read:** {source.citation}")
-    if lines := course.key_lines(sitting.unit):
+    if plan := course.lesson_plan(sitting.unit):
         desk.say(
             f"**To try, in 15 minutes or less:** write down this unit's main points from memory, "
-            f"then compare them with {lines[0].citation}."
+            f"then compare them with {plan.idea[0][0].citation}."
         )
         return
     try:

@@ -11,7 +11,7 @@ from tutor.core.course.units import Step, Turn
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error
 from tutor.core.formats.log.log import Log
-from tutor.flows.learn import exercises, rewording, stale_sources
+from tutor.flows.learn import exercises, key_check, rewording, stale_sources
 from tutor.flows.learn.course import Course
 from tutor.flows.learn.log_sheet import LogSheet
 from tutor.flows.turn import ask as answering
@@ -30,7 +30,7 @@ async def ask_step(
         # The question that can pass the unit comes first.
         first, *rest = sorted(waiting, key=recording.proves, reverse=True)
         number = len(turns) - len(waiting) + 1
-        heading = f"**{step.capitalize()} {number} of {len(turns)}**"
+        heading = f"{step.capitalize()} {number} of {len(turns)}"
         await ask(course, first, heading, chain(_preparations(course, rest), later))
 
 
@@ -40,7 +40,7 @@ async def ask(course: Course, planned: Turn, heading: str, later: Iterable[Job[A
     if turn is None:
         return
     course.desk.meanwhile(answering.priming(course.desk, turn), *later)
-    course.desk.say(heading)
+    course.desk.heading(heading)
     await answering.put(LogSheet(course), turn)
 
 
@@ -61,10 +61,11 @@ def _preparations(course: Course, turns: Sequence[Turn]) -> Iterator[Job[Any]]:
 
 
 async def catch_up(course: Course) -> None:
-    """Before anything is asked, grade the answers left ungraded and check stale sources."""
+    """Before anything is asked, grade what was left ungraded, and check sources and keys."""
     await answering.grade_leftovers(LogSheet(course), course.log.turns)
     course.save(recording.without_strays)
     await stale_sources.recheck(course)
+    await key_check.check_what_may_be_asked(course)
 
 
 async def _ready(course: Course, turn: Turn) -> Turn | None:

@@ -11,16 +11,13 @@ from dataclasses import replace
 
 from tutor.agents.examiner.choice import Slot
 from tutor.core import staircase
-from tutor.core.course.units import Freshness, Profile
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.events import Error, Progress, Saved
 from tutor.core.exercise import Exercise
 from tutor.core.formats.attempts import QUIZ
 from tutor.core.formats.exams import BankEntry, Exam, UnfinishedBank
-from tutor.core.language import queries
-from tutor.core.language.caveats import caveated
-from tutor.core.web_passage import WebPassage, nearest, ranked, specifics
-from tutor.flows.learn import syllabus, web_facts
+from tutor.core.material.sections import Spot
+from tutor.flows.level.bank_sources import BankSources
 from tutor.flows.level.mission import Mission
 from tutor.flows.session.desk import Desk
 from tutor.store.exams import LevelTopic
@@ -28,8 +25,6 @@ from tutor.store.exams import LevelTopic
 LEVELS = (1, 3, 5)
 LEAST_THREADS, MOST_THREADS = 3, 5
 ATTEMPTS = 5  # at each question
-FACTS_A_LEVEL = 3
-BUILDING = "building"  # HANDOFF
 
 
 def is_unfinished(topic: LevelTopic) -> bool:
@@ -56,8 +51,7 @@ def _thread_ids(names: Sequence[str]) -> list[str]:
 class Builder:
     def __init__(self, desk: Desk, topic: LevelTopic, mission: Mission) -> None:
         self._desk, self._topic, self._mission = desk, topic, mission
-        self._fast_moving: bool | None = None  # asked when the first question is written
-        self._pages: dict[str, list[WebPassage]] = {}  # by thread
+        self._sources = BankSources(desk, topic, mission)
 
     @property
     def _bank(self) -> Exam:
@@ -102,10 +96,12 @@ class Builder:
     async def _name_threads(self) -> tuple[str, ...]:
         desk, mission = self._desk, self._mission
         desk.say("This topic has no question bank yet. It is built once, so that results compare.")
-        names = await desk.wait(
-            "Finding the threads",
-            lambda: desk.team.setter.threads(mission.title, mission.goal, mission.notes),
-        )
+        names = await self._sources.threads()
+        if len(names) < LEAST_THREADS:
+            names = await desk.wait(
+                "Finding the threads",
+                lambda: desk.team.setter.threads(mission.title, mission.goal, mission.notes),
+            )
         self._topic.keep_unfinished_bank(replace(self._so_far, threads=tuple(names)))
         return tuple(names)
 
@@ -133,13 +129,19 @@ class Builder:
         desk, mission = self._desk, self._mission
         others = [entry.exercise for entry in (*self._bank.items, *coming)]
         language = "" if mission.language == "English" else mission.language
-        slot = Slot(mission.title, name, level, language, await self._facts(name, level))
+        slot = Slot(mission.title, name, level, language)
+        spots = await self._sources.spots(name)
+        # Sentences are dealt out in turn, so that no two levels ask about the same one.
+        turn = level // 2
+        if not spots:
+            facts = await self._sources.current_facts(name)
+            slot = replace(slot, facts=tuple(facts[turn :: len(LEVELS)]))
+
         for attempt in range(ATTEMPTS):
             desk.learner.tell(Progress(f"Writing and checking a question: {thread}, level {level}"))
+            spot = spots[(turn + len(LEVELS) * attempt) % len(spots)] if spots else None
             try:
-                exercise = await desk.team.setter.question(slot, others, attempt)
-                if exercise:
-                    exercise = await self._verified(name, exercise)
+                exercise = await self._checked_question(slot, spot, others, attempt)
             except ModelDownError:
                 raise
             except ModelError:
@@ -148,42 +150,12 @@ class Builder:
                 return BankEntry(exercise, thread, level)
         return None
 
-    # What the web has to say: before a question is written, and after.
-
-    async def _facts(self, thread: str, level: int) -> tuple[str, ...]:
-        """Quotations to write a question from, in a topic where the model may be out of date."""
-        if self._fast_moving is None:
-            job = syllabus.freshness_job(self._desk, self._mission.title)
-            self._fast_moving = await self._desk.wait("Getting ready", job) is Freshness.FAST_MOVING
-        if not self._fast_moving:
-            return ()
-        found = nearest(await self._passages(thread), thread, FACTS_A_LEVEL * len(LEVELS))
-        # They are dealt out in turn, so that no two levels ask about the same one.
-        return tuple(passage.text for passage in found[level // 2 :: len(LEVELS)])
-
-    async def _verified(self, thread: str, exercise: Exercise) -> Exercise | None:
-        """None if the web denies its fact. A doubtful fact is cited, or else labelled as such."""
-        fact = exercise.explanation
-        labelled = caveated(fact, marks={} if self._fast_moving else None)
-        if labelled == fact and not specifics(exercise.options[exercise.right_option]):
-            return exercise
-        finding = await self._desk.team.checker.check(fact, await self._passages(thread))
-        if finding.supports:
-            return replace(exercise, explanation=f"{fact} Source: {finding.supports.url}")
-        if finding.against:
-            return None
-        without_italics = labelled.replace("*(", "(").replace(")*", ")")  # a bank is plain text
-        return replace(exercise, explanation=without_italics)
-
-    async def _passages(self, thread: str) -> list[WebPassage]:
-        """One search a thread at most."""
-        if thread not in self._pages:
-            mission = self._mission
-            private = Profile(mission.goal, background=mission.prior)
-            query = queries.for_unit(mission.title, thread, private, [])
-            haul = await web_facts.gather(self._desk, query)
-            pages = ranked(haul.pages.values(), mission.title)
-            self._pages[thread] = [passage for page in pages for passage in page.passages]
-            if not pages and self._fast_moving:
-                web_facts.could_not_verify(self._desk, haul.failure)
-        return self._pages[thread]
+    async def _checked_question(
+        self, slot: Slot, spot: Spot | None, others: Sequence[Exercise], attempt: int
+    ) -> Exercise | None:
+        setter = self._desk.team.setter
+        if spot is None:
+            exercise = await setter.question(slot, others, attempt)
+            return exercise and await self._sources.checked(slot.thread, exercise)
+        exercise = await setter.question(replace(slot, facts=(spot.text,)), others, attempt)
+        return exercise and await self._sources.grounded(exercise, spot)

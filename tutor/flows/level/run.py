@@ -70,9 +70,9 @@ class RunSheet(PendingSheet):
                 break
             number = len(self.answers) + len(self._ungraded) + 1
             if adaptive:
-                self.desk.say(f"**Question {number} · {item.thread}**")
+                self.desk.heading(f"Question {number} · {item.thread}")
             else:
-                self.desk.say(f"**Question {number} of {len(self.exam.items)}**")
+                self.desk.heading(f"Question {number} of {len(self.exam.items)}")
             await self._ask(item, f"{run.id}q{item.index}")
         return not self._ungraded
 

@@ -1,113 +1,112 @@
-"""What the learner's material says: on a unit, a claim, a disputed answer or a question."""
+"""What the sources say: on a unit, on a disputed answer, or on a question of the learner's."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from tutor.agents.librarian import Bearing
-from tutor.agents.team import Team
-from tutor.core.course.units import Turn
+from tutor.core.course.units import Profile, Turn
 from tutor.core.errors import ModelError
 from tutor.core.exercise import Exercise
 from tutor.core.grading import Submission, Verdict
 from tutor.core.language.pleas import own_words
 from tutor.core.language.question_faults import gives_away
-from tutor.core.language.text import stems
-from tutor.core.material import outline
+from tutor.core.language.words import stems
+from tutor.core.markup import literal
+from tutor.core.material import outline, unit_outline
+from tutor.core.material.lesson_plan import LessonPlan, planned
 from tutor.core.material.sections import Section, Spot
 from tutor.core.passage import Passage
-from tutor.core.web_passage import WebPassage
 from tutor.flows.session.desk import Desk
 from tutor.sources.index import Index
 
-SPOTS = 8
-SAYS_NOTHING = "Your material doesn't answer that, as far as I can find, and I teach only from it."
+MOST_QUOTED = 2
+NOT_SETTLED = "The sources don't settle that, as far as I can find, and I teach only from them."
 
 
-def sections(index: Index, title: str, titles: Sequence[str]) -> list[Section]:
-    """A unit's sections: by its heading or, if the learner has reworded that, by its words."""
-    if named := outline.sections_of(title, [*titles, title], index.sections):
-        return named
+def sections(
+    index: Index, title: str, titles: Sequence[str], drawn_from: Sequence[str] = ()
+) -> list[Section]:
+    """A unit's sections: those that the log names, else by its heading, else by its words."""
+    if remembered := unit_outline.named(drawn_from, index.sections):
+        return remembered
+    if headed := outline.sections_of(title, [*titles, title], index.sections):
+        return headed
     wanted = stems(title)
-    hits = [n for n in index.search(title, 6) if len(wanted & stems(n.text)) >= len(wanted) / 2]
-    alike = [s for s in index.sections if wanted and wanted <= stems(s.title)]
-    return alike or [s for s in index.sections if any(s.holds(n.number) for n in hits[:3])]
+    if alike := [s for s in index.sections if wanted and wanted <= stems(s.title)]:
+        return alike
+    # Of the sections that speak of it, the one that does so most.
+    hits = [spot.passage.number for spot in spots_on(index, title, 12)]
+    best = max(index.sections, key=lambda s: sum(s.holds(n) for n in hits), default=None)
+    return [best] if best and hits else []
 
 
-def key_lines(index: Index, within: Sequence[Section], most: int) -> list[Passage]:
+def spots_on(index: Index, subject: str, most: int) -> list[Spot]:
+    """Sentences that have most of the subject's words."""
+    wanted = stems(subject)
+    hits = index.search(subject, most)
+    return [index.spot(p) for p in hits if len(wanted & stems(p.text)) >= 2 / 3 * len(wanted)]
+
+
+def lesson_plan(
+    index: Index, title: str, within: Sequence[Section], minutes: int, *, again: bool = False
+) -> LessonPlan | None:
+    plan = planned(title, index.within(within), minutes, again=again)
+    return plan if plan.spots else None
+
+
+def key_passages(index: Index, within: Sequence[Section], most: int) -> list[Passage]:
     """The best of each section in turn, the weightiest section first."""
     weighty = sorted(within, key=lambda section: -section.weight)[:most]
     rounds = zip_longest(*(index.best(section, most) for section in weighty))
-    return [line for lines in rounds for line in lines if line][:most]
-
-
-def spots(
-    index: Index, within: Sequence[Section], asked: Sequence[Exercise] = ()
-) -> tuple[Spot, ...]:
-    lines = key_lines(index, within, SPOTS + 2 * len(asked))
-    fresh = (line for line in lines if not any(gives_away(line.text, q) for q in asked))
-    return tuple(map(index.spot, fresh))[:SPOTS]
-
-
-def grounds(index: Index, within: Sequence[Section], question: Exercise) -> list[Passage]:
-    """The lines that a question's criteria were drawn from."""
-    asked = question.parts or [""] * len(question.rubric)
-    pairs = zip(question.rubric, asked, strict=True)
-    found = (index.ground(criterion, within, part) for criterion, part in pairs)
-    return list(dict.fromkeys(filter(None, found)))
-
-
-async def bearing(team: Team, index: Index, claim: str) -> Bearing:
-    close = index.search(claim, 5)
-    if found := await team.librarian.bearing(claim, [index.spot(line) for line in close]):
-        return found
-    lines = {WebPassage(line.text, line.heading, ""): line for line in close}
-    checked = await team.checker.check(claim, list(lines))
-    if checked.supports:
-        return Bearing(supports=lines[checked.supports])
-    return Bearing(against=lines[checked.against] if checked.against else None)
+    return [passage for one_each in rounds for passage in one_each if passage][:most]
 
 
 async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Passage | None:
-    """A line that answers the question as the learner did. The argument only helps to find it."""
+    """A sentence that answers the question as the learner did. The argument only helps find it."""
     asked, team = turn.asked, desk.team
     answer = own_words(Submission(asked, turn.full_answer))
     said = stems(answer) - stems(asked.text)
+    if not said or len(asked.rubric) > 1:  # one sentence can't stand in for several points
+        return None
+
+    hits = dict.fromkeys(index.search(f"{asked.text} {answer}", 4) + index.search(argument, 2))
+    close = [passage for passage in hits if len(said & stems(passage.text)) > len(said) / 3]
+    # A sentence that holds the key has been weighed already, and the answer fell short of it.
+    others = [passage for passage in close if not gives_away(passage.text, asked)]
 
     async def find() -> Passage | None:
-        found = index.search(f"{asked.text} {answer}", 4) + index.search(argument, 2)
-        close = [n for n in dict.fromkeys(found) if len(said & stems(n.text)) > len(said) / 3]
-        # A line that holds the key has been weighed already, and the answer fell short of it.
-        for line in [line for line in close if not gives_away(line.text, asked)][:3]:
-            passage = index.spot(line).passage
-            if not await team.librarian.follows(answer, passage, asked.text):
+        for passage in others[:3]:
+            if not await team.verifier.follows(answer, index.spot(passage).text):
                 continue
-            grade = await team.grader.grade(Submission(Exercise(asked.text, ()), answer, line.text))
+            as_key = Submission(Exercise(asked.text, ()), answer, passage.text)
+            grade = await team.grader.grade(as_key)
             passes = grade.verdict is Verdict.RIGHT and not grade.unsure
-            if passes and await team.librarian.settles(asked.text, line.text):
-                return line
+            if passes and await team.librarian.settles(asked.text, passage.text):
+                return passage
         return None
 
-    if not said or asked.rubric[1:]:  # one line can't stand in for a key of several points
-        return None
     try:
         return await desk.wait("Looking in the source", find)
     except ModelError:
         return None
 
 
-async def reply(desk: Desk, index: Index, message: str) -> str:
-    """The material's own words on a question of the learner's."""
+async def reply(desk: Desk, index: Index, message: str, profile: Profile) -> str:
+    """An answer in plain words that the sources bear out, then the sources' own words."""
     wanted = stems(message)
-    close = [n for n in index.search(message, 5) if len(wanted & stems(n.text)) >= len(wanted) / 3]
+    close = [s for s in index.spots(message, 5) if len(wanted & stems(s.text)) >= len(wanted) / 3]
 
-    async def find() -> list[Passage]:
-        found: list[Passage] = []
-        for line in close:
-            if not found[1:] and await desk.team.librarian.settles(
-                message, index.spot(line).passage
+    async def answer() -> str:
+        settling: list[Spot] = []
+        for spot in close:
+            if len(settling) < MOST_QUOTED and await desk.team.librarian.settles(
+                message, spot.text
             ):
-                found.append(line)
-        return found
+                settling.append(spot)
+        if not settling:
+            return NOT_SETTLED
+        excerpt = sorted({p for spot in settling for p in spot.around}, key=lambda p: p.number)
+        plain = " ".join(await desk.team.source_teacher.answer(message, excerpt, profile))
+        quotations = [f"> {spot.passage.quoted}" for spot in settling]
+        return "\n\n".join([literal(plain), *quotations]).strip()
 
-    lines = await desk.wait("Looking in the material", find)
-    return "\n\n".join(f"> {line.quoted}" for line in lines) or SAYS_NOTHING
+    return await desk.wait("Looking in the sources", answer)

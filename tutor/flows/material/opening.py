@@ -2,20 +2,22 @@
 
 import asyncio
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-from urllib.parse import urlsplit
+from pathlib import Path
 
 from tutor.core.errors import TutorError, UsageError, WebError
 from tutor.core.events import Progress
 from tutor.core.language.text import one_line
+from tutor.core.language.words import stems
 from tutor.core.links import is_web_address
 from tutor.core.markup import literal
+from tutor.core.material import unit_outline
+from tutor.core.material.sections import Section
 from tutor.flows.session.desk import Desk
-from tutor.sources import indexing
-from tutor.sources.contents import READERS, contents
+from tutor.sources import finding, indexing
+from tutor.sources.contents import contents
 from tutor.sources.index import Index
+from tutor.sources.readers import READERS
 from tutor.sources.threads import abandonable
-from tutor.sources.web import fetch
 from tutor.store import study as studies
 from tutor.store.study import Study
 from tutor.store.topic import Topic
@@ -99,15 +101,30 @@ async def opened(desk: Desk, source: str, link: str = "", *, quietly: bool = Fal
     return Material(study, index)
 
 
+async def on_topic(material: Material, topic: str) -> list[Section]:
+    """The material's sections on the topic. Empty if that is all of it, or none."""
+    sections, source = material.index.sections, Path(material.study.source)
+    if stems(topic) <= stems(material.name):
+        return []
+    if source.is_dir():
+        files = contents(source).files
+        wanted = await abandonable(lambda: finding.on_topic(topic, list(files.values())))
+        names = {name for name, path in files.items() if path in wanted}
+        own = [section for section in sections if section.file in names]
+    else:
+        own = unit_outline.under_headings_on(topic, sections)
+    return own if len(own) < len(sections) else []
+
+
 async def _fetched(desk: Desk, study: Study) -> Path:
     """The page as it is now or, failing that, as it was last time."""
     try:
-        if desk.web is None:
+        if desk.finder is None or desk.finder.web is None:
             raise WebError("the web is switched off by --no-web")
         desk.learner.tell(Progress("Fetching the source"))
-        download = fetch.download(study.source, desk.web.guard, to_study=True)
+        download = desk.finder.web.download(study.source, to_study=True)
         page = await asyncio.wait_for(download, FETCH_SECONDS)
-        study.keep_copy(_suffix(page), page.body)
+        study.keep_copy(page.suffix, page.body)
     except (WebError, TimeoutError) as error:
         why = str(error) or "it did not answer in time"
         if study.copy is None:
@@ -115,10 +132,3 @@ async def _fetched(desk: Desk, study: Study) -> Path:
         desk.say(f"Using the copy that was kept, since {why}.")
     assert study.copy
     return study.copy
-
-
-def _suffix(page: fetch.Download) -> str:
-    if page.body.startswith(b"%PDF"):
-        return ".pdf"
-    own = PurePosixPath(urlsplit(page.url).path).suffix.casefold()
-    return ".html" if page.html else own if own in READERS else ".txt"

@@ -7,7 +7,7 @@ from tutor.core.formats.log.log import Log
 from tutor.core.grading import Verdict
 from tutor.core.schedule.fsrs import Rating
 from tutor.flows.cards.flashcard import ask_card
-from tutor.flows.learn import steps
+from tutor.flows.learn import course_sources, steps
 from tutor.flows.learn.course import Course
 from tutor.flows.learn.log_sheet import LogSheet
 from tutor.flows.material import opening
@@ -30,8 +30,8 @@ class DeskAsker:
         self._sheets: dict[Study, BoxSheet] = {}
 
     async def ask_flashcard(self, card: Flashcard, ratings: Ratings) -> bool | None:
-        self._desk.say(self.heading)
-        rating = await ask_card(self._desk, ratings, card)  # type: ignore[arg-type]  # HANDOFF
+        self._desk.heading(self.heading)
+        rating = await ask_card(self._desk, ratings, card)
         if rating is None:
             return None
         return rating is not Rating.AGAIN
@@ -53,7 +53,7 @@ class DeskAsker:
             return None  # another window got there first
         turn = sheet.open(card, new=False)
         if turn.answer is None:
-            self._desk.say(self.heading)
+            self._desk.heading(self.heading)
             await ask.put(sheet, turn)
         return await _outcome(sheet, turn)
 
@@ -63,7 +63,7 @@ class DeskAsker:
             return
         course = Course(self._desk, topic)
         course.open()
-        await course.open_material()
+        await course_sources.open_for_review(course)
         await steps.catch_up(course)
         self._courses[topic] = course
         self._sittings[topic] = _sitting_number(course.log)

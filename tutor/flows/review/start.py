@@ -52,7 +52,7 @@ async def _ask_each(desk: Desk, asker: DeskAsker, due: list[QueueEntry], most: i
         total = min(asked + len(due), most)
         entry, *due = due
         desk.subject = entry.subject.name
-        asker.heading = f"**Review {asked + 1} of {total} · {literal(entry.subject.name)}**"
+        asker.heading = f"Review {asked + 1} of {total} · {literal(entry.subject.name)}"
         try:
             outcome = await entry.schedule.ask(entry, asker)
         except ModelDownError:

@@ -84,7 +84,7 @@ def finder_for(settings: Settings) -> Finder:
 
 
 def desk_for(settings: Settings, learner: Learner, team: Team) -> Desk:
-    web, cards = web_for(settings), Cards(settings)
+    finder, cards = finder_for(settings), Cards(settings)
     workspace, today = settings.workspace, settings.today
     return Desk(
         learner,
@@ -92,7 +92,7 @@ def desk_for(settings: Settings, learner: Learner, team: Team) -> Desk:
         today,
         team,
         settings.strict,
-        web,
+        finder,
         settings.stale_days,
         cards=cards,
         rollover_hour=settings.rollover_hour,

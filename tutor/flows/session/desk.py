@@ -18,9 +18,9 @@ from tutor.core.events import Ask, AskKind, Delta, Error, Progress, Say, Stage
 from tutor.core.formats.log.sources import Cited
 from tutor.core.markup import as_written, inert
 from tutor.core.reply import HELP, Command, Reply, read
-from tutor.core.schedule.ladder import ROLLOVER_HOUR
+from tutor.core.schedule.day import ROLLOVER_HOUR
 from tutor.flows.session.port import Learner, Stopped
-from tutor.sources.web.gather import Web
+from tutor.sources.finding import Finder
 from tutor.store.settings import STALE_DAYS
 from tutor.store.workspace import Workspace
 
@@ -36,7 +36,7 @@ class Desk:
     today: date
     team: Team
     strict: bool = False
-    web: Web | None = None
+    finder: Finder | None = None  # of sources, on this machine and on the web
     stale_days: int = STALE_DAYS
     offline: bool = False
     unverified: bool = False  # whether the learner has been told that the web is out of reach
@@ -57,8 +57,7 @@ class Desk:
     def say(self, text: str) -> None:
         """Say something, which "save this for later" may then refer to."""
         self.learner.tell(Say(text))
-        if not text.startswith("*") or len(text) > 100:  # HANDOFF: once `heading`, `aside` are used
-            self.recent.append(text)
+        self.recent.append(text)
 
     def heading(self, text: str) -> None:
         """Name the step that begins. It is no part of what the conversation is about."""
@@ -126,11 +125,6 @@ class Desk:
                 if ask.kind == "chat" and len(typed.split()) > 2:  # more than "ok, thanks"
                     self.recent.append(typed)
                 return reply
-
-    async def ask_text(
-        self, kind: AskKind, text: str, choices: Sequence[str] = (), ask_id: str = ""
-    ) -> str:
-        return (await self.ask(kind, text, choices, ask_id)).text
 
     async def confirm(self, text: str, *, yes: str = "Yes", no: str = "No") -> bool:
         """Whether the learner chooses `yes`, as an empty reply does."""

@@ -11,9 +11,10 @@ from tutor.core.events import Done, Error, Stage
 from tutor.core.formats.journal import migrated_stage
 from tutor.core.language import requests
 from tutor.core.language.requests import Activity, Mode, Request
-from tutor.core.language.text import counted, one_line, words
+from tutor.core.language.text import counted, one_line
+from tutor.core.language.words import words
 from tutor.flows.bookmarks import later
-from tutor.flows.learn import new_course, open_floor, quiz, sitting
+from tutor.flows.learn import course_sources, interview, new_course, open_floor, quiz, sitting
 from tutor.flows.learn.course import Course
 from tutor.flows.level.start import level
 from tutor.flows.material import opening
@@ -92,7 +93,7 @@ async def _on_a_topic(desk: Desk, request: Request) -> str:
     async with desk.loading(), desk.tallied():
         if not topic.exists:
             return await new_course.start(desk, topic, request)
-        return await _go_on(Course(desk, topic, request.skip_check), request)
+        return await _go_on(Course(desk, topic, request.skip_check, request.from_memory), request)
 
 
 async def _with_implied_topic(desk: Desk, request: Request) -> Request:
@@ -112,7 +113,7 @@ async def _with_implied_topic(desk: Desk, request: Request) -> Request:
 async def _go_on(course: Course, request: Request) -> str:
     """A course's next sitting or quiz, or the chat in which a host left the last one."""
     _take_details(course, request)
-    await course.open_material(request.source, request.link)
+    await course_sources.open_for_sitting(course, request.source, request.link)
     stage = migrated_stage(request.chat)
     if stage is Stage.AFTER_SITTING or stage is Stage.AFTER_QUIZ:
         unit = standing.previous_unit(course.log)
@@ -186,7 +187,7 @@ async def _find(desk: Desk, request: Request) -> Topic:
 async def _new_or_known(desk: Desk, new: Topic, name: str) -> Topic:
     """An archived topic or a near match is asked about before a second log is started."""
     workspace = desk.workspace
-    if new.scratch(new_course.DRAFT):  # that was settled when its planning began
+    if new.scratch(interview.SCRATCH):  # that was settled when its planning began
         return new
     if workspace.archived(name).exists:
         question = "That topic is archived. Bring it back?"

@@ -9,15 +9,16 @@ from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.errors import ModelDownError, ModelError, TutorError
 from tutor.core.events import Graded, Saved
 from tutor.core.exercise import Exercise
+from tutor.core.formats.boxes import BoxedCard
 from tutor.core.grading import Criterion, Grade, Submission
 from tutor.core.language.answers import gives_up
 from tutor.core.language.pleas import own_words
-from tutor.core.language.text import sentences, stems, words
+from tutor.core.language.sentences import sentences
+from tutor.core.language.words import stems, words
 from tutor.core.markup import literal
 from tutor.core.material import outline
 from tutor.core.material.sections import Section, is_stretch
 from tutor.core.passage import Passage
-from tutor.core.schedule.leitner import BoxedCard
 from tutor.flows.material import lookup
 from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk
@@ -59,7 +60,7 @@ def core_ideas(index: Index) -> dict[str, list[Passage]]:
         own = [line for line in map(index.find, sentences(idea.text)) if line]
         own = [line for line in own if line.text.strip(" .:") != idea.title]
         linked = [section for section in index.sections if section.file in idea.files]
-        ideas[idea.title] = (own[:2] + lookup.key_lines(index, linked, POINTS))[:POINTS]
+        ideas[idea.title] = (own[:2] + lookup.key_passages(index, linked, POINTS))[:POINTS]
     if not any(ideas.values()):
         sections = sorted(index.sections, key=_weight, reverse=True)[:12]
         usable = [s for s in sections if s.askable >= outline.LEAST_ASKABLE] or sections
@@ -109,7 +110,7 @@ class _Sheet(PendingSheet):
         account = own_words(Submission(turn.asked, turn.full_answer))
         claims = [] if gives_up(account) else [s for s in sentences(account) if words(s)[2:]]
         for claim in claims[:MOST_CLAIMS]:
-            supports, against = await lookup.bearing(self.desk.team, index, claim)
+            supports, against = await self.desk.team.verifier.bearing(claim, index.spots(claim, 5))
             if line := supports or against:
                 (found.sound if supports else found.mistaken).append((claim, line))
             else:

@@ -8,9 +8,10 @@ from pathlib import PurePosixPath
 from tutor.core.errors import ModelError, TutorError
 from tutor.core.events import Error, Progress, Saved
 from tutor.core.formats.anki import Note
+from tutor.core.formats.boxes import BoxedCard
 from tutor.core.language.question_faults import NEAR_DUPLICATE
-from tutor.core.language.text import counted, likeness
-from tutor.core.schedule.leitner import BoxedCard
+from tutor.core.language.text import counted
+from tutor.core.language.words import likeness
 from tutor.flows.learn import exercises
 from tutor.flows.learn.course import Course
 from tutor.flows.material.opening import Material

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tutor.agents.examiner.explain import Examiner
 from tutor.core.errors import ModelDownError, ModelError
+from tutor.core.formats.boxes import BoxedCard
 from tutor.core.language.askable import Angle, angle, tests_understanding
-from tutor.core.language.text import likeness
+from tutor.core.language.words import likeness
 from tutor.core.material.coverage import spread
 from tutor.core.material.sections import is_stretch
 from tutor.core.passage import Passage
-from tutor.core.schedule.leitner import BoxedCard
 from tutor.sources.index import Index
 
 TRIES = 10  # sentences, for one card
@@ -100,7 +100,7 @@ class Drawing:
             likeness(question.model_answer, c.a) > SAME_ANSWER for c, _ in self._had
         ):
             return None
-        card = BoxedCard.on(ground := spot.ground(question), question)
+        card = BoxedCard.on(ground := question.passages[0], question)
         if any(card.quote == other.quote for other, _ in self._had):
             return None
         self._had.append((card, ground))

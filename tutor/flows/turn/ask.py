@@ -166,7 +166,7 @@ async def _take_answer(sheet: Sheet, turn: Turn) -> Turn | None:
             _refuse_as_too_long(sheet, replace(turn, answer=reply.text))
         elif isinstance(reading, QuestionBack):
             await sheet.explain(reply.text, turn)
-            desk.say("*If that was your answer and not a question, send it again.*")
+            desk.aside("If that was your answer and not a question, send it again.")
         else:
             asks_tag = sheet.asks_confidence and judge.wants_confidence and not reply.gives_up
             return _with_answer(turn, reading, desk, asks_tag=asks_tag)

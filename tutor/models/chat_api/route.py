@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tutor.models.choice import Deployment
 from tutor.models.prompt import Message, Prompt
 
 if TYPE_CHECKING:
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
 
 # Every request names its job. A header, because strict providers refuse unknown fields in a body.
 JOB_HEADER = "x-tutor-job"
-
-BackEnd = Deployment  # HANDOFF
 
 
 @dataclass(frozen=True)

@@ -49,10 +49,6 @@ class Download:
     body: bytes  # in UTF-8, if it is text whose encoding the server named
     suffix: str  # of the reader that suits it
 
-    @property
-    def html(self) -> bool:  # HANDOFF: flows/material/opening.py should use `suffix`
-        return self.suffix == ".html"
-
 
 def headers(contact: str = "") -> dict[str, str]:
     """Wikimedia asks a client to say how its user can be reached. Only the user can tell us."""
@@ -118,7 +114,7 @@ async def download(
                     url = url.join(response.headers["location"])
                     continue
                 page = await _read(response, url, to_study, limit)
-            onward = url.join(refresh_target(page.body)) if page.html else url
+            onward = url.join(refresh_target(page.body)) if page.suffix == ".html" else url
             if onward.copy_with(fragment=None) == url.copy_with(fragment=None):
                 return page
             url = onward

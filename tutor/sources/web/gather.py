@@ -11,7 +11,6 @@ from pathlib import Path
 import msgspec
 
 from tutor.core.errors import GoneError, WebError
-from tutor.core.web_passage import Page
 from tutor.sources.skim import Skim, skim_download
 from tutor.sources.threads import abandonable
 from tutor.sources.web import fetch
@@ -31,14 +30,6 @@ class Catch:
     pages: dict[str, Skim] = field(default_factory=dict)  # by the address asked for
     gone: set[str] = field(default_factory=set)
     failures: list[str] = field(default_factory=list)
-    late: bool = False
-
-
-@dataclass
-class Haul:  # HANDOFF: goes with `Web.gather`
-    pages: dict[str, Page] = field(default_factory=dict)
-    gone: set[str] = field(default_factory=set)
-    failure: str = ""
     late: bool = False
 
 
@@ -123,11 +114,3 @@ class Web:
             catch.late = True
         catch.pages = {address: arrived[address] for address in order if address in arrived}
         return catch
-
-    async def gather(self, query: str = "", addresses: Sequence[str] = ()) -> Haul:  # HANDOFF
-        catch = await self.catch(query, addresses)
-        pages = {
-            address: Page(skim.address, skim.title, skim.text, skim.published)
-            for address, skim in catch.pages.items()
-        }
-        return Haul(pages, catch.gone, "".join(catch.failures[-1:]), catch.late)

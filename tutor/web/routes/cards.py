@@ -49,8 +49,11 @@ def read_cards(person: Asker) -> dict[str, Any]:
 def draw_card(body: Draw, person: Asker) -> dict[str, Any]:
     """A quiz card's answer comes with its mark, from `/choices`."""
     drawn = Cards(person.settings).draw(body.course, body.deck, body.type)
-    result = drawn.as_result() | {"choices": drawn.card.choices, "rateable": drawn.card.rateable}
-    if drawn.card.choices:
+    result = drawn.as_result() | {
+        "choices": drawn.card.exercise.options,
+        "rateable": drawn.card.rateable,
+    }
+    if drawn.card.exercise.options:
         result |= {"answer": "", "explanation": ""}
     return result
 
@@ -71,4 +74,4 @@ def mark_card(body: Choose, person: Asker) -> dict[str, Any]:
     cards = Cards(person.settings)
     marked = cards.mark(body.card, body.choice - 1)
     card = cards.card(body.card)
-    return asdict(marked) | {"answer": card.answer, "explanation": card.explanation}
+    return asdict(marked) | {"answer": card.back, "explanation": card.exercise.explanation}

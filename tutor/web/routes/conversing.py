@@ -41,7 +41,7 @@ class Start(Body):
     language: str = ""
     skip_check: bool = False
     source: str = Field("", description="The material that a course is drawn from.")
-    from_memory: SkipJsonSchema[bool] = False  # HANDOFF: a plain `bool`, once it is pinned
+    from_memory: bool = False
     link: str = Field("", description="The video that a source's times refer to.")
     activity: Activity = Activity.QUIZ
     count: int | None = Field(None, ge=1, le=MAX_COUNT)

@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse
 
 from tutor.core.errors import UsageError
 from tutor.flows.host.host import Person
-from tutor.sources.contents import READERS
+from tutor.sources.readers import READERS
 from tutor.store import study, uploads
 from tutor.store.study import Study
 from tutor.store.uploads import Uploads

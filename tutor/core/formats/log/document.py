@@ -29,7 +29,7 @@ class Splice:
     lines: Sequence[str] = ()
 
 
-class Document:
+class MarkdownFile:
     """A line is known by its index in `lines`, from 0. Only what is shown counts from 1."""
 
     def __init__(self, text: str) -> None:

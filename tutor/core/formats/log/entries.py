@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 from tutor.core.exercise import Exercise
-from tutor.core.formats.log import memories
-from tutor.core.formats.log.document import Document, Problem, Splice
+from tutor.core.formats.log import grounds, memories
+from tutor.core.formats.log.document import MarkdownFile, Problem, Splice
 from tutor.core.formats.log.fields import Keys, escape, live, read_rubric, unescape, write_question
 from tutor.core.schedule.fsrs import Memory
 
-DETAILS = Keys("pass", "ask", "rubric", "unit")
+DETAILS = Keys("pass", "ask", "rubric", "unit", grounds.RESTS_ON, grounds.DRAWN_FROM)
 _ROW = re.compile(r"(\s*(?:~~)?(?:(\d{1,6})[.)]\s*|[-*+•–]\s+))(.*)")
 _SUB_BULLET = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+")
 
@@ -36,14 +36,16 @@ class Entry:
     @property
     def question(self) -> Exercise | None:
         rubric = read_rubric(self.details.get("rubric", ""))
-        return Exercise(self.asked, rubric) if self.asked and rubric else None
+        if not self.asked or not rubric:
+            return None
+        return grounds.read(Exercise(self.asked, rubric), self.details.get(grounds.RESTS_ON, ""))
 
 
 def says_nothing(text: str) -> bool:
     return text.strip(" \t_*()").casefold() in ("", "none", "empty", "none yet")
 
 
-def read(document: Document, section: str, problems: list[Problem]) -> list[Entry]:
+def read(document: MarkdownFile, section: str, problems: list[Problem]) -> list[Entry]:
     """Every row of a section. A struck row is there too, with no text."""
     entries: list[Entry] = []
     depth, last_key = 0, ""
@@ -75,6 +77,8 @@ def read(document: Document, section: str, problems: list[Problem]) -> list[Entr
                     Problem(n + 1, f"not a row of the {section.lower()}; kept as it is")
                 )
             continue
+        if "pass" in details or "ask" in details:  # a passage above it is an earlier question's
+            entries[-1].details.pop(grounds.RESTS_ON, None)
         for key, value in details.items():
             entries[-1].details[key], entries[-1].detail_lines[key], last_key = value, n, key
     return entries
@@ -107,13 +111,35 @@ def _runs_on(rubric: str, line: str) -> bool:
     return rubric[-1:] in ("", ";") or (line[:1].islower() and not re.match(r"[\w ]{1,12}:", line))
 
 
-def detail_line(entry_bullet: str, key: str, question: Exercise, unit: str = "") -> str:
-    indent = re.sub(r"\S", " ", entry_bullet)
-    return indent + write_question(key, question) + (f" · unit: {escape(unit)}" if unit else "")
+def under(bullet: str, text: str) -> str:
+    """A line that is indented under a row with this bullet."""
+    return re.sub(r"\S", " ", bullet) + text
+
+
+def question_lines(bullet: str, key: str, question: Exercise, unit: str = "") -> list[str]:
+    """A question with its rubric, and then what its key rests on."""
+    line = write_question(key, question)
+    if unit:
+        line += f" · unit: {escape(unit)}"
+    return [under(bullet, line), *_grounds_lines(bullet, question)]
+
+
+def _grounds_lines(bullet: str, question: Exercise) -> list[str]:
+    value = grounds.write(question)
+    return [under(bullet, f"{grounds.RESTS_ON}: {value}")] if value else []
 
 
 def add_question(entry: Entry, key: str, question: Exercise, unit: str = "") -> Splice:
-    return Splice(entry.end, entry.end, [detail_line(entry.bullet, key, question, unit)])
+    return Splice(entry.end, entry.end, question_lines(entry.bullet, key, question, unit))
+
+
+def set_grounds(entry: Entry, question: Exercise) -> Splice:
+    """Say what the entry's key rests on, in place of whatever was said."""
+    lines = _grounds_lines(entry.bullet, question)
+    at = entry.detail_lines.get(grounds.RESTS_ON)
+    if at is None or at == entry.detail_lines.get("rubric"):
+        return Splice(entry.end, entry.end, lines)
+    return Splice(at, at + 1, lines)
 
 
 def struck(line: str) -> str:
@@ -126,17 +152,19 @@ def struck(line: str) -> str:
     return f"{lead}~~{body.replace('~~', '')}~~"
 
 
-def strike(document: Document, entry: Entry) -> list[Splice]:
+def strike(document: MarkdownFile, entry: Entry) -> list[Splice]:
     """Strike a row and its question, leaving the learner's notes under it as they are."""
     lines = sorted({entry.start, *entry.detail_lines.values()})
     return [Splice(n, n + 1, [struck(document.lines[n])]) for n in lines]
 
 
-def strike_details(document: Document, entry: Entry) -> list[Splice]:
+def strike_details(document: MarkdownFile, entry: Entry) -> list[Splice]:
     """Strike a row's question, under it or on the row itself."""
-    row = document.lines[entry.start]
-    own = DETAILS.before(row)
-    inline = [f"{own} ~~{row[len(own) :].strip().replace('~~', '')}~~"]
-    on_row = entry.start in entry.detail_lines.values()
-    under = [s for s in strike(document, entry)[1:] if s.start != entry.memory_line]
-    return [Splice(entry.start, entry.start + 1, inline)] * on_row + under
+    kept = (entry.start, entry.memory_line, entry.detail_lines.get(grounds.DRAWN_FROM))
+    splices = [splice for splice in strike(document, entry) if splice.start not in kept]
+    if entry.start in entry.detail_lines.values():
+        row = document.lines[entry.start]
+        own = DETAILS.before(row)
+        question = row[len(own) :].strip().replace("~~", "")
+        splices.append(Splice(entry.start, entry.start + 1, [f"{own} ~~{question}~~"]))
+    return splices

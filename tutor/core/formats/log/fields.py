@@ -12,7 +12,7 @@ SEPARATORS = " \t\xa0·•|,;—–-"
 _ESCAPED = r"[\\;~:<|`]"
 _KEYS = (
     r"goal|level|background|length|freshness|language|strict|status|material|pass|ask|rubric|unit"
-    r"|scheduler"
+    r"|scheduler|rests on|drawn from"
 )
 _STRUCK = re.compile(r"\\.|`[^`]*`|(~~.*?~~|<!--.*?-->)")
 

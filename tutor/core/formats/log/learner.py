@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tutor.core.course.units import Freshness, Profile
-from tutor.core.formats.log.document import Document, Problem, Splice
+from tutor.core.formats.log.document import MarkdownFile, Problem, Splice
 from tutor.core.formats.log.fields import Keys, escape, live, unescape
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ _SCHEDULER = re.compile(r"[\W_]*scheduler[*_\s]*[:：]", re.I)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
-def read(document: Document, problems: list[Problem]) -> Profile:
+def read(document: MarkdownFile, problems: list[Problem]) -> Profile:
     """The learner's profile. A value that makes no sense is reported, and its default is used."""
     values: dict[str, str] = {}
     lines: dict[str, int] = {}
@@ -105,7 +105,7 @@ def write(profile: Profile) -> list[str]:
     return lines
 
 
-def set_value(document: Document, key: str, value: str) -> Splice:
+def set_value(document: MarkdownFile, key: str, value: str) -> Splice:
     """Change the value where the key last stands, since that one counts; or add a line."""
     name = key.casefold()
     for n, line in reversed(list(document.content(SECTION))):

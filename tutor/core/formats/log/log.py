@@ -1,12 +1,14 @@
 """A learning log. It is immutable: each change gives a new log, with all other lines intact."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from tutor.core.course.units import Mark, Profile, ReviewItem, Session, Sitting, Turn, Unit
+from tutor.core.course.syllabus_edits import renaming
+from tutor.core.course.units import Mark, Profile, ReviewItem, Sitting, Turn, Unit
+from tutor.core.document import Document
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log import (
     entries,
@@ -18,11 +20,13 @@ from tutor.core.formats.log import (
     sources,
     syllabus,
 )
-from tutor.core.formats.log.document import Document, Problem, Splice
+from tutor.core.formats.log.document import MarkdownFile, Problem, Splice
 from tutor.core.formats.log.entries import Entry
 from tutor.core.formats.log.fields import escape, unescape
+from tutor.core.formats.log.sessions import Session
 from tutor.core.formats.log.sources import Cited
-from tutor.core.web_passage import WebPassage
+from tutor.core.language.text import shorten
+from tutor.core.passage import Passage
 
 _TITLE = re.compile(r"[*_]*(?:learn(?:ing)?|teach)[ -]log[*_]*\s*[:：—–-]\s*(.+)", re.I)
 
@@ -30,7 +34,7 @@ _TITLE = re.compile(r"[*_]*(?:learn(?:ing)?|teach)[ -]log[*_]*\s*[:：—–-]\s
 class Log:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._document = document = Document(text)
+        self._document = document = MarkdownFile(text)
         problems = [Problem(n, "a git conflict marker; resolve it") for n in document.conflicts]
         self.profile = learner.read(document, problems)
         self._units = syllabus.read(document, problems)
@@ -145,20 +149,35 @@ class Log:
             )
         return self._with(*splices)
 
-    def replanned(self, titles: Sequence[str]) -> "Log":
-        """Make `titles` the units not yet started, striking the lines that they supersede."""
+    def with_grounds(self, question: Exercise) -> "Log":
+        """Say what this question's key rests on, wherever a unit or an item has it."""
+        rows = [entry for _, entry in [*self._units, *self._items] if entry.question == question]
+        return self._with(*(entries.set_grounds(entry, question) for entry in rows))
+
+    def replanned(
+        self, titles: Sequence[str], drawn_from: Mapping[str, tuple[str, ...]] | None = None
+    ) -> "Log":
+        """Make `titles` the units not yet started, striking the lines that they supersede.
+
+        A unit that is only moved keeps its question, and one that is renamed keeps its sections.
+        """
         old = [(unit, entry) for unit, entry in self._units if unit.mark is Mark.NEW]
         same = 0
         while same < min(len(old), len(titles)) and old[same][0].title == titles[same]:
             same += 1
         dropped = [unit for unit, _ in old[same:]]
         questions = {unit.title: unit.question for unit in dropped}
+        sections = {unit.title: unit.drawn_from for unit in dropped}
+        if drawn_from is not None:
+            sections |= drawn_from
+        elif renamed := renaming([unit.title for unit, _ in old], titles):
+            sections[renamed[1]] = sections[renamed[0]]
+
         last = max((unit.number for unit in self.units if unit not in dropped), default=0)
-        added = [
-            line
-            for number, title in enumerate(titles[same:], last + 1)
-            for line in syllabus.write(Unit(number, title, question=questions.get(title)))
-        ]
+        added = []
+        for number, title in enumerate(titles[same:], last + 1):
+            unit = Unit(number, title, Mark.NEW, questions.get(title), sections.get(title, ()))
+            added += syllabus.write(unit)
         struck = [s for _, entry in old[same:] for s in entries.strike(self._document, entry)]
         return self._with(*struck, self._document.append(syllabus.SECTION, added))
 
@@ -219,6 +238,15 @@ class Log:
             return self
         return self._with(*entries.strike(self._document, self._item_entry(item)))
 
+    def with_new_question(self, item: ReviewItem, question: Exercise | None) -> "Log":
+        """The item struck and, given a question, set anew with it on the same schedule."""
+        log = self.struck(item)
+        if question is None:
+            return log
+        # A label that isn't its unit's title is the old question's opening words.
+        label = item.label if item.label == item.unit else shorten(question.text, 80)
+        return log.with_item(None, replace(item, label=label, question=question))
+
     def retired(self, item: ReviewItem, day: date) -> "Log":
         entry = self._item_entry(item)
         row = entries.struck(queue.restated(self._document, entry, item, retired=day))
@@ -227,14 +255,28 @@ class Log:
 
     # Sources
 
-    def citing(self, passages: Sequence[WebPassage], covers: str, day: date) -> "Log":
+    def citing(self, passages: Sequence[Passage], covers: str, day: date) -> "Log":
         """With these passages on record as found in their pages on that day."""
         log = self
-        for url, title in {passage.url: passage.title for passage in passages}.items():
-            quotes = tuple(dict.fromkeys(p.text for p in passages if p.url == url))
-            cited = Cited(title, url, day, covers, quotes)
-            log = log._with(*sources.put(log._document, log._sources, cited))
+        for url, title in {passage.page_url: passage.file for passage in passages}.items():
+            quotes = tuple(dict.fromkeys(p.text for p in passages if p.page_url == url))
+            log = log._with_source(Cited(title, url, day, covers, quotes))
         return log
+
+    def taught_from(self, pages: Iterable[Document]) -> "Log":
+        """With these pages listed as the course's sources."""
+        log = self
+        for page in pages:
+            log = log._with_source(Cited(page.title, page.url, page.read, sources.WHOLE_COURSE))
+        return log
+
+    def _with_source(self, cited: Cited) -> "Log":
+        return self._with(*sources.put(self._document, self._sources, cited))
+
+    @property
+    def struck_sources(self) -> set[str]:
+        """The addresses of pages that the learner has dropped, or that are gone."""
+        return sources.struck_urls(self._document)
 
     def without_source(self, cited: Cited) -> "Log":
         lines = next((lines for other, lines in self._sources if other == cited), [])

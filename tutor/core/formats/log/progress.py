@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from tutor.core.course.units import Origin, Sitting, Step, Turn
 from tutor.core.exercise import Exercise
-from tutor.core.formats.log.document import Document, Problem
+from tutor.core.formats.log import grounds
+from tutor.core.formats.log.document import MarkdownFile, Problem
 from tutor.core.formats.log.fields import escape, read_date, read_rubric, unescape, write_rubric
 from tutor.core.grading import Confidence, Verdict
 from tutor.core.language.text import UNPRINTABLE
@@ -21,7 +22,7 @@ _FIELD = re.compile(r"\s+([a-z ]+):(.*)")
 
 
 @dataclass
-class Progress:
+class InProgress:
     sitting: Sitting | None = None
     sitting_line: int | None = None
     turns: list[tuple[Turn, list[int]]] = field(default_factory=list)  # each with its lines
@@ -35,8 +36,8 @@ class _Draft:
     fenced: list[str] = field(default_factory=list)
 
 
-def read(document: Document, problems: list[Problem]) -> Progress:
-    progress = Progress()
+def read(document: MarkdownFile, problems: list[Problem]) -> InProgress:
+    progress = InProgress()
     drafts: list[_Draft] = []
     for n in (document.section(SECTION) or range(0))[1:]:
         line = document.lines[n]
@@ -65,7 +66,7 @@ def read(document: Document, problems: list[Problem]) -> Progress:
 
 
 _FIELDS = (
-    *("unit", "item", "question", "asked as", "rubric", "hinted"),
+    *("unit", "item", "question", "asked as", "rubric", grounds.RESTS_ON, "hinted"),
     *("answered", "answer", "follow up", "confidence", "verdict"),
 )
 
@@ -94,6 +95,9 @@ def _read_turn(draft: _Draft) -> Turn:
         answer = _unquoted(typed)
     if answer is not None and not (text and rubric):
         raise ValueError("it has an answer, but no question or no rubric")
+    question = None
+    if text and rubric:
+        question = grounds.read(Exercise(text, rubric), fields.get(grounds.RESTS_ON, ""))
     return Turn(
         id=draft.head[4],
         sitting=int(draft.head[2]),
@@ -101,7 +105,7 @@ def _read_turn(draft: _Draft) -> Turn:
         source=Origin(draft.head[3]),
         unit=unescape(fields.get("unit", "")),
         item=unescape(fields.get("item", "")),
-        question=Exercise(text, rubric) if text and rubric else None,
+        question=question,
         wording=unescape(fields.get("asked as", "")),
         hinted=fields.get("hinted") == "yes",
         answer=answer,
@@ -124,6 +128,7 @@ def write_turn(turn: Turn) -> list[str]:
         "question": turn.question and escape(turn.question.text),
         "asked as": turn.wording and escape(turn.wording),
         "rubric": turn.question and write_rubric(turn.question.rubric),
+        grounds.RESTS_ON: turn.question and grounds.write(turn.question),
         "hinted": turn.hinted and "yes",
         "answered": turn.answered,
         "confidence": turn.confidence,

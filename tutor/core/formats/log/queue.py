@@ -5,7 +5,7 @@ from datetime import date
 
 from tutor.core.course.units import ReviewItem
 from tutor.core.formats.log import entries, memories
-from tutor.core.formats.log.document import Document, Problem
+from tutor.core.formats.log.document import MarkdownFile, Problem
 from tutor.core.formats.log.entries import Entry
 from tutor.core.formats.log.fields import DATE, SEPARATORS, escape, read_date, unescape
 from tutor.core.grading import Confidence
@@ -22,7 +22,7 @@ _FIELD = re.compile(
 _CUT = "\0"  # stands where a field was cut out of a row
 
 
-def read(document: Document, problems: list[Problem]) -> list[tuple[ReviewItem, Entry]]:
+def read(document: MarkdownFile, problems: list[Problem]) -> list[tuple[ReviewItem, Entry]]:
     """Each item that is not retired, with the lines that it was read from."""
     items = []
     for entry in entries.read(document, SECTION, problems):
@@ -101,13 +101,13 @@ def write(item: ReviewItem, bullet: str = "- ") -> list[str]:
     """The lines of a new entry: its row, and under it any question and FSRS state."""
     lines = [f"{bullet}{escape(item.label)}{_state(item)}"]
     if item.question:
-        lines.append(entries.detail_line(bullet, "ask", item.question, item.unit))
+        lines += entries.question_lines(bullet, "ask", item.question, item.unit)
     if item.memory:
         lines.append(memories.write(bullet, item.memory))
     return lines
 
 
-def rewritten(document: Document, entry: Entry, item: ReviewItem) -> list[str]:
+def rewritten(document: MarkdownFile, entry: Entry, item: ReviewItem) -> list[str]:
     """All of an entry's lines, with its row and its FSRS state as the item now has them."""
     lines = [restated(document, entry, item), *document.lines[entry.start + 1 : entry.end]]
     if item.memory == entry.memory:
@@ -121,7 +121,7 @@ def rewritten(document: Document, entry: Entry, item: ReviewItem) -> list[str]:
 
 
 def restated(
-    document: Document, entry: Entry, item: ReviewItem, retired: date | None = None
+    document: MarkdownFile, entry: Entry, item: ReviewItem, retired: date | None = None
 ) -> str:
     """The item's row in a new state, with its bullet, label and any remark as they were."""
     row = document.lines[entry.start][len(entry.bullet) :]

@@ -10,7 +10,7 @@ from datetime import date
 from typing import NamedTuple
 
 from tutor.core.formats.log import remarks
-from tutor.core.formats.log.document import Document, Problem, Splice
+from tutor.core.formats.log.document import MarkdownFile, Problem, Splice
 from tutor.core.formats.log.fields import escape, live, read_date, split_on, unescape
 from tutor.core.formats.log.remarks import Remark
 
@@ -122,7 +122,7 @@ class Table:
     end: int | None  # the index after its last line; None if the section has no table
 
 
-def read(document: Document, problems: list[Problem]) -> Table:
+def read(document: MarkdownFile, problems: list[Problem]) -> Table:
     columns: tuple[str, ...] = _COLUMNS
     rows: list[tuple[Session, int]] = []
     end = None
@@ -163,7 +163,7 @@ def _read_row(cells: dict[str, str], position: int) -> Session:
     )
 
 
-def put(document: Document, table: Table, session: Session) -> Splice:
+def put(document: MarkdownFile, table: Table, session: Session) -> Splice:
     """Add the session's row, or rewrite the cells of it that have changed."""
     for old, n in reversed(table.rows):
         if old.number == session.number:

@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from urllib.parse import urlsplit
 
 from tutor.core.course.units import Unit
-from tutor.core.formats.log.document import Document, Splice
+from tutor.core.formats.log.document import MarkdownFile, Splice
 from tutor.core.formats.log.entries import struck
 from tutor.core.formats.log.fields import DATE, SEPARATORS, escape, live, read_date, unescape
-from tutor.core.web_passage import WebPassage
+from tutor.core.passage import Passage
 
 SECTION = "Sources"
-_URL = re.compile(r"https?://(?:[^\s<>()]|\([^\s()]*\))+(?<![.,;])")
+WHOLE_COURSE = "the whole course"  # what the row of a page covers, if the course is taught from it
+_URL = re.compile(r"(?:https?|file)://(?:[^\s<>()]|\([^\s()]*\))+(?<![.,;])")
 _SAYS = re.compile(r"\s+(?:[-*]\s+)?says:\s*(.+)", re.I)
 _VERIFIED = re.compile(rf"\bverified\W{{0,3}}(?:on )?({DATE})", re.I)
 _NUMBERS = re.compile(
@@ -30,8 +32,18 @@ class Cited:
     quotes: tuple[str, ...] = ()
 
     @property
-    def passages(self) -> list[WebPassage]:
-        return [WebPassage(quote, self.title or self.url, self.url) for quote in self.quotes]
+    def passages(self) -> list[Passage]:
+        return [Passage(quote, self.title or self.url, link=self.url) for quote in self.quotes]
+
+    @property
+    def address(self) -> str:
+        """The page's URL or, if it is on this machine, its path."""
+        parts = urlsplit(self.url)
+        if parts.scheme != "file":
+            return self.url
+        from urllib.request import url2pathname  # slow to import, and `status` never needs it
+
+        return url2pathname(parts.path)
 
     def is_fresh(self, today: date, days: int) -> bool:
         return self.verified is not None and (today - self.verified).days < days
@@ -49,7 +61,7 @@ def covering(unit: Unit) -> str:
     return f"unit {unit.number} ({unit.title})"
 
 
-def read(document: Document) -> list[tuple[Cited, list[int]]]:
+def read(document: MarkdownFile) -> list[tuple[Cited, list[int]]]:
     """Each row with its lines. A line with no address is the learner's note, or a book."""
     rows: list[tuple[str, list[str], list[int]]] = []
     for n, line in document.content(SECTION):
@@ -76,7 +88,17 @@ def read(document: Document) -> list[tuple[Cited, list[int]]]:
     return found
 
 
-def put(document: Document, rows: list[tuple[Cited, list[int]]], new: Cited) -> list[Splice]:
+def struck_urls(document: MarkdownFile) -> set[str]:
+    """The addresses in rows that are struck."""
+    found = set()
+    for _, line in document.content(SECTION):
+        url = _URL.search(line.replace("~~", " "))
+        if url and not _URL.search(live(line)):
+            found.add(unescape(url[0]))
+    return found
+
+
+def put(document: MarkdownFile, rows: list[tuple[Cited, list[int]]], new: Cited) -> list[Splice]:
     """Add a row, or add to the one for that page. Its date moves only if all that it says held."""
     old, lines = next(
         (row for row in rows if (row[0].url, row[0].covers) == (new.url, new.covers)), (None, [])
@@ -101,5 +123,5 @@ def _redated(row: str, day: date | None) -> str:
     return f"{row[:at]} · verified {day}{row[at:]}"
 
 
-def strike(document: Document, lines: list[int]) -> list[Splice]:
+def strike(document: MarkdownFile, lines: list[int]) -> list[Splice]:
     return [Splice(n, n + 1, [struck(document.lines[n])]) for n in lines]

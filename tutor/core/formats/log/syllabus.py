@@ -3,8 +3,8 @@
 import re
 
 from tutor.core.course.units import Mark, Unit
-from tutor.core.formats.log import entries
-from tutor.core.formats.log.document import Document, Problem, Splice
+from tutor.core.formats.log import entries, grounds
+from tutor.core.formats.log.document import MarkdownFile, Problem, Splice
 from tutor.core.formats.log.entries import Entry
 from tutor.core.formats.log.fields import escape, unescape
 
@@ -14,7 +14,7 @@ _LEADING = re.compile(rf"(?:{_MARK}\s*)+")
 _TRAILING = re.compile(r"\s[✓✔✅]\ufe0f?$")
 
 
-def read(document: Document, problems: list[Problem]) -> list[tuple[Unit, Entry]]:
+def read(document: MarkdownFile, problems: list[Problem]) -> list[tuple[Unit, Entry]]:
     units: list[tuple[Unit, Entry]] = []
     for entry in entries.read(document, SECTION, problems):
         marks = _LEADING.match(entry.text)
@@ -32,17 +32,23 @@ def read(document: Document, problems: list[Problem]) -> list[tuple[Unit, Entry]
         elif marks and marks["taught"]:
             mark = Mark.TAUGHT
         number = entry.number or (units[-1][0].number + 1 if units else 1)
-        units.append((Unit(number, unescape(title), mark, entry.question), entry))
+        drawn_from = grounds.read_sections(entry.details.get(grounds.DRAWN_FROM, ""))
+        units.append((Unit(number, unescape(title), mark, entry.question, drawn_from), entry))
     return units
 
 
 def write(unit: Unit) -> list[str]:
     bullet = f"{unit.number}. "
-    details = [entries.detail_line(bullet, "pass", unit.question)] if unit.question else []
-    return [f"{bullet}{unit.mark} {escape(unit.title)}", *details]
+    lines = [f"{bullet}{unit.mark} {escape(unit.title)}"]
+    if unit.drawn_from:
+        sections = grounds.write_sections(unit.drawn_from)
+        lines.append(entries.under(bullet, f"{grounds.DRAWN_FROM}: {sections}"))
+    if unit.question:
+        lines += entries.question_lines(bullet, "pass", unit.question)
+    return lines
 
 
-def set_mark(document: Document, entry: Entry, mark: Mark) -> Splice:
+def set_mark(document: MarkdownFile, entry: Entry, mark: Mark) -> Splice:
     rest = document.lines[entry.start][len(entry.bullet) :]
     marks = _LEADING.match(rest)
     line = f"{entry.bullet}{mark} {rest[marks.end() if marks else 0 :]}"

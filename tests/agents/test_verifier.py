@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from tutor.agents.librarian import Librarian
+from tutor.agents.examiner.explain import QuestionDraft, _exercise
+from tutor.agents.verifier import Verifier
 from tutor.core.material.sections import Spot
 from tutor.core.passage import Passage
 from tutor.models.entailment import Inference
@@ -11,7 +12,7 @@ CLEAT, TURNS, KNOT = map(
     Passage, ("A cleat holds a line.", "It takes two turns.", "A hitch is a kind of knot.")
 )
 SPOTS = [Spot(CLEAT, (CLEAT, TURNS)), Spot(TURNS, (CLEAT, TURNS)), Spot(KNOT, (KNOT,))]
-BOTH = SPOTS[0].passage
+BOTH = SPOTS[0].text
 
 
 class Reader:
@@ -22,8 +23,8 @@ class Reader:
         return [Inference(*self.readings.get(premise, (-6, -6))) for premise, _ in pairs]
 
 
-def bearing(readings, claim="A cleat takes a couple of turns.", spots=SPOTS):
-    return asyncio.run(Librarian(None, None, Reader(readings)).bearing(claim, spots))
+def bearing(readings, claim="A cleat takes a couple of turns.", spots=SPOTS, judge=None):
+    return asyncio.run(Verifier(judge, Reader(readings)).bearing(claim, spots))
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,16 @@ def test_a_figure_that_the_passage_lacks_is_not_borne_out():
 
 def test_another_script_is_left_to_the_language_model():
     line = Passage("羊角用来固定缆绳。")
-    assert bearing({line.text: (7, -7)}, "羊角固定缆绳。", [Spot(line, (line,))]) is None
+    asked = []
+
+    class Silent:
+        async def typed(self, prompt, output, **settings):
+            asked.append(prompt.name)
+            return output(passage=1, finding="silent")
+
+    found = bearing({line.text: (7, -7)}, "羊角固定缆绳。", [Spot(line, (line,))], Silent())
+    assert found == (None, None)
+    assert asked == ["check_claim"]
 
 
 @pytest.mark.parametrize(
@@ -60,9 +70,7 @@ def test_another_script_is_left_to_the_language_model():
     ],
 )
 def test_an_example_added_to_a_key_is_not_demanded(written, key):
-    class Writer:
-        async def typed(self, prompt, output, **settings):
-            return output(question="What holds a line?", answer=written, wrong_answer="Glue.")
-
-    question, _ = asyncio.run(Librarian(Writer(), None, None).write("Boats", SPOTS[0]))
-    assert question.rubric == (key,)
+    question = _exercise(
+        QuestionDraft(question="What holds a line?", answer=written, wrong_answer="Glue.")
+    )
+    assert question.rubric == (key.removesuffix("."),)

@@ -1,1 +1,0 @@
-from tutor.reports.check import log_problems as log_problems  # HANDOFF

@@ -1,1 +1,0 @@
-from tutor.cli.faces.screen import markdown as markdown  # HANDOFF
