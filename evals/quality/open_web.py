@@ -113,10 +113,11 @@ def _as_html(kramdown: str) -> str:
     text = re.sub(r"\{:[^}\n]*\} ?(?=\[)|\{:[^}\n]*\}", "", text)  # kramdown's attributes
     text = re.sub(r'(?m)(markdown="1"[^>\n]*>|^</div>)$', r"\1\n", text)  # Markdown inside HTML
     in_order = iter(formulas)
+    # The books have no listings. What is indented belongs to an item of a list.
     return re.sub(
         "\ufffc",
         lambda _: next(in_order, ""),
-        MarkdownIt("js-default", {"html": True}).render(text),
+        MarkdownIt("js-default", {"html": True}).disable("code").render(text),
     )
 
 

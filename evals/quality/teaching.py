@@ -111,8 +111,7 @@ async def _taught(course: Course, web: OpenWeb, unit: Unit, counts: Counts) -> s
     counts["lessons taught from sources"].append(plan is not None)
     if plan is None:
         return f"## Lesson on unit {unit}\n\nThe sources don't cover it.\n"
-    cited = [*(p for excerpt in plan.idea for p in excerpt), *plan.example, *plan.pitfall]
-    counts["citations that resolve and hold their words"] += [_holds(web, p) for p in cited]
+    counts["citations that resolve and hold their words"] += [_holds(web, p) for p in plan.passages]
     teacher = course.desk.team.source_teacher
     lesson = await teacher.lesson(unit, plan, course.log.profile, "", lambda _: None)
     return f"## Lesson on unit {unit}\n\n{lesson}\n"

@@ -2,7 +2,8 @@
 
 A lesson has three parts. The idea is retold an excerpt at a time; each sentence is held against its
 excerpt, and the source's own sentence takes the place of one that fails. The example is the
-source's as it stands, since a small model misdescribes code. The misconception is a belief that the
+source's as it stands, since a small model misdescribes code; where the source has none, the model
+sets a case, whose outcome must follow from the source. The misconception is a belief that the
 source is seen to deny. The tie to the learner's background is a question, because no source could
 bear out a statement about it.
 """
@@ -15,28 +16,35 @@ from itertools import groupby
 from pydantic import BaseModel, Field
 
 from tutor.agents.planner import language_of
-from tutor.agents.teacher import HEADINGS
 from tutor.agents.verifier import Claim, Verifier
 from tutor.core.course.units import Mark, Profile, Unit
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.footnotes import Footnotes
 from tutor.core.language import signposts
 from tutor.core.language.askable import length
-from tutor.core.language.sentences import sentences
+from tutor.core.language.headings import headings_in
+from tutor.core.language.sentences import FORMULA, sentences
 from tutor.core.language.text import one_line, shorten
 from tutor.core.language.words import stems
 from tutor.core.markup import fence_for, literal
-from tutor.core.material.lesson_plan import LessonPlan
+from tutor.core.material.lesson_plan import Excerpt, LessonPlan
 from tutor.core.passage import Passage
 from tutor.models.model import Model, OnText
 from tutor.models.prompt import Prompt, render
 
 TOKENS_A_WORD = 1.5  # of an excerpt, that its retelling may take
+CASES_TRIED = 2
 EXAMPLE_CHARACTERS = 350  # that the question on the learner's background is written from
 
 
 class Belief(BaseModel):
     belief: str = Field(max_length=200)
+
+
+class WorkedCase(BaseModel):
+    situation: str = Field(max_length=300)
+    question: str = Field(max_length=200)
+    answer: str = Field(max_length=400)
 
 
 class Bridge(BaseModel):
@@ -61,7 +69,7 @@ class SourceTeacher:
     ) -> str:
         """In Markdown. `on_text` hears the whole so far, each time that a piece is verified."""
         language = language_of(profile)
-        idea, example, misconception = HEADINGS.get(language, HEADINGS["English"])
+        headings = headings_in(language)
         notes, pieces = Footnotes(), list[str]()
 
         def show(*more: str) -> None:
@@ -71,28 +79,39 @@ class SourceTeacher:
         keys = unit.question.passages if unit.question else ()
         conversation: Prompt | None = None
         said = ""
-        for excerpt in plan.idea:
-            values = {"excerpt": _joined(excerpt), "language": language}
-            if conversation is None:
-                again = unit.mark is Mark.TAUGHT
-                conversation = render(
-                    "retell", unit=unit.title, again=again, failed=failed, **values
-                )
-            else:  # one conversation, so that the model knows what it has explained already
-                conversation = conversation.then(said, render("retell_more", **values))
-            statements = await self._retold(conversation, excerpt, keys)
-            said = " ".join(statement.text for statement in statements)
-            mark = notes.mark([statement.passage for statement in statements])
-            show("" if pieces else f"### {idea}", f"{literal(said)} {mark}")
 
+        async def retell(heading: str, excerpts: Sequence[Excerpt]) -> None:
+            nonlocal conversation, said
+            for excerpt in excerpts:
+                values = {"excerpt": _joined(excerpt), "language": language}
+                if conversation is None:
+                    again = unit.mark is Mark.TAUGHT
+                    prompt = render("retell", unit=unit.title, again=again, failed=failed, **values)
+                else:  # one conversation, so that the model knows what it has explained already
+                    prompt = conversation.then(said, render("retell_more", **values))
+                if language == "English" and not _can_be_retold(excerpt):
+                    statements = _quoted(excerpt)
+                else:
+                    statements = await self._retold(prompt, excerpt, keys)
+                    conversation, said = prompt, " ".join(each.text for each in statements)
+                text = literal(" ".join(statement.text for statement in statements))
+                mark = notes.mark([statement.passage for statement in statements])
+                show(f"### {heading}" if excerpt is excerpts[0] else "", f"{text} {mark}")
+
+        await retell(headings.idea, plan.idea)
         if plan.example:
-            show(f"### {example}", _as_it_stands(plan.example, notes.mark(plan.example)))
-            show(await self._bridge(unit, plan, profile))
+            example = _as_it_stands(plan.example, notes.mark(plan.example))
+        else:
+            example = await self._case(plan, language, notes)
+        if example:
+            show(f"### {headings.example}", example)
+            show(await self._bridge(unit, _joined(plan.example) or example, profile))
+        await retell(headings.further if plan.idea else headings.idea, plan.further)
         if plan.pitfall:
             belief = await self._false_belief(plan.pitfall, language)
             truth = f"{literal(_joined(plan.pitfall))} {notes.mark(plan.pitfall)}"
             if belief:
-                show(f"### {misconception}", f"✗ “{literal(belief)}”", f"✓ {truth}")
+                show(f"### {headings.misconception}", f"✗ “{literal(belief)}”", f"✓ {truth}")
             else:
                 show("### Take note", truth)
         show(notes.listing())
@@ -128,10 +147,29 @@ class SourceTeacher:
         except ModelDownError:
             raise
         except ModelError:  # the source's own words make a lesson without the model's
-            return [Statement(passage.text, passage) for passage in excerpt]
+            return _quoted(excerpt)
         self.drafted += len(drafts)
         self.replaced += verdicts.count(False)
         return _mended(list(zip(drafts, grounds, verdicts, strict=True)), excerpt, keys)
+
+    async def _case(self, plan: LessonPlan, language: str, notes: Footnotes) -> str:
+        """A made-up situation, worked out by one of the lesson's rules; empty if none holds up."""
+        # The first two are left to the check, whose answers a worked case would give away.
+        for spot in [*plan.spots[2 : 2 + CASES_TRIED]] or plan.spots[-1:]:
+            prompt = render("worked_case", passage=spot.text, language=language)
+            try:
+                case = await self._model.typed(prompt, WorkedCase, tokens=170)
+                given = f"{spot.text} {case.situation}"
+                steps = [Claim(step, given) for step in sentences(case.answer)]
+                is_sound = steps and all(await self._verifier.each_follows(steps))
+                if is_sound and not await self._verifier.denies(case.situation, spot.text):
+                    setting = literal(f"{case.situation} {case.question}")
+                    return f"{setting}\n\n{literal(case.answer)} {notes.mark([spot.passage])}"
+            except ModelDownError:
+                raise
+            except ModelError:
+                continue
+        return ""
 
     async def _false_belief(self, pitfall: Sequence[Passage], language: str) -> str:
         """Empty unless the passage is seen to deny it, or a truth might be called a mistake."""
@@ -148,7 +186,7 @@ class SourceTeacher:
             return one_line(draft.belief)
         return ""
 
-    async def _bridge(self, unit: Unit, plan: LessonPlan, profile: Profile) -> str:
+    async def _bridge(self, unit: Unit, example: str, profile: Profile) -> str:
         """A question that ties the example to what the learner knows; empty if there is none."""
         if not profile.background:
             return ""
@@ -162,7 +200,7 @@ class SourceTeacher:
         prompt = render(
             "bridge",
             unit=unit.title,
-            example=shorten(_joined(plan.example), EXAMPLE_CHARACTERS),
+            example=shorten(example, EXAMPLE_CHARACTERS),
             background=profile.background,
             language=language_of(profile),
         )
@@ -174,6 +212,17 @@ class SourceTeacher:
 
 def _joined(passages: Sequence[Passage]) -> str:
     return " ".join(passage.text for passage in passages)
+
+
+def _quoted(excerpt: Sequence[Passage]) -> list[Statement]:
+    return [Statement(passage.text, passage) for passage in excerpt]
+
+
+def _can_be_retold(excerpt: Excerpt) -> bool:
+    """The verifier can't tell one formula from another, nor judge talk of a listing unseen."""
+    text = _joined(excerpt)
+    is_particular = any(signposts.is_particular(passage.text) for passage in excerpt)
+    return len(excerpt) > 1 and not FORMULA.search(text) and not is_particular
 
 
 def _nearest(draft: str, excerpt: Sequence[Passage]) -> Passage:
@@ -201,7 +250,7 @@ def _mended(
     A sentence is either retold or quoted, never both. What will be asked is never missing.
     """
     if not any(borne_out for _, _, borne_out in drafts):
-        return [Statement(passage.text, passage) for passage in excerpt]
+        return _quoted(excerpt)
     quoted = {ground for _, ground, borne_out in drafts if not borne_out}
     retold = {ground for _, ground, borne_out in drafts if borne_out}
     asked = {key.text for key in keys}
@@ -223,7 +272,12 @@ def _as_it_stands(example: Sequence[Passage], mark: str) -> str:
     blocks = []
     for is_code, run in groupby(example, lambda passage: passage.code):
         if not is_code:
-            blocks.append(literal(_joined(list(run))))
+            paragraphs: list[list[Passage]] = []
+            for passage in run:
+                if passage.opens or not paragraphs:
+                    paragraphs.append([])
+                paragraphs[-1].append(passage)
+            blocks += [literal(_joined(paragraph)) for paragraph in paragraphs]
             continue
         for listing in run:
             fence = fence_for(listing.text)

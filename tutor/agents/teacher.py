@@ -8,23 +8,13 @@ from pydantic import BaseModel
 from tutor.agents.planner import language_of
 from tutor.core.course.units import Freshness, Mark, Profile, Unit
 from tutor.core.language.caveats import caveated, until_first_claim
+from tutor.core.language.headings import headings_in
 from tutor.core.language.sentences import unrepeated
 from tutor.core.language.text import one_line
 from tutor.models.model import Model, OnText
 from tutor.models.prompt import Prompt, render
 
 Verify = Callable[[str], Awaitable[Mapping[str, str]]]  # from a text to its claims' marks
-HEADINGS = {
-    "English": ("The idea", "An example", "A common misconception"),
-    "Spanish": ("La idea", "Un ejemplo", "Un error frecuente"),
-    "French": ("L'idée", "Un exemple", "Une idée fausse courante"),
-    "German": ("Die Idee", "Ein Beispiel", "Ein häufiger Irrtum"),
-    "Italian": ("L'idea", "Un esempio", "Un errore comune"),
-    "Portuguese": ("A ideia", "Um exemplo", "Um erro comum"),
-    "Russian": ("Идея", "Пример", "Частое заблуждение"),
-    "Chinese": ("概念", "例子", "常见误解"),
-    "Japanese": ("考え方", "例", "よくある誤解"),
-}
 
 
 class Task(BaseModel):
@@ -111,7 +101,7 @@ class Teacher:
         ]
         text = ""
         for heading, tokens in zip(
-            HEADINGS.get(language, "123"), (words * 3, words * 4, 220), strict=True
+            headings_in(language)[:3], (words * 3, words * 4, 220), strict=True
         ):
             text += f"### {heading}\n\n"
 

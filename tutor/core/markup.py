@@ -4,6 +4,8 @@ import re
 
 from tutor.core.language.text import one_line, printable
 
+_LINK_OR_TAG = re.compile(r"\]\(|://|<[^<>]*>")
+
 
 def inert(text: str) -> str:
     """Markdown in which a page's words can make no link, image or tag."""
@@ -11,9 +13,16 @@ def inert(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """Markdown that shows a source's words as they are, its code spans as code."""
-    pieces = re.split(r"(`[^`]+`)", text)
-    return "".join(p if p[:1] == "`" == p[-1:] else inert(f".{p}.")[1:-1] for p in pieces)
+    """Markdown that shows a source's words as they are, with its code spans and formulas."""
+    pieces = re.split(r"(`[^`]+`|\$[^\s$`](?:[^$`\n]*[^\s$`])?\$)", text)
+    shown = []
+    for number, piece in enumerate(pieces):
+        is_set_apart = number % 2 == 1
+        if is_set_apart and (piece[0] == "`" or not _LINK_OR_TAG.search(piece)):
+            shown.append(piece)
+        else:  # the stops keep the spaces at its ends
+            shown.append(inert(f".{piece}.")[1:-1])
+    return "".join(shown)
 
 
 def fence_for(text: str) -> str:

@@ -8,6 +8,7 @@ sentence that it rests on. With none, it comes from the model's memory and is ma
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
@@ -149,7 +150,7 @@ class Examiner:
 
     async def _from_passages(self, brief: Brief) -> Exercise:
         subject = f"{brief.topic}: {brief.idea}"
-        for number, spot in enumerate(brief.spots[:SPOTS_TRIED]):
+        for number, spot in enumerate(await self._main_first(subject, brief.spots[:SPOTS_TRIED])):
             # A key in another language than its passage is harder to bear out. If that keeps
             # failing, a sound question in the source's language beats none.
             language = brief.language if number < SPOTS_TRIED / 2 else ""
@@ -162,6 +163,15 @@ class Examiner:
             if candidate and not self._noted(await self._weakness(candidate.question)):
                 return candidate.question
         raise _gave_up(brief)
+
+    async def _main_first(self, subject: str, spots: Sequence[Spot]) -> list[Spot]:
+        """Code can tell which sentences stand alone, but not which of them matters most."""
+        if len(spots) < 2:
+            return list(spots)
+        prompt = render("main_point", subject=subject, sentences=[s.passage.text for s in spots])
+        chances = await self._model.odds(prompt) or {}
+        by_spot = {spot: chances.get(letter, 0) for spot, letter in zip(spots, ascii_lowercase, strict=False)}
+        return sorted(spots, key=lambda spot: -by_spot[spot])
 
     async def _on_spot(
         self, subject: str, spot: Spot, avoid: Sequence[str], language: str = ""

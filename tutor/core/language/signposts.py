@@ -5,18 +5,20 @@ own, so a mistake here makes a lesson less well arranged, and never false.
 """
 
 import re
+from itertools import takewhile
 
 _ELSEWHERE = re.compile(
     r"""
       \b(fig(ure|\.)|table|exercise|chapter|appendix|section|slide|equation)s?\ [\dA-Z](?![a-z])
     | \b(this|next|last|that|previous|following|later|earlier|the)\ (figure|diagram|graph|chapter
-        |section|slide|module|tutorial|book|panel)s?\b
+        |section|slide|tutorial|book|panel)s?\b | \bthis\ module\b
     | \b(we|you|i)(['’]ll|\ will)\ (\w+\ )?(see|discuss|cover|look|talk|learn|show|explore|examine
         |explain|describe|return|focus|go)\b
     | \b(we|you)(['’]ve|\ have)?\ (already\ )?(saw|seen|discussed|covered|mentioned|talked
         |learned)\b
     | \b(discussed|described|covered|explained|mentioned|shown|introduced)\ (in|above|below|earlier
         |later|previously)\b
+    | \bas\ we\ shall\ see\b | \b(the|this|its)\ graph\b
     | ^\(?(see|visit|watch|click|read)\b | \[link\] | https?://
     """,
     re.I | re.X,
@@ -26,15 +28,32 @@ _AT_AN_EXAMPLE = re.compile(
       \blistings?\ \d | \b(this|that|the|our|previous|preceding|following|first|second|last)
         \ (\w+\ )?(example|listing|snippet|output|query|line)s?\b
     | \b(this|that|our|following|preceding)\ (code|program)\b
-    | \b(above|below|here|as\ follows|like\ (this|so)|let['’]s|let\ us)\b
+    | \b(above|below|here|as\ follows|like\ (this|so)|let['’]s|let\ us|as\ you\ can\ see)\b
+    | \bin\ (this|that|our)\ case\b
     | `[a-z]\d?`
     """,
     re.I | re.X,
 )
 _CAPTION = re.compile(r"(listing|figure|table|example)\ [\d.-]+[:.]|filename:", re.I)
 _OPENS_AN_EXAMPLE = re.compile(
-    r"\b(for (example|instance)|an example|suppose|imagine|consider|por ejemplo|par exemple"
-    r"|zum beispiel|per esempio|por exemplo|например)\b|例如|比如|例えば",
+    r"^(\w+,? ){0,2}?(for (example|instance)|(an|another|one) (\w+ )?example|suppose|imagine)\b"
+    r"|^(now,? )?consider\b|^(por ejemplo|par exemple|zum beispiel|per esempio|por exemplo"
+    r"|например)\b|例如|比如|例えば",
+    re.I,
+)
+_FIRST_PERSON = re.compile(r"\b(we|our|us)\b", re.I)
+_GENERAL = re.compile(r"(if|when|whenever|to|in general)\b|we (can|call|say)\b(?! see)", re.I)
+_PICTURE = re.compile(
+    r"\[link\]|\b(fig(ure|\.)|table) \d|\b(the|this|its) (figure|graph|diagram|panel)\b"
+    r"|\b(vertical|horizontal) axis\b|\b(shaded|dashed)\b|(?-i:\bpoint [A-Z]\b)",
+    re.I,
+)
+_ANNOUNCES = re.compile(
+    r"^(let['’]s|let us)\b|\b(as shown in|in) listing \d|^listing \d\S* \w", re.I
+)
+_POINTS_BACK = re.compile(
+    r"\b(this|these|those|such|also|another|other|again|additionally|in addition|either|former"
+    r"|latter|similarly|finally|first|second|third)\b|^(let|we)\b",
     re.I,
 )
 _DEFINES = re.compile(
@@ -60,13 +79,45 @@ def points_elsewhere(sentence: str) -> bool:
     return bool(_ELSEWHERE.search(sentence) or _CAPTION.match(sentence))
 
 
-def points_at_an_example(sentence: str) -> bool:
+def is_particular(sentence: str) -> bool:
     """Whether it only makes sense beside a listing or a worked case."""
-    return bool(_AT_AN_EXAMPLE.search(sentence)) or sentence.endswith((":", "："))
+    if _AT_AN_EXAMPLE.search(sentence) or sentence.endswith((":", "：", "?", "？")):
+        return True
+    # An author who says "we" of some code is telling what they did, and not how things are.
+    return "`" in sentence and bool(_FIRST_PERSON.search(sentence)) and not _GENERAL.match(sentence)
 
 
 def opens_an_example(sentence: str) -> bool:
     return bool(_OPENS_AN_EXAMPLE.search(sentence))
+
+
+def needs_a_picture(sentence: str) -> bool:
+    return bool(_PICTURE.search(sentence) or re.search(r"\b(graph|table)s?\b", sentence, re.I))
+
+
+def describes_a_picture(paragraph: str) -> bool:
+    """Whether it reads a figure out, so that none of it can be followed without one."""
+    return len(_PICTURE.findall(paragraph)) > 1
+
+
+def is_a_title(text: str) -> bool:
+    long_words = [word for word in text.split() if len(word) > 3]
+    return text[-1].isalpha() and all(word[0].isupper() for word in long_words)
+
+
+def leads_on(sentence: str) -> bool:
+    """Whether it announces a list or a listing."""
+    return sentence.endswith((":", "：")) or bool(_ANNOUNCES.search(sentence))
+
+
+def without_labels(trail: tuple[str, ...]) -> tuple[str, ...]:
+    """The headings, apart from those that only label an example or a stretch of a page."""
+    own = takewhile(lambda heading: not heads_an_example(heading), trail)
+    return tuple(heading for heading in own if not re.fullmatch(r"part \d+", heading))
+
+
+def heads_an_example(heading: str) -> bool:
+    return bool(re.fullmatch(r"(worked )?example( [\d.-]+)?|solution", heading, re.I))
 
 
 def defines(sentence: str) -> bool:
@@ -76,6 +127,12 @@ def defines(sentence: str) -> bool:
 def leans_back(sentence: str) -> bool:
     """Whether it opens with a word that needs the sentence before."""
     return bool(_LEANS_BACK.match(sentence))
+
+
+def needs_its_neighbours(sentence: str) -> bool:
+    """Whether any word of it points back, or ties it to the sentence before."""
+    sentence = re.sub(r"^(However|But|In fact),? ", "", sentence)  # which only stress it
+    return leans_back(sentence) or bool(_POINTS_BACK.search(sentence))
 
 
 def correction(sentence: str) -> int:

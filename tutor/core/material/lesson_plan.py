@@ -1,258 +1,245 @@
 """Which of a unit's passages serve as its idea, its worked example and its pitfall.
 
-Code makes this choice, and gives each passage one use at most, so that a lesson says nothing twice.
-The unit's questions are written on the same passages, so that nothing is asked that wasn't taught.
+A lesson follows its source from each heading on, for as long as the sitting allows. The author has
+defined terms before using them, and sentences picked from here and there lose that thread. Each
+passage has one use at most, so that a lesson says nothing twice. The unit's questions are written
+on the same passages, so that nothing is asked that wasn't taught.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 
 from tutor.core.language import signposts
 from tutor.core.language.askable import length, worth
+from tutor.core.language.sentences import FORMULA
 from tutor.core.language.words import stems
+from tutor.core.material.paragraphs import (
+    LEAST_CASE_WORDS,
+    LONGEST_LISTING,
+    Paragraph,
+    Role,
+    general_statements,
+    paragraphs_of,
+)
 from tutor.core.material.sections import Spot
 from tutor.core.passage import Passage
 
-Paragraph = tuple[Passage, ...]
+Excerpt = tuple[Passage, ...]
 
-IDEA_WORDS_A_MINUTE = 6  # of the sitting, on top of `LEAST_IDEA_WORDS`
-LEAST_IDEA_WORDS = 150
-EXCERPT_WORDS = 140  # retold in one go; a small model drops points from a longer one
-EXAMPLE_WORDS = 130  # of commentary
-LONGEST_LISTING = 24  # lines
-_DECLARED = re.compile(r"\b(?:let(?: mut)?|var|const|fn|def|class|func|function) +(\w+)|(\w+) = ")
+LEAST_WORDS, WORDS_A_MINUTE = 220, 10  # of a lesson; a minute is one of the sitting
+EXCERPT_WORDS = 130  # retold in one go; a small model drops points from a longer one
+LONGEST_CASE = 1300  # characters
+CONCRETE = 0.07  # figures and names for each word, in a paragraph that can serve as an example
+THEME_WORDS = 5
 
 
 @dataclass(frozen=True)
 class LessonPlan:
-    idea: tuple[Paragraph, ...]  # excerpts, in the source's order
+    idea: tuple[Excerpt, ...]  # in the source's order
     example: tuple[Passage, ...]  # prose and listings, shown as they stand
-    pitfall: Paragraph  # a sentence that sets a likely belief right, then any reason for it
-    spots: tuple[Spot, ...]  # sentences of the idea to ask about, the most central first
+    further: tuple[Excerpt, ...]  # what the source goes on to say after the example
+    pitfall: Excerpt  # a sentence that sets a likely belief right, then any reason for it
+    spots: tuple[Spot, ...]  # sentences of the lesson to ask about, the most central first
+
+    @property
+    def passages(self) -> list[Passage]:
+        """All that the lesson cites, in its order."""
+        parts = [*self.idea, self.example, *self.further, self.pitfall]
+        return [passage for part in parts for passage in part]
 
 
 def planned(
     title: str, passages: Sequence[Passage], minutes: int, *, again: bool = False
 ) -> LessonPlan:
-    """With `again`, the unit is being taught a second time and gets another example."""
-    paragraphs = _paragraphs(passages)
-    examples = _examples(title, paragraphs)
-    example = examples[min(again, len(examples) - 1)] if examples else ()
+    """With `again`, the unit is being taught a second time and gets another example if it can."""
+    every = paragraphs_of(passages)
+    theme = _Theme(title, every)
+    taught = _within(LEAST_WORDS + WORDS_A_MINUTE * minutes, title, every)
+    before, example, after = _around_example(taught, every, again=again)
 
-    general = _general(paragraphs)
-    rest = _without(general, example)
-    if not rest:  # too short a text to spare anything for an example
-        example, rest = (), general
+    general = general_statements(every)
+    shown = [passage for paragraph in (*before, *example, *after) for passage in paragraph.passages]
+    keys = theme.most_central([passage for passage in shown if passage in general])
+    if len(keys) < 2:  # the check needs two, so they are fetched from further on
+        late = theme.most_central([passage for passage in general if passage not in shown])
+        late = [passage for passage in late if not signposts.leans_back(passage.text)]
+        late = sorted(late[: 2 - len(keys)], key=lambda passage: passage.number)
+        after += [Paragraph((passage,)) for passage in late]
+        keys += late
 
-    keys = _key_sentences(title, rest)
-    pitfall = _pitfall(title, rest, spared=keys[:2])
-    budget = LEAST_IDEA_WORDS + IDEA_WORDS_A_MINUTE * minutes
-    idea = _excerpts(_within(budget, title, _without(rest, pitfall), keys[:2]))
-    spots = [_spot(key, excerpt) for key in keys for excerpt in idea if key in excerpt]
-    return LessonPlan(idea, example, pitfall, tuple(spots))
-
-
-def _paragraphs(passages: Sequence[Passage]) -> list[Paragraph]:
-    """A listing is a paragraph of its own. Captions and pointers to other pages are left out."""
-    found: list[list[Passage]] = []
-    for passage in passages:
-        if passage.opens or not found or found[-1][-1].code:
-            found.append([])
-        found[-1].append(passage)
-    kept = (
-        tuple(p for p in paragraph if p.code or not signposts.points_elsewhere(p.text))
-        for paragraph in found
-    )
-    return [paragraph for paragraph in kept if paragraph]
+    pitfall = _pitfall(theme, every, general, shown)
+    idea, further = _excerpts(before, pitfall), _excerpts(after, pitfall)
+    worked = tuple(p for paragraph in example for p in paragraph.passages if p not in pitfall)
+    parts = [*(paragraph.passages for paragraph in (*before, *example, *after)), pitfall]
+    spots = [_spot(key, next(part for part in parts if key in part)) for key in keys]
+    return LessonPlan(idea, worked, further, pitfall, tuple(spots))
 
 
-def _size(passages: Sequence[Passage]) -> int:
-    return sum(length(passage.text) for passage in passages)
+class _Theme:
+    """What a unit is about: its title's words, and those that its text keeps coming back to."""
+
+    def __init__(self, title: str, paragraphs: Sequence[Paragraph]) -> None:
+        prose = [p for paragraph in paragraphs for p in paragraph.passages if not p.code]
+        uses = Counter(stem for p in prose for stem in sorted(stems(p.text)) if len(stem) > 3)
+        self._title = stems(title)
+        self._recurring = {stem for stem, _ in uses.most_common(THEME_WORDS)}
+
+    def closeness(self, sentence: str) -> float:
+        """From 0 to 1."""
+        own = stems(sentence)
+        in_title = len(own & self._title) / min(max(len(self._title), 1), 2)
+        return 0.6 * min(in_title, 1) + 0.4 * min(len(own & self._recurring) / 2, 1)
+
+    def most_central(self, sentences: Sequence[Passage]) -> list[Passage]:
+        """Those that can be asked about: on the theme, explaining or defining, and early."""
+
+        def centrality(passage: Passage) -> float:
+            text = passage.text
+            score = min(worth(passage), 2) + 3 * self.closeness(text) + signposts.defines(text)
+            score -= 1.5 * signposts.needs_its_neighbours(text) + length(text) / 40
+            return score - 0.5 * sentences.index(passage) / len(sentences)
+
+        return sorted((p for p in sentences if worth(p)), key=centrality, reverse=True)
 
 
-def _without(paragraphs: Sequence[Paragraph], used: Sequence[Passage]) -> list[Paragraph]:
-    rest = (tuple(p for p in paragraph if p not in used) for paragraph in paragraphs)
-    return [paragraph for paragraph in rest if paragraph]
+# How much of the text is taught
 
 
-def _on_subject(title: str, text: str) -> float:
-    """The share of the title's words that the text has."""
-    wanted = stems(title)
-    return len(wanted & stems(text)) / max(len(wanted), 1)
+def _within(budget: int, title: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """The opening paragraphs under each heading. One that the title doesn't name gets fewer."""
+    runs = [list(run) for _, run in groupby(paragraphs, lambda paragraph: paragraph.headings)]
+    claims = []
+    for run in runs:
+        heading = stems(" ".join(run[0].headings[-1:]))
+        is_named = len(heading & stems(title)) > len(heading) / 2
+        claims.append(min(sum(p.words for p in run), budget) * (1 if is_named else 0.5))
+
+    taught: list[Paragraph] = []
+    for number, run in enumerate(runs):
+        left = budget - sum(paragraph.words for paragraph in taught)
+        taught += _opening(run, left * claims[number] / max(sum(claims[number:]), 1))
+    return taught
 
 
-# The idea
-
-
-def _general(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
-    """The sentences that hold without any listing or worked case in view."""
-    found = []
-    local_names: set[str] = set()
-    for paragraph in paragraphs:
-        if paragraph[0].code:
-            declared = _DECLARED.findall(paragraph[0].text)
-            local_names |= {name for pair in declared for name in pair if name}
-            continue
-        kept: list[Passage] = []
-        dropped_last = False
-        for passage in paragraph:
-            orphaned = dropped_last and signposts.leans_back(passage.text)
-            dropped_last = orphaned or not _is_general(passage.text, local_names)
-            if not dropped_last:
-                kept.append(passage)
-        if kept:
-            found.append(tuple(kept))
-    return found
-
-
-def _is_general(sentence: str, local_names: set[str]) -> bool:
-    is_fragment = length(sentence) < 4 or " | " in sentence
-    if is_fragment or sentence.endswith(("?", "？")) or signposts.points_at_an_example(sentence):
-        return False
-    in_code = " ".join(re.findall(r"`([^`]+)`", sentence))
-    return not local_names & set(re.findall(r"\w+", in_code))
-
-
-def _key_sentences(title: str, paragraphs: Sequence[Paragraph]) -> list[Passage]:
-    """The most central first: on the subject, explaining or defining, and early in the text."""
-    sentences = [passage for paragraph in paragraphs for passage in paragraph]
-
-    def centrality(passage: Passage) -> float:
-        text = passage.text
-        score = min(worth(passage), 2) + 3 * _on_subject(title, text) + signposts.defines(text)
-        score -= signposts.leans_back(text) + 2 * signposts.opens_an_example(text)
-        return score - sentences.index(passage) / len(sentences)
-
-    return sorted((p for p in sentences if worth(p)), key=centrality, reverse=True)
-
-
-def _within(
-    budget: int, title: str, paragraphs: Sequence[Paragraph], keys: Sequence[Passage]
-) -> list[Paragraph]:
-    """As many paragraphs as fit, in their order. Earlier ones define what later ones use."""
-
-    def claim(number: int) -> tuple[bool, float]:
-        paragraph = paragraphs[number]
-        needed = number == 0 or any(key in paragraph for key in keys)
-        text = " ".join(passage.text for passage in paragraph)
-        return needed, _on_subject(title, text) - 2 * number / len(paragraphs)
-
-    chosen = []
-    for number in sorted(range(len(paragraphs)), key=claim, reverse=True):
-        needed, _ = claim(number)
-        if needed or _size(paragraphs[number]) <= budget:
-            chosen.append(number)
-            budget -= _size(paragraphs[number])
-    return [paragraphs[number] for number in sorted(chosen)]
-
-
-def _excerpts(paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
-    """Short paragraphs joined, and long ones divided, to about `EXCERPT_WORDS` each."""
-    excerpts: list[list[Passage]] = []
-    for paragraph in paragraphs:
-        if not excerpts or _size([*excerpts[-1], *paragraph]) > EXCERPT_WORDS:
-            excerpts.append([])
-        for passage in paragraph:
-            if _size(excerpts[-1]) > EXCERPT_WORDS and not signposts.leans_back(passage.text):
-                excerpts.append([])
-            excerpts[-1].append(passage)
-    return tuple(tuple(excerpt) for excerpt in excerpts)
-
-
-def _spot(key: Passage, excerpt: Paragraph) -> Spot:
-    at = excerpt.index(key)
-    return Spot(key, excerpt[max(at - 2, 0) : at + 2])
-
-
-# The pitfall
-
-
-def _pitfall(title: str, paragraphs: Sequence[Paragraph], spared: Sequence[Passage]) -> Paragraph:
-    """Never the opening sentence or a `spared` one, which the idea can't do without."""
-    candidates = []
-    for paragraph in paragraphs:
-        for at, passage in enumerate(paragraph):
-            if passage in spared or passage is paragraphs[0][0] or not worth(passage):
-                continue
-            if strength := signposts.correction(passage.text):
-                strength -= signposts.leans_back(passage.text)
-                following = paragraph[at + 1 : at + 2]
-                reason = [p for p in following if signposts.leans_back(p.text) and p not in spared]
-                score = strength + 2 * _on_subject(title, passage.text)
-                candidates.append((score, (passage, *reason)))
-    return max(candidates, key=lambda pair: pair[0], default=(0, ()))[1]
+def _opening(run: Sequence[Paragraph], budget: float) -> list[Paragraph]:
+    """As much as fits. It never ends between a listing and the words on it."""
+    taken: list[Paragraph] = []
+    for paragraph in run:
+        is_listing = paragraph.role is Role.LISTING
+        if is_listing and len(paragraph.text.splitlines()) > LONGEST_LISTING:
+            break
+        is_owed = not taken or taken[-1].leads_on or taken[-1].role is Role.LISTING
+        if paragraph.role is Role.BOX:
+            continue  # one is chosen apart
+        if budget < paragraph.words / 2 and not (is_owed and budget > -EXCERPT_WORDS):
+            break
+        taken.append(paragraph)
+        budget -= paragraph.words
+    while taken and taken[-1].leads_on:
+        last = taken.pop()
+        if len(last.passages) > 1:
+            taken.append(replace(last, passages=last.passages[:-1]))
+    return taken
 
 
 # The example
 
 
-def _examples(title: str, paragraphs: Sequence[Paragraph]) -> list[tuple[Passage, ...]]:
-    """The best first. A listing beats prose, since it can be tried."""
-    listings = [
-        _around_listing(paragraphs, number)
-        for number, paragraph in enumerate(paragraphs)
-        if _is_short_listing(paragraph) and number > 0 and not paragraphs[number - 1][0].code
-    ]
-    found = listings or _worked_in_prose(paragraphs)
+def _around_example(
+    taught: list[Paragraph], every: Sequence[Paragraph], *, again: bool
+) -> tuple[list[Paragraph], list[Paragraph], list[Paragraph]]:
+    """What comes before the example, the example, and what comes after it."""
+    listings = [n for n, paragraph in enumerate(taught) if paragraph.role is Role.LISTING]
+    if listings:  # from the words that lead up to the first, to those that follow the last
+        start, end = max(listings[0] - 1, 0), listings[-1] + 2
+        before, example = taught[:start], taught[start:end]
+        *opening, lead = example[0].passages
+        if opening and not any(signposts.is_particular(passage.text) for passage in opening):
+            before, example[0] = [*before, Paragraph(tuple(opening))], Paragraph((lead,))
+        return before, example, taught[end:]
 
-    def merit(example: tuple[Passage, ...]) -> float:
-        commentary = [passage for passage in example if not passage.code]
-        text = " ".join(passage.text for passage in commentary)
-        explained = min(_size(commentary) / 70, 1)
-        # A later example often builds on an earlier one, which the learner won't see.
-        return 2 * explained + _on_subject(title, text) - found.index(example) / len(found)
-
-    return sorted(found, key=merit, reverse=True)
-
-
-def _is_short_listing(paragraph: Paragraph) -> bool:
-    return paragraph[0].code and paragraph[0].text.count("\n") < LONGEST_LISTING
-
-
-def _around_listing(paragraphs: Sequence[Paragraph], number: int) -> tuple[Passage, ...]:
-    """A listing with the words that lead up to it, what it prints, and the words that follow."""
-    example = [*paragraphs[number - 1][-2:], *paragraphs[number]]
-    words = 0
-    for paragraph in paragraphs[number + 1 :]:
-        if paragraph[0].trail != example[-1].trail:
-            break
-        if paragraph[0].code:
-            # Right after the listing, or after one sentence, a second one is its output.
-            if words > 35 or sum(p.code for p in example) > 1 or not _is_short_listing(paragraph):
-                break
-        elif words and words + _size(paragraph) > EXAMPLE_WORDS:
-            break
-        else:
-            words += _size(paragraph)
-        example += paragraph
-    while not example[-1].code and _leads_on(example[-1]):
-        example.pop()
-    return tuple(example)
+    candidates = _examples(every)
+    if not candidates:
+        return taught, [], []
+    example = candidates[min(again, len(candidates) - 1)]
+    rest = [paragraph for paragraph in taught if paragraph not in example]
+    place = sum(p.passages[0].number < example[0].passages[0].number for p in rest)
+    return rest[: max(place, 1)], example, rest[max(place, 1) :]
 
 
-def _leads_on(passage: Passage) -> bool:
-    """Whether it introduces a listing that would have to follow it."""
-    return passage.text.endswith((":", "："))
+def _examples(paragraphs: Sequence[Paragraph]) -> list[list[Paragraph]]:
+    """The best kind first: a listing can be tried, and a box was written to be worked through."""
+    listings = []
+    for at, paragraph in enumerate(paragraphs):
+        if at and paragraph.role is Role.LISTING:
+            listings.append(_opening(paragraphs[at - 1 :], EXCERPT_WORDS))
+    listings = [found for found in listings if any(p.role is Role.LISTING for p in found)]
+    short = [paragraph for paragraph in paragraphs if len(paragraph.text) <= LONGEST_CASE]
+    boxes = [[paragraph] for paragraph in short if paragraph.role is Role.BOX]
+    cases = [[paragraph] for paragraph in short if paragraph.role is Role.CASE]
+    concrete = [[paragraph] for paragraph in short[1:] if _is_concrete(paragraph)]
+    return listings[:1] or boxes or cases or concrete
 
 
-def _worked_in_prose(paragraphs: Sequence[Paragraph]) -> list[tuple[Passage, ...]]:
-    """From each sentence that opens an example to the end of its paragraph."""
-    found = []
+def _is_concrete(paragraph: Paragraph) -> bool:
+    """Where no example is announced, a paragraph that is rich in figures and names may be one."""
+    if paragraph.words < LEAST_CASE_WORDS or signposts.leans_back(paragraph.text):
+        return False
+    prose = FORMULA.sub("", paragraph.text)
+    particulars = set(re.findall(r"\b\d+|(?<=[a-z,] )[A-Z][a-z]+", prose))
+    return len(particulars) / (paragraph.words + 20) >= CONCRETE and not paragraph.leads_on
+
+
+# The pitfall
+
+
+def _pitfall(
+    theme: _Theme,
+    paragraphs: Sequence[Paragraph],
+    general: Sequence[Passage],
+    shown: Sequence[Passage],
+) -> Excerpt:
+    """A sentence that stands by itself, and that the rest of the lesson can do without."""
+    candidates = []
     for paragraph in paragraphs:
-        for at, passage in enumerate(paragraph):
-            if not passage.code and signposts.opens_an_example(passage.text):
-                found.append(paragraph[at:])
-                break
-    return found or _most_concrete(paragraphs[1:])
+        for at, passage in enumerate(paragraph.passages):
+            text = passage.text
+            if passage not in general or not worth(passage) or signposts.needs_its_neighbours(text):
+                continue
+            # What leans on it goes with it, or would be left hanging.
+            following = paragraph.passages[at + 1 :]
+            whole = (passage, *takewhile(lambda p: signposts.leans_back(p.text), following))
+            if len(whole) > 3 or any(p in shown[:1] or p not in general for p in whole):
+                continue
+            score = signposts.correction(text) + 4 * theme.closeness(text) - length(text) / 20
+            if passage not in shown:
+                score -= 2  # it may use a term that the lesson hasn't come to
+            elif len(following) >= len(whole):
+                score -= 1 + 2 * signposts.defines(text)  # it would leave a gap in mid-paragraph
+            candidates.append((score, whole))
+    return max(candidates, key=lambda pair: pair[0], default=(0, ()))[1]
 
 
-def _most_concrete(paragraphs: Sequence[Paragraph]) -> list[tuple[Passage, ...]]:
-    """Where no example is announced, the paragraph richest in figures and names serves as one."""
+def _excerpts(paragraphs: Sequence[Paragraph], used: Excerpt) -> tuple[Excerpt, ...]:
+    """Short paragraphs joined, and long ones divided, to about `EXCERPT_WORDS` each."""
+    excerpts: list[list[Passage]] = []
+    words = 0
+    for paragraph in paragraphs:
+        is_full = words + paragraph.words > EXCERPT_WORDS
+        for passage in (p for p in paragraph.passages if p not in used):
+            is_full = is_full or words > EXCERPT_WORDS
+            if not excerpts or (is_full and not signposts.leans_back(passage.text)):
+                excerpts.append([])
+                words = 0
+            is_full = False
+            excerpts[-1].append(passage)
+            words += length(passage.text)
+    return tuple(tuple(excerpt) for excerpt in excerpts)
 
-    def particulars(paragraph: Paragraph) -> float:
-        text = " ".join(passage.text for passage in paragraph)
-        return len(re.findall(r"\d+|(?<=[a-z,] )[A-Z]\w+", text)) / (length(text) + 20)
 
-    fitting = [p for p in paragraphs if not p[0].code and 25 <= _size(p) <= 1.5 * EXAMPLE_WORDS]
-    return sorted((p for p in fitting if particulars(p)), key=particulars, reverse=True)[:1]
+def _spot(key: Passage, excerpt: Excerpt) -> Spot:
+    at = excerpt.index(key)
+    return Spot(key, excerpt[max(at - 2, 0) : at + 2])

@@ -16,7 +16,9 @@ DEPTHS = (1, 2, 3, 4)  # how many headings it may take to tell a unit from the o
 UNIT_WORDS = 900  # a longer part is divided, if there is room
 ASIDE_WORDS = 250  # a shorter section of a long part goes with the unit before it
 _RECAP = re.compile(
-    r"[\d.\s]*(summary|glossary|cheat ?sheet|highlights|conclusions?|recap)$", re.IGNORECASE
+    r"[\d.\s]*((section |chapter )?summary|key (concepts|equations|points)( and summary)?"
+    r"|glossary|cheat ?sheet|highlights|conclusions?|recap)$",
+    re.IGNORECASE,
 )
 
 

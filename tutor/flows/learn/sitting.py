@@ -229,7 +229,7 @@ async def _wrap_up(course: Course, sitting: Sitting) -> None:
     if plan := course.lesson_plan(sitting.unit):
         desk.say(
             f"**To try, in 15 minutes or less:** write down this unit's main points from memory, "
-            f"then compare them with {plan.idea[0][0].citation}."
+            f"then compare them with {plan.passages[0].citation}."
         )
         return
     try:

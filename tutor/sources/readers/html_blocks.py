@@ -173,6 +173,8 @@ def _implied_heading(element: HtmlElement) -> Heading | None:
         return Heading("Learning objectives", depth=0)
     if kind == "exercise" and not element.xpath("ancestor::*[@data-type='example']"):
         return Heading("Exercises", depth=0)  # an example's exercise is worked, and so is taught
+    if kind == "example":
+        return Heading("Example", depth=0, anchor=element.get("id", ""))
     if element.tag == "dl":
         signature = element.find("dt[@id]")  # of a function or a class, in Sphinx
         if signature is not None and "sig" in classes(signature):

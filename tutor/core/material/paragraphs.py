@@ -1,0 +1,150 @@
+"""A unit's passages as paragraphs that can be read away from their page, each with its role."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import groupby
+
+from tutor.core.language import signposts
+from tutor.core.language.askable import length
+from tutor.core.passage import Passage
+
+LONGEST_LISTING = 30  # lines
+WORDS_A_LINE = 2  # what a line of code counts for, as reading
+LEAST_CASE_WORDS = 35  # a shorter example only names a case, and doesn't work through it
+_DECLARED = re.compile(r"\b(?:let(?: mut)?|var|const|fn|def|class|func|function) +(\w+)|(\w+) = ")
+
+
+class Role(Enum):
+    EXPOSITION = auto()
+    LISTING = auto()
+    CASE = auto()  # an example that is worked in prose
+    BOX = auto()  # a textbook's worked example, whole
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    passages: tuple[Passage, ...]
+    role: Role = Role.EXPOSITION
+
+    @property
+    def text(self) -> str:
+        return " ".join(passage.text for passage in self.passages)
+
+    @property
+    def words(self) -> int:
+        if self.role is Role.LISTING:
+            return WORDS_A_LINE * len(self.text.splitlines())
+        return length(self.text)
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return signposts.without_labels(self.passages[0].trail)
+
+    @property
+    def leads_on(self) -> bool:
+        """Whether it announces something that would have to follow it."""
+        return self.role is Role.EXPOSITION and signposts.leads_on(self.passages[-1].text)
+
+
+def paragraphs_of(passages: Sequence[Passage]) -> list[Paragraph]:
+    found: list[Paragraph] = []
+    for box, run in groupby(passages, _box_of):
+        if box:
+            found += _as_a_box(list(run))
+        else:
+            found += [piece for own in _as_written(list(run)) for piece in _readable(own)]
+    return _without_empty_promises(found)
+
+
+def general_statements(paragraphs: Sequence[Paragraph]) -> list[Passage]:
+    """The sentences that hold without any listing or worked case in view."""
+    found = []
+    local_names: set[str] = set()
+    for paragraph in paragraphs:
+        if paragraph.role is Role.LISTING:
+            local_names |= {name for pair in _DECLARED.findall(paragraph.text) for name in pair}
+        if paragraph.role is not Role.EXPOSITION:
+            continue
+        in_a_case = dropped_last = False
+        for passage in paragraph.passages:
+            text = passage.text
+            in_a_case = in_a_case or signposts.opens_an_example(text)
+            names = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", text))))
+            is_particular = in_a_case or signposts.is_particular(text) or names & local_names
+            dropped_last = bool(is_particular) or (dropped_last and signposts.leans_back(text))
+            if not dropped_last:
+                found.append(passage)
+    return found
+
+
+def _box_of(passage: Passage) -> str:
+    """What tells one worked example from the next; empty outside them."""
+    if any(signposts.heads_an_example(heading) for heading in passage.trail):
+        return passage.link or "box"
+    return ""
+
+
+def _as_a_box(passages: Sequence[Passage]) -> list[Paragraph]:
+    """Nothing if it needs a figure or a table, since half an example misleads."""
+    for passage in passages:
+        if _is_a_row(passage) or signposts.needs_a_picture(passage.text):
+            return []
+    return [Paragraph(tuple(passages), Role.BOX)]
+
+
+def _is_a_row(passage: Passage) -> bool:
+    return not passage.code and " | " in passage.text
+
+
+def _as_written(passages: Sequence[Passage]) -> list[list[Passage]]:
+    """The source's own paragraphs. A listing is one by itself."""
+    found: list[list[Passage]] = []
+    for passage in passages:
+        if passage.opens or not found or found[-1][-1].code:
+            found.append([])
+        found[-1].append(passage)
+    return found
+
+
+def _readable(passages: Sequence[Passage]) -> Iterator[Paragraph]:
+    """Without its pointers to what a lesson doesn't show, and divided where a case begins."""
+    if passages[0].code:
+        yield Paragraph(tuple(passages), Role.LISTING)
+        return
+    if signposts.describes_a_picture(" ".join(passage.text for passage in passages)):
+        return
+
+    kept: list[Passage] = []
+    dropped_last = False
+    for passage in passages:
+        orphaned = dropped_last and signposts.leans_back(passage.text)
+        dropped_last = orphaned or _is_a_row(passage) or signposts.points_elsewhere(passage.text)
+        if not dropped_last:
+            kept.append(passage if kept else replace(passage, opens=True))
+    if not kept or (len(kept) == 1 and signposts.is_a_title(kept[0].text)):
+        return
+
+    for at, passage in enumerate(kept):
+        case = Paragraph(tuple(kept[at:]), Role.CASE)
+        is_worked = case.words >= LEAST_CASE_WORDS and not signposts.leads_on(kept[-1].text)
+        if signposts.opens_an_example(passage.text) and is_worked:
+            if at:
+                yield Paragraph(tuple(kept[:at]))
+            yield case
+            return
+    yield Paragraph(tuple(kept))
+
+
+def _without_empty_promises(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """A sentence that ends in a colon goes, if what it announced has gone."""
+    found = []
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=False):
+        last = paragraph.passages[-1]
+        is_kept = following is not None and following.passages[0].number <= last.number + 2
+        if is_kept or last.code or not last.text.endswith((":", "：")):
+            found.append(paragraph)
+        elif len(paragraph.passages) > 1:
+            found.append(replace(paragraph, passages=paragraph.passages[:-1]))
+    return found
