@@ -39,6 +39,16 @@ def folder(path):
     return path
 
 
+def web_page(title, headings=tuple(REASONS)):
+    """Long enough to count as a source on its title."""
+    body = ""
+    for heading in headings:
+        remarks = [f"What has {title} to say in lesson {n} of many?" for n in range(1, 12)]
+        paragraphs = "".join(f"<p>{text}</p>" for text in [*prose(heading), " ".join(remarks)])
+        body += f'<h2 id="{heading.lower()}">{heading}</h2>{paragraphs}'
+    return f"<html><title>{title}</title><body><main><h1>{title}</h1>{body}</main></body></html>"
+
+
 def skill(path, name="seamanship"):
     folder(path / "chapters")
     (path / "SKILL.md").write_text(

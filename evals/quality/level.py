@@ -1,33 +1,28 @@
 """Banks for the level quiz: what code can count, and a copy of each whose keys can be read."""
 
+import shutil
 import sys
 import tempfile
 from collections import Counter
-from datetime import date
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from evals import figures
 from evals.figures import Rate
+from evals.quality import open_web, teaching
 from evals.quality.bench import Bench
 from tutor.core.events import Event, Progress
 from tutor.core.exercise import Exercise
 from tutor.core.formats.attempts import QUIZ
 from tutor.core.formats.exams import BankEntry
 from tutor.core.formats.slugs import slug
-from tutor.flows.level.bank import Builder
+from tutor.flows.level.bank import Builder, TooFewThreadsError
 from tutor.flows.level.mission import Mission
-from tutor.flows.session.desk import Desk
 from tutor.flows.session.port import Absent
 from tutor.store.exams import LevelTopic
-from tutor.store.workspace import Workspace
 
-MISSIONS = {
-    "test": [
-        Mission("SQL", "write reports that combine and summarise several tables"),
-        Mission("cell biology", "follow a first-year university course"),
-    ],
-    "train": [Mission("git", "work on a shared repository without losing changes")],
-}
+EVERY = 3  # of the teaching eval's topics, so that the banks span its subjects
 
 
 class _Onlooker(Absent):
@@ -43,12 +38,16 @@ def _right_is_longest(exercise: Exercise) -> bool:
 async def run(bench: Bench, split: str, out: Path) -> str:
     items: list[BankEntry] = []
     out.mkdir(parents=True, exist_ok=True)
-    for mission in MISSIONS[split][: bench.size]:
-        with tempfile.TemporaryDirectory() as folder:
-            topic = LevelTopic(Workspace(Path(folder)), slug(mission.title))
-            desk = Desk(_Onlooker(), topic.workspace, date.today(), bench.team)
-            items += (await Builder(desk, topic, mission).build()).items
-            (out / f"bank-{topic.slug}.json").write_bytes(topic.exam_path(QUIZ).read_bytes())
+    with open_web.serving(bench.data.parent / "books") as web:
+        for row in teaching.topics(bench, split)[::EVERY]:
+            with tempfile.TemporaryDirectory() as folder:
+                desk = replace(teaching.desk_at(bench, web, Path(folder)), learner=_Onlooker())
+                topic = LevelTopic(desk.workspace, slug(row["topic"]))
+                with suppress(TooFewThreadsError):  # its questions are kept, and so are counted
+                    await Builder(desk, topic, Mission(row["topic"], row["goal"])).build()
+                if bank := topic.exam(QUIZ):
+                    items += bank.items
+                    shutil.copy(topic.exam_path(QUIZ), out / f"bank-{topic.slug}.json")
     rejected = Counter(bench.team.setter.rejections)
     longest = Rate.of(_right_is_longest(item.exercise) for item in items)
     places = Counter(item.exercise.right_option for item in items)

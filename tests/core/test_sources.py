@@ -43,17 +43,6 @@ def test_a_pages_words_can_forge_nothing_in_the_log_or_on_the_screen():
     assert "http://c.test" not in passage.quoted
 
 
-def test_the_makers_site_comes_first_and_then_the_newer():
-    urls = [
-        "https://blog.test/a",
-        "https://blog.test/b",
-        "https://other.test/docs",
-        "https://quill.io/",
-    ]
-    pages = [Page(url, "", "", date(2026 if url[-1] == "b" else 2020, 1, 1)) for url in urls]
-    assert [page.url for page in ranked(pages, "Quill")] == urls[::-1]
-
-
 @pytest.mark.parametrize("claim", ["Use version 4.", "Use `qm push`.", "Pass --persistent."])
 def test_a_near_match_in_a_figure_or_a_name_is_no_match(claim):
     passage = "Version 4.2 has qm publish, with --persist."

@@ -1,11 +1,13 @@
 import json
+import re
 import shutil
 
 import pytest
 
 from evals.__main__ import main
 from evals.figures import Rate
-from evals.quality import cases, rustc
+from evals.quality import cases, open_web, rustc
+from tests import materials
 from tests.scripted import Brain
 from tests.servers import provider, serving
 
@@ -49,12 +51,23 @@ def test_agreement_counts_against_the_labels_and_resumes_from_its_cache(run):
         ("strict", "lesson in view"),
         ("disputes", "pure insistence"),
         ("claims", "contradicted"),
-        ("teaching", "syllabi of 5 to 12 units"),
     ],
 )
 def test_each_eval_reports(run, name, expected):
     status, report = run(name, "-n", "3", "--split", "train")
     assert status == 0 and expected in report
+
+
+def test_the_teaching_eval_follows_each_citation_to_its_page(run, tmp_path, monkeypatch):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "books").mkdir()
+    (tmp_path / "site" / "errors.html").write_text(materials.web_page("Rust error handling"))
+    sites = {"manual": open_web.PageFolder(tmp_path / "site")}
+    monkeypatch.setattr(open_web, "sites_at_hand", lambda _: sites)
+    status, report = run("teaching", "-n", "1", "--split", "train")
+    assert status == 0
+    assert re.search(r"hold their words +\| ([1-9]\d*) of \1 ", report)
+    assert "Rests on: “" in (tmp_path / "out/evals/rust-error-handling.md").read_text()
 
 
 def test_topics_are_counted_by_label_and_judgement(run):

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from datetime import date
 
 import pytest
 from ddgs.engines.brave import Brave
@@ -11,6 +12,8 @@ from evals.quality import site
 from tests.conftest import TODAY
 from tests.servers import serving
 from tutor.core.errors import WebError
+from tutor.sources.finding import finder
+from tutor.sources.skim import Skim
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
 from tutor.sources.web.search import PublicEngines, SearXNG
@@ -51,18 +54,31 @@ def test_a_search_that_hangs_is_given_up(tmp_path):
     release = threading.Event()
     with serving(lambda _: release.wait() and (500, {}, b"")) as address:
         web = Web(SearXNG(address), Guard(), tmp_path, TODAY, seconds=0.05)
-        haul = asyncio.run(web.gather("knots"))
+        catch = asyncio.run(web.catch("knots"))
         release.set()
-    assert "in time" in haul.failure and not haul.pages
+    assert "in time" in catch.failures[0]
+    assert not catch.pages
 
 
 def test_a_page_is_cached_for_the_day(tmp_path):
     with site.serving(site.Site({"/knots": site.as_html("Knots", "A bowline makes a loop.")})) as s:
         web = Web(SearXNG(s.address), Guard(["127.0.0.1"]), tmp_path, TODAY, seconds=60)
-        (page,) = asyncio.run(web.gather("knots")).pages.values()
+        (page,) = asyncio.run(web.catch("knots")).pages.values()
         s.pages.clear()
-        assert asyncio.run(web.gather(addresses=[page.url])).pages == {page.url: page}
-    assert page.holds("A bowline makes a loop.") and not page.holds("A bowline slips.")
+        assert asyncio.run(web.catch(addresses=[page.address])).pages == {page.address: page}
+    assert "A bowline makes a loop." in page.text
+
+
+def test_the_makers_site_comes_first_and_then_the_newer():
+    urls = [
+        "https://blog.test/a",
+        "https://blog.test/b",
+        "https://other.test/docs",
+        "https://quill.io/",
+    ]
+    pages = [Skim(u, "", "", published=date(2026 if u[-1] == "b" else 2020, 1, 1)) for u in urls]
+    ranked = sorted(pages, key=lambda page: finder._rank(page, {"quill"}))
+    assert [page.address for page in ranked] == urls
 
 
 def test_an_engine_that_blocks_us_does_not_end_the_search(monkeypatch):

@@ -170,7 +170,10 @@ class Examiner:
             return list(spots)
         prompt = render("main_point", subject=subject, sentences=[s.passage.text for s in spots])
         chances = await self._model.odds(prompt) or {}
-        by_spot = {spot: chances.get(letter, 0) for spot, letter in zip(spots, ascii_lowercase, strict=False)}
+        by_spot = {
+            spot: chances.get(letter, 0)
+            for spot, letter in zip(spots, ascii_lowercase, strict=False)
+        }
         return sorted(spots, key=lambda spot: -by_spot[spot])
 
     async def _on_spot(

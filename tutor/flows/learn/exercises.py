@@ -30,6 +30,7 @@ from tutor.flows.session.desk import Desk
 
 MATERIAL_CHARACTERS = 600
 DRAFTS = "drafts"  # the scratch file of drafts from memory that have yet to be vetted
+WRITTEN = "written"  # that of the unchecked keys as the tutor wrote them, by their question
 
 
 # What a question is to be about
@@ -218,12 +219,21 @@ async def settle_pass_question(course: Course, unit: Unit, material: str = "") -
 def _save_pass_question(course: Course, unit: Unit, question: Exercise) -> None:
     course.save(lambda log: _given(log, log.unit(unit.title), question, unit.question))
     _forget_draft(course, unit.question)
+    _note_as_written(course, question)
+
+
+def _note_as_written(course: Course, question: Exercise) -> None:
+    """So that a later check of the key can tell whether the learner has edited it."""
+    if question.unchecked:
+        written = course.topic.scratch(WRITTEN) | {question.text: question.rubric}
+        course.topic.keep_scratch(WRITTEN, written)
 
 
 async def settle_item_question(course: Course, item: ReviewItem) -> None:
     if job := owner_job(course, item):
         question = await course.desk.wait("Writing and vetting a question", job)
         course.save(lambda log: _given(log, log.item(item.label), question, item.question))
+        _note_as_written(course, question)
 
 
 async def write_turn_question(course: Course, turn: Turn) -> None:
@@ -244,6 +254,7 @@ async def write_turn_question(course: Course, turn: Turn) -> None:
 
     course.save(store)
     _forget_draft(course, draft)
+    _note_as_written(course, question)
 
 
 def _given(

@@ -83,6 +83,8 @@ async def _bearings(course: Course, index: Index, key: Exercise) -> list[Bearing
 
 
 def _author(course: Course, key: Exercise) -> Author:
+    if as_written := course.topic.scratch(exercises.WRITTEN).get(key.text):
+        return Author.TUTOR if as_written == list(key.rubric) else Author.LEARNER
     drafts = exercises.drafts(course)
     turns = [record.turn for record in course.topic.records()]
     asked = [t for t in turns if t.question and t.question.text == key.text]
@@ -93,8 +95,6 @@ def _author(course: Course, key: Exercise) -> Author:
     if any(rubric != key.rubric for rubric in earlier):
         return Author.LEARNER  # it has been edited since the tutor had it
     if key.text in drafts or any(turn.source is Origin.FRESH for turn in asked):
-        return Author.TUTOR
-    if key.unchecked and asked:
         return Author.TUTOR
     if key.unchecked or key.passages:
         return Author.UNKNOWN

@@ -48,6 +48,10 @@ def _thread_ids(names: Sequence[str]) -> list[str]:
     return ids
 
 
+class TooFewThreadsError(ModelError):
+    """The bank is unfinished. What was written is kept for the next run."""
+
+
 class Builder:
     def __init__(self, desk: Desk, topic: LevelTopic, mission: Mission) -> None:
         self._desk, self._topic, self._mission = desk, topic, mission
@@ -73,7 +77,7 @@ class Builder:
         if len(self._bank.threads) < LEAST_THREADS:
             # These threads are forgotten, so that the next run tries others.
             self._topic.keep_unfinished_bank(replace(self._so_far, threads=()))
-            raise ModelError(
+            raise TooFewThreadsError(
                 f"The model wrote sound questions for fewer than {LEAST_THREADS} threads. They "
                 "are kept. Run again for the rest, perhaps with a larger --model."
             )
