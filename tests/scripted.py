@@ -124,9 +124,6 @@ class Brain(ScriptedApi):
     def answer_from(self, text):
         return self.retell(text)
 
-    def main_point(self, text):
-        return "A"
-
     def worked_case(self, text):
         rule = sentences(re.search(r"Passage: (.*)", text)[1])[0]
         return {"situation": "Suppose a rope is tied.", "question": "What then?", "answer": rule}

@@ -24,7 +24,7 @@ from tutor.core.language import signposts
 from tutor.core.language.askable import length
 from tutor.core.language.headings import headings_in
 from tutor.core.language.sentences import FORMULA, sentences
-from tutor.core.language.text import one_line, shorten
+from tutor.core.language.text import one_line
 from tutor.core.language.words import stems
 from tutor.core.markup import fence_for, literal
 from tutor.core.material.lesson_plan import Excerpt, LessonPlan
@@ -34,7 +34,6 @@ from tutor.models.prompt import Prompt, render
 
 TOKENS_A_WORD = 1.5  # of an excerpt, that its retelling may take
 CASES_TRIED = 2
-EXAMPLE_CHARACTERS = 350  # that the question on the learner's background is written from
 
 
 class Belief(BaseModel):
@@ -105,7 +104,7 @@ class SourceTeacher:
             example = await self._case(plan, language, notes)
         if example:
             show(f"### {headings.example}", example)
-            show(await self._bridge(unit, _joined(plan.example) or example, profile))
+            show(await self._bridge(unit, plan.spots[0].passage, profile))
         await retell(headings.further if plan.idea else headings.idea, plan.further)
         if plan.pitfall:
             belief = await self._false_belief(plan.pitfall, language)
@@ -186,8 +185,8 @@ class SourceTeacher:
             return one_line(draft.belief)
         return ""
 
-    async def _bridge(self, unit: Unit, example: str, profile: Profile) -> str:
-        """A question that ties the example to what the learner knows; empty if there is none."""
+    async def _bridge(self, unit: Unit, rule: Passage, profile: Profile) -> str:
+        """A question that carries the lesson over to what the learner knows; empty if there is none."""
         if not profile.background:
             return ""
 
@@ -200,7 +199,7 @@ class SourceTeacher:
         prompt = render(
             "bridge",
             unit=unit.title,
-            example=shorten(example, EXAMPLE_CHARACTERS),
+            rule=rule.text,
             background=profile.background,
             language=language_of(profile),
         )

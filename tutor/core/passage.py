@@ -50,9 +50,12 @@ class Passage:
             return f"{self.file} [{clock(self.second, hours=True)}]"
         if self.page is not None:
             return f"{self.file}, page {self.page}"
-        if self.heading in ("", self.file):
+        heading = self.heading
+        if self.link and is_stretch(heading):  # the page shows no such label
+            heading = self.trail[-2] if len(self.trail) > 1 else ""
+        if heading in ("", self.file):
             return self.file
-        return f"{self.file} › {self.heading}"
+        return f"{self.file} › {heading}"
 
     @property
     def citation(self) -> str:
@@ -66,3 +69,8 @@ class Passage:
     @property
     def quoted(self) -> str:
         return f"“{literal(self.text)}” ({self.citation})"
+
+
+def is_stretch(heading: str) -> bool:
+    """Whether it is no heading of the source's, but the label given to a part that has none."""
+    return bool(re.fullmatch(r"part \d+|from [\d:]+", heading))

@@ -8,7 +8,6 @@ sentence that it rests on. With none, it comes from the model's memory and is ma
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
@@ -35,7 +34,10 @@ from tutor.models.prompt import render
 
 ATTEMPTS = 3
 SPOTS_TRIED = 6
-ASIDE_ODDS = 24  # a small model leans to "no": at even odds it rejects half of the sound questions
+CANDIDATES = 3
+# A small model leans to "no", and doubts half of the sound questions. Yet a question whose key
+# is true but beside the point is seldom put above `PLAIN_FIT`.
+LEAST_FIT, PLAIN_FIT = 0.04, 0.85
 _ENGLISH = {"the", "of", "and", "to", "is", "that", "it", "with"}
 
 
@@ -149,8 +151,10 @@ class Examiner:
         return Exercise(text, tuple(rubric), unchecked=True)
 
     async def _from_passages(self, brief: Brief) -> Exercise:
+        """The first question that plainly asks for its key, or else the best of a few."""
         subject = f"{brief.topic}: {brief.idea}"
-        for number, spot in enumerate(await self._main_first(subject, brief.spots[:SPOTS_TRIED])):
+        fits: dict[Exercise, float] = {}
+        for number, spot in enumerate(brief.spots[:SPOTS_TRIED]):
             # A key in another language than its passage is harder to bear out. If that keeps
             # failing, a sound question in the source's language beats none.
             language = brief.language if number < SPOTS_TRIED / 2 else ""
@@ -160,21 +164,18 @@ class Examiner:
                 raise
             except ModelError:
                 continue
-            if candidate and not self._noted(await self._weakness(candidate.question)):
+            if candidate is None:
+                continue
+            fit = await self._fit(candidate.question)
+            if fit >= PLAIN_FIT:
                 return candidate.question
-        raise _gave_up(brief)
-
-    async def _main_first(self, subject: str, spots: Sequence[Spot]) -> list[Spot]:
-        """Code can tell which sentences stand alone, but not which of them matters most."""
-        if len(spots) < 2:
-            return list(spots)
-        prompt = render("main_point", subject=subject, sentences=[s.passage.text for s in spots])
-        chances = await self._model.odds(prompt) or {}
-        by_spot = {
-            spot: chances.get(letter, 0)
-            for spot, letter in zip(spots, ascii_lowercase, strict=False)
-        }
-        return sorted(spots, key=lambda spot: -by_spot[spot])
+            if fit >= LEAST_FIT:
+                fits[candidate.question] = fit
+            if len(fits) == CANDIDATES:
+                break
+        if not fits:
+            raise _gave_up(brief)
+        return max(fits, key=lambda question: fits[question])
 
     async def _on_spot(
         self, subject: str, spot: Spot, avoid: Sequence[str], language: str = ""
@@ -202,12 +203,19 @@ class Examiner:
             return None
         return Candidate(replace(question, passages=(spot.ground(question),)), draft.wrong_answer)
 
+    async def _fit(self, question: Exercise) -> float:
+        """The model's chance that the key is what the question asks for; 0 if it can be guessed."""
+        if is_yes_or_no(question.text):
+            return 0
+        prompt = render("asks_for", question=question.text, fact=question.model_answer)
+        chances = await self._model.odds(prompt) or {}
+        yes, no = chances.get("yes", 0), chances.get("no", 0)
+        return yes / (yes + no) if no else 1
+
     async def _weakness(self, question: Exercise) -> str | None:
         if is_yes_or_no(question.text):
             return "it can be guessed"
-        prompt = render("asks_for", question=question.text, fact=question.model_answer)
-        chances = await self._model.odds(prompt) or {}
-        if chances.get("no", 0) > ASIDE_ODDS * chances.get("yes", 0):
+        if await self._fit(question) < LEAST_FIT:
             return "it doesn't ask for its key"
         return None
 

@@ -7,6 +7,8 @@ own, so a mistake here makes a lesson less well arranged, and never false.
 import re
 from itertools import takewhile
 
+from tutor.core.passage import is_stretch
+
 _ELSEWHERE = re.compile(
     r"""
       \b(fig(ure|\.)|table|exercise|chapter|appendix|section|slide|equation)s?\ [\dA-Z](?![a-z])
@@ -27,7 +29,7 @@ _AT_AN_EXAMPLE = re.compile(
     r"""
       \blistings?\ \d | \b(this|that|the|our|previous|preceding|following|first|second|last)
         \ (\w+\ )?(example|listing|snippet|output|query|line)s?\b
-    | \b(this|that|our|following|preceding)\ (code|program)\b
+    | \b(this|that|our|following|preceding)\ (code|program|function|variable|call)\b
     | \b(above|below|here|as\ follows|like\ (this|so)|let['’]s|let\ us|as\ you\ can\ see)\b
     | \bin\ (this|that|our)\ case\b
     | `[a-z]\d?`
@@ -113,7 +115,7 @@ def leads_on(sentence: str) -> bool:
 def without_labels(trail: tuple[str, ...]) -> tuple[str, ...]:
     """The headings, apart from those that only label an example or a stretch of a page."""
     own = takewhile(lambda heading: not heads_an_example(heading), trail)
-    return tuple(heading for heading in own if not re.fullmatch(r"part \d+", heading))
+    return tuple(heading for heading in own if not is_stretch(heading))
 
 
 def heads_an_example(heading: str) -> bool:

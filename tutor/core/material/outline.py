@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 from tutor.core.course.syllabus_edits import MAX_TITLE, MAX_UNITS
 from tutor.core.course.units import LEAST_UNITS, MOST_UNITS
 from tutor.core.language.text import shorten
-from tutor.core.material.sections import Section, is_stretch
+from tutor.core.material.sections import Section
+from tutor.core.passage import is_stretch
 
 LEAST_ASKABLE = 3  # sentences, for a part to be a unit of its own
 DEPTHS = (1, 2, 3, 4)  # how many headings it may take to tell a unit from the others

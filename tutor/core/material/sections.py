@@ -1,7 +1,6 @@
 """The pieces that study material is seen in: sections, core ideas, and spots to ask about."""
 
 import math
-import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -63,8 +62,3 @@ class Spot:
             return len(answer & stems(line.text)), line == self.passage
 
         return max(self.around, key=fit)
-
-
-def is_stretch(heading: str) -> bool:
-    """Whether it is no heading of the source's, but the label given to a part that has none."""
-    return bool(re.fullmatch(r"part \d+|from [\d:]+", heading))

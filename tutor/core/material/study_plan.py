@@ -9,8 +9,8 @@ from tutor.core.language.askable import is_taught, length
 from tutor.core.language.text import counted
 from tutor.core.links import clock
 from tutor.core.markup import literal
-from tutor.core.material.sections import Idea, Section, is_stretch
-from tutor.core.passage import Passage
+from tutor.core.material.sections import Idea, Section
+from tutor.core.passage import Passage, is_stretch
 
 SITTING, QUIZ = 25, 5  # minutes, the second within the first
 WORDS_A_MINUTE = 130  # for study, which is slower than reading

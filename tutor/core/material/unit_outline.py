@@ -14,7 +14,8 @@ from tutor.core.language import askable, signposts
 from tutor.core.language.text import shorten
 from tutor.core.language.words import stems
 from tutor.core.material.outline import teaches
-from tutor.core.material.sections import Section, is_stretch
+from tutor.core.material.sections import Section
+from tutor.core.passage import is_stretch
 
 # Each unit's title, with the names of its sections. Units stand in the sources' order.
 Outline = dict[str, tuple[str, ...]]

@@ -17,8 +17,9 @@ from tutor.core.events import Error
 from tutor.core.formats import schema
 from tutor.core.formats.scratch import Replanning
 from tutor.core.material import outline, unit_outline
-from tutor.core.material.sections import Section, is_stretch
+from tutor.core.material.sections import Section
 from tutor.core.material.unit_outline import Outline
+from tutor.core.passage import is_stretch
 from tutor.core.reply import Command
 from tutor.flows.learn import exercises
 from tutor.flows.learn.course import Course

@@ -15,8 +15,7 @@ from tutor.core.formats.history import Record
 from tutor.core.formats.pending import AskedCard, Pending
 from tutor.core.grading import Grade, Verdict
 from tutor.core.markup import as_written, literal
-from tutor.core.material.sections import is_stretch
-from tutor.core.passage import Passage
+from tutor.core.passage import Passage, is_stretch
 from tutor.core.reply import Command, Reply
 from tutor.core.schedule import leitner
 from tutor.flows.learn import chat

@@ -17,8 +17,8 @@ from tutor.core.language.sentences import sentences
 from tutor.core.language.words import stems, words
 from tutor.core.markup import literal
 from tutor.core.material import outline
-from tutor.core.material.sections import Section, is_stretch
-from tutor.core.passage import Passage
+from tutor.core.material.sections import Section
+from tutor.core.passage import Passage, is_stretch
 from tutor.flows.material import lookup
 from tutor.flows.material.opening import Material
 from tutor.flows.session.desk import Desk

@@ -8,8 +8,7 @@ from tutor.core.formats.boxes import BoxedCard
 from tutor.core.language.askable import Angle, angle, tests_understanding
 from tutor.core.language.words import likeness
 from tutor.core.material.coverage import spread
-from tutor.core.material.sections import is_stretch
-from tutor.core.passage import Passage
+from tutor.core.passage import Passage, is_stretch
 from tutor.sources.index import Index
 
 TRIES = 10  # sentences, for one card
