@@ -113,8 +113,8 @@ class Brain(ScriptedApi):
 
     def choose_units(self, text):
         """All but the last, and in the wrong order."""
-        headings = text.partition("\n\n")[0].split("\n")[1:]
-        return {"units": headings[:-1][:12][::-1]}
+        headings = text.partition("\n\n")[0].split("\n")
+        return {"units": list(range(1, len(headings)))[:12][::-1]}
 
     def retell(self, text):
         """The first sentence in other words, and one that no source says."""

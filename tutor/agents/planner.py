@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import orjson
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
 from tutor.core.course import syllabus_edits
@@ -20,6 +20,7 @@ from tutor.models.prompt import render
 GOAL_CHARACTERS = 120
 MOST_OFFERED = 40  # headings to choose among; a local model reads slowly
 ALIKE = 0.75  # two headings that share this much of their words are one unit
+BASICS = 2  # units
 APPLIES = 3  # the edge from which a thread counts as known
 _ONLY_ENGLISH = {"the", "and", "with", "without", "how", "my", "of", "to", "what", "understand"}
 Title = Annotated[str, Field(max_length=syllabus_edits.MAX_TITLE)]
@@ -35,6 +36,10 @@ class Pace(BaseModel):
 
 class Syllabus(BaseModel):
     units: list[Title] = Field(min_length=LEAST_UNITS, max_length=MOST_UNITS - 1)
+
+
+class Picks(BaseModel):
+    units: list[int] = Field(min_length=LEAST_UNITS, max_length=MOST_UNITS)
 
 
 class Changed(BaseModel):
@@ -142,8 +147,6 @@ class Planner:
         if len(offered) <= LEAST_UNITS:
             return offered
 
-        heading_type: Any = Literal.__getitem__(tuple(offered))  # which the engine enforces
-        units = (list[heading_type], Field(min_length=LEAST_UNITS, max_length=MOST_UNITS))
         prompt = render(
             "choose_units",
             topic=topic,
@@ -152,12 +155,13 @@ class Planner:
             mastered=mastered,
             weak=weak,
         )
-        reply = await self._model.typed(prompt, create_model("Units", units=units), tokens=320)
-        chosen = set(reply.model_dump()["units"])
-        for heading in offered:  # it may have named one twice
-            if len(chosen) < LEAST_UNITS:
-                chosen.add(heading)
-        return [heading for heading in offered if heading in chosen]
+        reply = await self._model.typed(prompt, Picks, tokens=70)
+        # Whatever the goal, a beginner needs the source's opening, on which the rest builds.
+        basics = range(1, BASICS + 1) if profile.level in ("", "beginner") else range(0)
+        picked = [n for n in dict.fromkeys([*basics, *reply.units]) if 1 <= n <= len(offered)]
+        spare = [n for n in range(1, len(offered) + 1) if n not in picked]
+        picked += spare[: max(LEAST_UNITS - len(picked), 0)]
+        return [offered[number - 1] for number in sorted(picked[:MOST_UNITS])]
 
     async def change(self, topic: str, titles: Sequence[str], wish: str) -> list[str]:
         units = orjson.dumps({"units": titles}).decode()

@@ -88,7 +88,9 @@ class SourceTeacher:
                     prompt = render("retell", unit=unit.title, again=again, failed=failed, **values)
                 else:  # one conversation, so that the model knows what it has explained already
                     prompt = conversation.then(said, render("retell_more", **values))
-                if language == "English" and not _can_be_retold(excerpt):
+                # A local model is slow, so it retells the second while the first is being read.
+                is_awaited = self._model.local and not pieces and unit.mark is Mark.NEW
+                if language == "English" and (is_awaited or not _can_be_retold(excerpt)):
                     statements = _quoted(excerpt)
                 else:
                     statements = await self._retold(prompt, excerpt, keys)
@@ -186,7 +188,7 @@ class SourceTeacher:
         return ""
 
     async def _bridge(self, unit: Unit, rule: Passage, profile: Profile) -> str:
-        """A question that carries the lesson over to what the learner knows; empty if there is none."""
+        """A question that ties the lesson to what the learner knows; empty if there is none."""
         if not profile.background:
             return ""
 

@@ -64,7 +64,7 @@ _DEFINES = re.compile(
 )
 _LEANS_BACK = re.compile(
     r"\W*(this|that|these|those|it|they|he|she|such|instead|however|but|and|so|thus|also|then"
-    r"|therefore|otherwise|in (this|that) case)\b",
+    r"|therefore|otherwise|in (this|that) (case|situation))\b",
     re.I,
 )
 # How strongly each pattern suggests that a sentence is correcting a likely belief.

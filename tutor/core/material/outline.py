@@ -18,7 +18,7 @@ UNIT_WORDS = 900  # a longer part is divided, if there is room
 ASIDE_WORDS = 250  # a shorter section of a long part goes with the unit before it
 _RECAP = re.compile(
     r"[\d.\s]*((section |chapter )?summary|key (concepts|equations|points)( and summary)?"
-    r"|glossary|cheat ?sheet|highlights|conclusions?|recap)$",
+    r"|glossary|cheat ?sheet|highlights|conclusions?|recap|summing up.*)$",
     re.IGNORECASE,
 )
 

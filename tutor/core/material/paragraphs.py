@@ -53,8 +53,13 @@ def paragraphs_of(passages: Sequence[Passage]) -> list[Paragraph]:
     for box, run in groupby(passages, _box_of):
         if box:
             found += _as_a_box(list(run))
-        else:
-            found += [piece for own in _as_written(list(run)) for piece in _readable(own)]
+            continue
+        was_dropped = False
+        for own in _as_written(list(run)):
+            orphaned = was_dropped and not own[0].code and signposts.leans_back(own[0].text)
+            readable = [] if orphaned else list(_readable(own))
+            was_dropped = not readable and len(own) > 1  # one sentence is a caption or a pointer
+            found += readable
     return _without_empty_promises(found)
 
 
