@@ -13,6 +13,11 @@ from tutor.core.passage import Passage
 # The kinds. Each has a judge in `tutor.judges`.
 EXPLAIN = "explain"  # answered in the learner's own words
 CHOICE = "choice"  # answered with one of the options
+PREDICT = "predict"  # with what a program prints, or that it fails
+PROGRAM = "program"  # with source code
+NUMBER = "number"
+EXPRESSION = "expression"
+WORDING = "wording"  # with a word, form or sentence in a language being learned
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,14 @@ class Exercise:
     kind: str = EXPLAIN
     options: tuple[str, ...] = ()  # in the order in which they are shown
     explanation: str = ""  # shown once it has been answered
+    # Of the kinds that code judges, whose rubric is one item: the output, solution or value.
+    language: str = ""  # of programming, or the one being learned
+    code: str = ""  # shown under the text: the program to predict, or the code to start from
+    tests: str = ""  # that a program must pass
+    tolerance: str = ""  # of a number
+    form: str = ""  # that an expression must have, such as "factored"
+    # From which its maker can vary it without a model. Only that maker reads it.
+    pattern: str = ""
     # Not compared, so that finding a key's source doesn't make it another question.
     passages: tuple[Passage, ...] = field(default=(), compare=False, repr=False)
     # Whether a model wrote the key from memory, and no source has borne it out yet.

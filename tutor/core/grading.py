@@ -61,6 +61,8 @@ class Grade:
     remark: str = ""
     weakest: int = 0  # the criterion that a follow-up should ask about
     in_part: bool = False  # no criterion is met, but the answer goes some way towards one
+    feedback: str = ""  # in Markdown: the compiler's message, the failing case or the slip
+    read_as: str = ""  # how a formula was read, in TeX
 
     @property
     def verdict(self) -> Verdict:

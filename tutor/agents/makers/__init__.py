@@ -1,0 +1,11 @@
+"""Makers of exercises whose key is computed: by a compiler, by algebra, or from a source's words.
+
+A maker for a new subject is one file here that implements `maker.Maker`, and one line in `MAKERS`.
+"""
+
+from collections.abc import Callable
+
+from tutor.agents.makers.maker import Maker
+from tutor.models.model import Model
+
+MAKERS: tuple[Callable[[Model], Maker], ...] = ()
