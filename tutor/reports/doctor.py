@@ -18,6 +18,7 @@ from tutor.core.errors import TutorError
 from tutor.core.events import Event, Progress
 from tutor.core.exercise import Exercise
 from tutor.core.grading import Submission, Verdict
+from tutor.judges.code import sandbox, toolchains
 from tutor.models.embedded import native
 from tutor.models.embedded.cache import gigabytes
 from tutor.models.embedded.engine import cores
@@ -75,6 +76,7 @@ async def fetch(team: Team) -> None:
 async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Diagnosis]:
     """The machine, then the model, then the grader. It downloads nothing."""
     in_use = describe(team, cache_dir)
+    yield code_running()
     if in_use.engine:
         for diagnosis in _machine(cache_dir):
             yield diagnosis
@@ -86,6 +88,19 @@ async def examine(team: Team, cache_dir: Path) -> AsyncIterator[Diagnosis]:
     yield model
     if model.ok:
         yield await _grader(team)
+
+
+def code_running() -> Diagnosis:
+    """Never bad, since a course goes on without the exercises that can't be run."""
+    if reason := sandbox.why_not():
+        return Diagnosis(True, f"code: {reason}")
+    ready = [each for each in toolchains.TOOLCHAINS if toolchains.installed(each)]
+    missing = [each.tool for each in toolchains.TOOLCHAINS if each not in ready]
+    walls = f"in {sandbox.name()}" if sandbox.name() else "with no sandbox, as you allowed"
+    text = f"code: {', '.join(each.title for each in ready)} run {walls}"
+    if missing:
+        text += f". Not installed: {', '.join(missing)}"
+    return Diagnosis(True, text)
 
 
 def _machine(cache_dir: Path) -> Iterator[Diagnosis]:

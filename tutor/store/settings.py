@@ -134,6 +134,9 @@ class Settings:
     docs_dirs: Folders = ()
     local_docs: Switch = True  # whether documentation on this machine is looked for
 
+    # Exercises
+    run_unsandboxed: Switch = False  # whether code may run where there is no sandbox
+
     # Cards
     enabled: Switch = True  # whether cards may come unasked
     default_course: Annotated[str, Meta(description="a course's id")] = "en"

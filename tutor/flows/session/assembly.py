@@ -9,6 +9,7 @@ from tutor.agents.team import Team
 from tutor.core.events import Event
 from tutor.flows.session.desk import Desk
 from tutor.flows.session.port import Learner
+from tutor.judges.code import sandbox
 from tutor.sources.finding import Finder
 from tutor.sources.finding.places import SourcePlace
 from tutor.sources.finding.places.catalogue import PublishedManuals
@@ -31,6 +32,7 @@ def team_for(
     consent: Callable[[], Awaitable[bool]] | None = None,
 ) -> Team:
     """`tell` hears of downloads; `consent`, if given, is asked before one starts."""
+    sandbox.allow_unsandboxed(settings.run_unsandboxed and not settings.confined)
     return Team.named(
         settings.model,
         grader=settings.grader_model,
