@@ -1,7 +1,7 @@
 """What a conversation tells its learner. Every face shows these same events."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -34,6 +34,10 @@ class Ask:
     choices: tuple[str, ...] = ()
     units: tuple[str, ...] = ()  # the plan, at a syllabus ask
     stage: Stage | None = None
+    # At an ask for an answer:
+    exercise: str | None = None  # its kind
+    language: str | None = None  # of its program, or the one being learned
+    code: str | None = None  # that the learner's program starts from
 
     @property
     def is_of_a_question(self) -> bool:
@@ -48,7 +52,7 @@ class Ask:
         if self.is_of_a_question and self.id != earlier.id:
             return False
         # A reply is only good for what the learner was shown, and a file can be edited meanwhile.
-        return replace(earlier, id=self.id) == self
+        return (self.text, self.choices) == (earlier.text, earlier.choices)
 
 
 @dataclass(frozen=True)
@@ -79,13 +83,23 @@ class Graded:
     criteria: tuple[Criterion, ...]
     citation: str | None = None  # in Markdown
     passages: tuple[Quotation, ...] | None = None
+    feedback: str | None = None  # in Markdown: the compiler's message, the failing case or the slip
+    read_as: str | None = None  # how a formula was read, in TeX
 
     @classmethod
     def citing(cls, turn_id: str, grade: Grade, lines: Sequence[Passage]) -> "Graded":
         """The grade, with the words of the material that it rests on."""
         citation = "; ".join(dict.fromkeys(line.citation for line in lines))
         passages = tuple(Quotation(line.text, line.place, line.url) for line in lines)
-        return cls(turn_id, grade.verdict, grade.criteria, citation or None, passages or None)
+        return cls(
+            turn_id,
+            grade.verdict,
+            grade.criteria,
+            citation or None,
+            passages or None,
+            grade.feedback or None,
+            grade.read_as or None,
+        )
 
 
 @dataclass(frozen=True)

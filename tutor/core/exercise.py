@@ -18,6 +18,8 @@ PROGRAM = "program"  # with source code
 NUMBER = "number"
 EXPRESSION = "expression"
 WORDING = "wording"  # with a word, form or sentence in a language being learned
+COMPUTED = (PREDICT, PROGRAM, NUMBER, EXPRESSION, WORDING)  # whose key a maker worked out
+KINDS = (EXPLAIN, CHOICE, *COMPUTED)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,15 @@ class Exercise:
     ) -> "Exercise":
         """Multiple choice. Its key is the right option's text, which no reordering changes."""
         return cls(text, (options[right],), CHOICE, tuple(options), explanation)
+
+    @property
+    def is_computed(self) -> bool:
+        return self.kind in COMPUTED
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What tells it from another, whatever its key. Many programs share one question."""
+        return self.text, self.code
 
     @property
     def right_option(self) -> int:

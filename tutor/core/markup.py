@@ -23,7 +23,13 @@ def fence_for(text: str) -> str:
 
 def quoted(text: str) -> str:
     """Markdown that shows the text as it was typed."""
-    return f"{fence_for(text)}\n{printable(text)}\n{fence_for(text)}"
+    return fenced(text, "")
+
+
+def fenced(code: str, language: str) -> str:
+    """Markdown that shows code as it is, highlighted if `language` is a name."""
+    name = language if re.fullmatch(r"[\w+#-]+", language) else ""
+    return f"{fence_for(code)}{name}\n{printable(code)}\n{fence_for(code)}"
 
 
 def as_written(markdown: str) -> str:

@@ -32,7 +32,7 @@ class LogItems:
         if log.profile.paused:
             return
         subject = Subject(log.title or slug, slug, f"tutor quiz {slug}")
-        ungraded = [turn for turn in log.turns if not turn.verdict]
+        ungraded = [turn for turn in log.turns if turn.counts and not turn.verdict]
         items = doubles.distinct_items(log)
         for item, timing in zip(items, standing.timings(log, items, today), strict=True):
             turn = next((turn for turn in ungraded if picking.of_item(item).repeats(turn)), None)
@@ -64,16 +64,18 @@ class LogItems:
 
 
 def _weak(log: Log, title: str, graded: Sequence[Record]) -> list[Weak]:
-    answers: defaultdict[str, list[bool]] = defaultdict(list)  # whether right, by question
+    # Whether each answer was right: by its question or, for a variation, by its item's label.
+    answers: defaultdict[object, list[bool]] = defaultdict(list)
     for record in graded:
         if record.turn.question:
-            answers[record.turn.question.text].append(record.outcome == Verdict.RIGHT)
+            asked = record.turn.item if record.turn.varied else record.turn.question.identity
+            answers[asked].append(record.outcome == Verdict.RIGHT)
 
     weak = []
     for item in doubles.distinct_items(log):
         if not item.missed or item.passes >= ladder.MOST_PASSES:
             continue
-        own = answers[item.question.text] if item.question else []
+        own = answers[item.question.identity] + answers[item.label] if item.question else []
         if False in own:
             weak.append(Weak(item.label, title, misses=own.count(False), asked=len(own)))
         else:  # the history doesn't reach back to its miss, so its row is all there is to go by

@@ -21,7 +21,7 @@ def corrected(log: Log, record: Record) -> Record:
     unit = log.unit(turn.unit, turn.question) if turn.source is Origin.PASS else None
     for owner in (unit, recording.item_of(log, turn)):
         question = owner.question if owner else None
-        if question and question.text == turn.question.text and question != turn.question:
+        if question and question.identity == turn.question.identity and question != turn.question:
             before = record.before and replace(record.before, question=question)
             return replace(record, turn=replace(turn, question=question), before=before)
     return record
@@ -78,7 +78,7 @@ def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
         log = recording.scored(log, turn, day, Score(asked=-1))
 
     for unit in log.units:
-        if unit.question and turn.question and unit.question.text == turn.question.text:
+        if unit.question and turn.question and unit.question.identity == turn.question.identity:
             log = log.with_question(unit, None)
     alike = [other for other in log.turns if other.id == turn.id or other.question == turn.question]
     return log.without_turns(other for other in alike if not other.awaits_grade)

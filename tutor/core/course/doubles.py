@@ -35,10 +35,10 @@ def _as_one(rows: Sequence[ReviewItem]) -> ReviewItem:
 
 def _rows_by_item(items: Sequence[ReviewItem]) -> list[list[ReviewItem]]:
     """Rows are told apart as `Log.item` does it: by label and question, or else by label alone."""
-    groups: dict[tuple[str, str], list[ReviewItem]] = {}
-    first_question: dict[str, str] = {}
+    groups: dict[tuple[str, tuple[str, str] | None], list[ReviewItem]] = {}
+    first_question: dict[str, tuple[str, str] | None] = {}
     for item in items:
-        question = item.question.text if item.question else ""
+        question = item.question.identity if item.question else None
         first_question.setdefault(item.label, question)
         groups.setdefault((item.label, question or first_question[item.label]), []).append(item)
     return list(groups.values())

@@ -27,8 +27,9 @@ class Pick:
         return Turn(turn_id, sitting, step, self.source, self.unit, self.item, self.question)
 
     def repeats(self, other: "Pick | Turn") -> bool:
-        if self.question and other.question:
-            return self.question.text == other.question.text
+        is_a_variation = isinstance(other, Turn) and other.varied
+        if self.question and other.question and not is_a_variation:
+            return self.question.identity == other.question.identity
         return (self.source, self.item or self.unit) == (other.source, other.item or other.unit)
 
 

@@ -74,7 +74,12 @@ class Step(StrEnum):
     WARM_UP = "warm-up"
     LESSON = "lesson"
     CHECK = "check"
+    RECAP = "recap"  # in which what was missed in the sitting returns once
     QUIZ = "quiz"
+    PRACTICE = "practice"
+    CRAM = "cram"  # practice that changes no schedule
+    EXAM = "exam"
+    TASK = "task"  # the hands-on task, handed in
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,8 @@ class Origin(StrEnum):
     ITEM = "review item"
     PASS = "pass question"
     FRESH = "new question"
+    EXERCISE = "exercise"  # from a maker
+    RETRY = "second try"  # at an exercise that was just missed
 
 
 @dataclass(frozen=True)
@@ -116,6 +123,13 @@ class Turn:
     answered: date | None = None
     confidence: Confidence | None = None
     verdict: Verdict | None = None
+    varied: bool = False  # whether its question is a variation on its review item's
+
+    @property
+    def counts(self) -> bool:
+        """Whether its grade moves a score, a mark or a due date. The others only teach."""
+        only_teaches = self.step in (Step.RECAP, Step.CRAM, Step.TASK)
+        return not only_teaches and self.source is not Origin.RETRY
 
     @property
     def awaits_grade(self) -> bool:

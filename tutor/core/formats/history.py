@@ -7,8 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from tutor.core.course.units import Origin, ReviewItem, Step, Turn
-from tutor.core.exercise import Exercise
-from tutor.core.formats import schema
+from tutor.core.formats import exercise_details, schema
 from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
@@ -39,6 +38,8 @@ class _HistoryLine(msgspec.Struct, kw_only=True):
     question: str
     asked_as: str = ""
     rubric: tuple[str, ...]
+    exercise: dict[str, Any] = {}
+    varied: bool = False
     answer: str = ""
     follow_up: str = ""
     confidence: Confidence = Confidence.UNTAGGED
@@ -72,6 +73,8 @@ class Record:
             "question": turn.question.text,
             "asked_as": turn.wording,
             "rubric": turn.question.rubric,
+            "exercise": exercise_details.of(turn.question) or None,
+            "varied": turn.varied or None,
             "answer": turn.answer,
             "follow_up": turn.follow_up,
             "confidence": turn.confidence,
@@ -91,9 +94,9 @@ class Record:
         """None for a line that is damaged."""
         try:
             line = schema.checked(row, _HistoryLine, strict=False)
+            question = exercise_details.exercise_from(line.question, line.rubric, line.exercise)
         except ValueError:
             return None
-        question = Exercise(line.question, line.rubric)
         turn = Turn(
             id=line.id,
             sitting=line.sitting,
@@ -108,6 +111,7 @@ class Record:
             follow_up=line.follow_up,
             answered=line.date,
             confidence=line.confidence,
+            varied=line.varied,
         )
         before = None
         if line.before:

@@ -13,8 +13,7 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from tutor.core.course.units import Origin, Step, Turn
-from tutor.core.exercise import Exercise
-from tutor.core.formats import schema
+from tutor.core.formats import exercise_details, schema
 from tutor.core.formats.boxes import BoxedCard
 from tutor.core.grading import Confidence, Verdict
 
@@ -136,6 +135,7 @@ class _TurnRow(Struct, kw_only=True, omit_defaults=True):
     item: str
     question: str
     rubric: list[str]
+    exercise: dict[str, Any] = msgspec.field(default_factory=dict)
     hinted: bool = False
     answer: str | None = None
     follow_up: str = ""
@@ -158,6 +158,7 @@ class _TurnRow(Struct, kw_only=True, omit_defaults=True):
             item=turn.item,
             question=turn.asked.text,
             rubric=list(turn.asked.rubric),
+            exercise=exercise_details.of(turn.asked),
             hinted=turn.hinted,
             answer=turn.answer,
             follow_up=turn.follow_up,
@@ -175,7 +176,9 @@ class _TurnRow(Struct, kw_only=True, omit_defaults=True):
             source=Origin.ITEM,
             unit=self.topic,
             item=self.item,
-            question=Exercise(self.question, tuple(self.rubric)),
+            question=exercise_details.exercise_from(
+                self.question, tuple(self.rubric), self.exercise
+            ),
             hinted=self.hinted,
             answer=self.answer,
             follow_up=self.follow_up,

@@ -78,6 +78,15 @@ class MarkdownFile:
                 never_closed.add(closer)
         return hidden
 
+    def fence_at(self, n: int) -> range:
+        """The lines of the fenced code that opens on line `n`; empty if none does."""
+        opens = n in self.opaque and _FENCE.fullmatch(self.lines[n])
+        if opens and (closer := self._closer(n)):
+            for end in range(n + 1, len(self.lines)):
+                if re.fullmatch(closer, self.lines[end]):
+                    return range(n, end + 1)
+        return range(n, n)
+
     def _closer(self, n: int) -> str | None:
         """The pattern of the line that ends the block which line `n` opens, if it opens one."""
         line = self.lines[n]

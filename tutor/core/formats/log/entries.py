@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from tutor.core.exercise import Exercise
-from tutor.core.formats.log import grounds, memories
+from tutor.core.formats.log import exercise_lines, grounds, memories
 from tutor.core.formats.log.document import MarkdownFile, Problem, Splice
-from tutor.core.formats.log.fields import Keys, escape, live, read_rubric, unescape, write_question
+from tutor.core.formats.log.fields import Keys, escape, live, read_rubric, unescape, write_rubric
 from tutor.core.schedule.fsrs import Memory
 
 DETAILS = Keys("pass", "ask", "rubric", "unit", grounds.RESTS_ON, grounds.DRAWN_FROM)
@@ -24,10 +24,17 @@ class Entry:
     details: dict[str, str] = field(default_factory=dict)
     detail_lines: dict[str, int] = field(default_factory=dict)
     memory: Memory | None = None
+    exercise_lines: list[int] = field(default_factory=list)  # those with a label
+    exercise: Exercise | None = None  # what they hold
 
     @property
     def memory_line(self) -> int | None:
         return self.detail_lines.get(memories.KEY)
+
+    @property
+    def is_damaged(self) -> bool:
+        """Whether it has an exercise that can't be read. Its question means nothing without."""
+        return bool(self.exercise_lines) and self.exercise is None
 
     @property
     def asked(self) -> str:
@@ -35,10 +42,13 @@ class Entry:
 
     @property
     def question(self) -> Exercise | None:
+        rests_on = self.details.get(grounds.RESTS_ON, "")
+        if self.exercise:
+            return grounds.read(self.exercise, rests_on)
         rubric = read_rubric(self.details.get("rubric", ""))
         if not self.asked or not rubric:
             return None
-        return grounds.read(Exercise(self.asked, rubric), self.details.get(grounds.RESTS_ON, ""))
+        return grounds.read(Exercise(self.asked, rubric), rests_on)
 
 
 def says_nothing(text: str) -> bool:
@@ -60,6 +70,11 @@ def read(document: MarkdownFile, section: str, problems: list[Problem]) -> list[
             _take_memory(entries[-1], n, text[opening.end() :], problems)
             last_key = ""
             continue
+        if nested and _is_of_an_exercise(entries[-1], line):
+            entries[-1].exercise_lines.append(n)
+            entries[-1].end = document.fence_at(n + 1).stop
+            last_key = ""
+            continue
         if row and not is_detail and not nested:
             body = row[3] if "~~" not in row[1] else "~~" + row[3]
             number = int(row[2]) if row[2] else None
@@ -67,7 +82,8 @@ def read(document: MarkdownFile, section: str, problems: list[Problem]) -> list[
             depth, last_key = indent, ""
         elif entries and (is_detail or nested):
             entry = entries[-1]
-            entry.end = n + 1
+            # The code under a struck label stays with it.
+            entry.end = n + 1 if text.strip() else document.fence_at(n + 1).stop
             if not is_detail and text.strip() and not _continue(entry, last_key, text):
                 problems.append(Problem(n + 1, "not a question or a rubric; kept as your note"))
                 continue
@@ -79,9 +95,28 @@ def read(document: MarkdownFile, section: str, problems: list[Problem]) -> list[
             continue
         if "pass" in details or "ask" in details:  # a passage above it is an earlier question's
             entries[-1].details.pop(grounds.RESTS_ON, None)
+            entries[-1].exercise_lines.clear()
         for key, value in details.items():
             entries[-1].details[key], entries[-1].detail_lines[key], last_key = value, n, key
+    for entry in entries:
+        if entry.text and entry.exercise_lines:
+            _take_exercise(document, entry, problems)
     return entries
+
+
+def _is_of_an_exercise(entry: Entry, line: str) -> bool:
+    """Under a question that has its rubric, such a line is a note of the learner's."""
+    if entry.exercise_lines:
+        return bool(exercise_lines.label_of(line))
+    lacks_a_key = bool(entry.asked) and not entry.details.get("rubric")
+    return lacks_a_key and bool(exercise_lines.OPENING.fullmatch(line))
+
+
+def _take_exercise(document: MarkdownFile, entry: Entry, problems: list[Problem]) -> None:
+    try:
+        entry.exercise = exercise_lines.read(document, entry.asked, entry.exercise_lines)
+    except ValueError as error:
+        problems.append(Problem(entry.exercise_lines[0] + 1, f"{error}; it is not asked"))
 
 
 def _take_memory(entry: Entry, n: int, text: str, problems: list[Problem]) -> None:
@@ -118,10 +153,14 @@ def under(bullet: str, text: str) -> str:
 
 def question_lines(bullet: str, key: str, question: Exercise, unit: str = "") -> list[str]:
     """A question with its rubric, and then what its key rests on."""
-    line = write_question(key, question)
+    first = f"{key}: {escape(question.text)}"
+    details = exercise_lines.write(question)
+    if not details:
+        first += f" · rubric: {write_rubric(question.rubric)}"
     if unit:
-        line += f" · unit: {escape(unit)}"
-    return [under(bullet, line), *_grounds_lines(bullet, question)]
+        first += f" · unit: {escape(unit)}"
+    lines = [under(bullet, line) if line else "" for line in [first, *details]]
+    return lines + _grounds_lines(bullet, question)
 
 
 def _grounds_lines(bullet: str, question: Exercise) -> list[str]:
@@ -154,7 +193,7 @@ def struck(line: str) -> str:
 
 def strike(document: MarkdownFile, entry: Entry) -> list[Splice]:
     """Strike a row and its question, leaving the learner's notes under it as they are."""
-    lines = sorted({entry.start, *entry.detail_lines.values()})
+    lines = sorted({entry.start, *entry.detail_lines.values(), *entry.exercise_lines})
     return [Splice(n, n + 1, [struck(document.lines[n])]) for n in lines]
 
 

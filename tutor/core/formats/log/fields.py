@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
-from tutor.core.exercise import Exercise
 from tutor.core.language.text import printable
 
 DATE = r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}"
@@ -12,7 +11,7 @@ SEPARATORS = " \t\xa0·•|,;—–-"
 _ESCAPED = r"[\\;~:<|`]"
 _KEYS = (
     r"goal|level|background|length|freshness|language|strict|status|material|pass|ask|rubric|unit"
-    r"|scheduler|rests on|drawn from"
+    r"|scheduler|deadline|rests on|drawn from"
 )
 _STRUCK = re.compile(r"\\.|`[^`]*`|(~~.*?~~|<!--.*?-->)")
 
@@ -85,7 +84,3 @@ def read_rubric(text: str) -> tuple[str, ...]:
 
 def write_rubric(rubric: Iterable[str]) -> str:
     return "; ".join(escape(criterion).replace(";", r"\;") for criterion in rubric)
-
-
-def write_question(key: str, question: Exercise) -> str:
-    return f"{key}: {escape(question.text)} · rubric: {write_rubric(question.rubric)}"

@@ -128,7 +128,9 @@ class Log:
 
     def own_question(self, owner: Unit | ReviewItem) -> str:
         """A question that the learner wrote, even if it has no rubric yet."""
-        return "" if owner in self._implied else self._entry(owner).asked
+        if owner in self._implied or self._entry(owner).is_damaged:
+            return ""
+        return self._entry(owner).asked
 
     def marked(self, unit: Unit, mark: Mark) -> "Log":
         if unit.mark is mark:
@@ -329,4 +331,4 @@ class Log:
 
 
 def _same(first: Exercise | None, second: Exercise | None) -> bool:
-    return first is not None and second is not None and first.text == second.text
+    return first is not None and second is not None and first.identity == second.identity

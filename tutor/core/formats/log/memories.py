@@ -49,7 +49,7 @@ def returning(unit: Unit, passed: date | None) -> ReviewItem:
 
 def stands_for(item: ReviewItem, unit: Unit) -> bool:
     """Whether the item is the unit's own review: by its question, or else by its label."""
-    if item.question and unit.question and item.question.text == unit.question.text:
+    if item.question and unit.question and item.question.identity == unit.question.identity:
         return True
     return item.label in (unit.title, _label(unit))
 

@@ -1,23 +1,20 @@
 """The log's `## In progress` section: the open sitting, its questions and the verbatim answers."""
 
-import json
 import re
 from dataclasses import dataclass, field, replace
 
 from tutor.core.course.units import Origin, Sitting, Step, Turn
 from tutor.core.exercise import Exercise
-from tutor.core.formats.log import grounds
+from tutor.core.formats.log import exercise_lines, grounds, verbatim
 from tutor.core.formats.log.document import MarkdownFile, Problem
 from tutor.core.formats.log.fields import escape, read_date, read_rubric, unescape, write_rubric
 from tutor.core.grading import Confidence, Verdict
-from tutor.core.language.text import UNPRINTABLE
-from tutor.core.markup import fence_for
 
 SECTION = "In progress"
 _INDENT = "  "
 _SITTING = re.compile(r"Sitting (\d{1,9}) · (\S+) · step: (\S+)(?: · unit: (.*))?")
-_SITTING_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK)
-_TURN = re.compile(r"[-*+] +(\S+) of sitting (\d{1,9}) · ([a-z ]+) · id (\w+)")
+_SITTING_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK, Step.RECAP)
+_TURN = re.compile(r"[-*+] +(\S+) of sitting (\d{1,9}) · ([a-z ]+) · id ([\w-]+)")
 _FIELD = re.compile(r"\s+([a-z ]+):(.*)")
 
 
@@ -33,7 +30,8 @@ class _Draft:
     head: re.Match[str]
     lines: list[int]
     fields: dict[str, str] = field(default_factory=dict)
-    fenced: list[str] = field(default_factory=list)
+    answer_line: int | None = None
+    exercise_lines: list[int] = field(default_factory=list)
 
 
 def read(document: MarkdownFile, problems: list[Problem]) -> InProgress:
@@ -42,21 +40,25 @@ def read(document: MarkdownFile, problems: list[Problem]) -> InProgress:
     for n in (document.section(SECTION) or range(0))[1:]:
         line = document.lines[n]
         if n in document.opaque:
-            if drafts and drafts[-1].lines[-1] == n - 1 and _answer_goes_on(drafts[-1]):
-                drafts[-1].fenced.append(line)
-                drafts[-1].lines.append(n)
-        elif head := _TURN.fullmatch(line.rstrip()):
+            continue
+        if head := _TURN.fullmatch(line.rstrip()):
             drafts.append(_Draft(head, [n]))
+        elif drafts and exercise_lines.label_of(line):
+            drafts[-1].exercise_lines.append(n)
+            drafts[-1].lines += [n, *document.fence_at(n + 1)]
         elif drafts and (found := _FIELD.fullmatch(line)) and found[1] in _FIELDS:
             drafts[-1].fields[found[1]] = found[2].strip()
             drafts[-1].lines.append(n)
+            if found[1] == "answer" and not found[2].strip() and document.fence_at(n + 1):
+                drafts[-1].answer_line = n
+                drafts[-1].lines += document.fence_at(n + 1)
         elif sitting := _read_sitting(line):
             progress.sitting, progress.sitting_line = sitting, n
         elif line.strip():
             problems.append(Problem(n + 1, "not part of an open question; kept as it is"))
     for draft in drafts:
         try:
-            turn = _read_turn(draft)
+            turn = _read_turn(document, draft)
             if any(turn.id == other.id for other, _ in progress.turns):
                 turn = replace(turn, id=f"{turn.id}b{len(progress.turns)}")  # as after a merge
             progress.turns.append((turn, draft.lines))
@@ -66,14 +68,9 @@ def read(document: MarkdownFile, problems: list[Problem]) -> InProgress:
 
 
 _FIELDS = (
-    *("unit", "item", "question", "asked as", "rubric", grounds.RESTS_ON, "hinted"),
+    *("unit", "item", "question", "asked as", "rubric", grounds.RESTS_ON, "varied", "hinted"),
     *("answered", "answer", "follow up", "confidence", "verdict"),
 )
-
-
-def _answer_goes_on(draft: _Draft) -> bool:
-    closed = len(draft.fenced) > 1 and draft.fenced[-1].strip() == draft.fenced[0].strip()
-    return draft.fields.get("answer") == "" and not closed
 
 
 def _read_sitting(line: str) -> Sitting | None:
@@ -83,21 +80,28 @@ def _read_sitting(line: str) -> Sitting | None:
     return Sitting(int(found[1]), day, Step(found[3]), unescape(found[4] or ""))
 
 
-def _read_turn(draft: _Draft) -> Turn:
-    fields = draft.fields
-    rubric = read_rubric(fields.get("rubric", ""))
-    text = unescape(fields.get("question", ""))
-    answer = None
-    if draft.fenced:
-        indent = draft.fenced[0][: -len(draft.fenced[0].lstrip())]
-        answer = "\n".join(line.removeprefix(indent) for line in draft.fenced[1:-1])
-    elif typed := fields.get("answer"):
-        answer = _unquoted(typed)
-    if answer is not None and not (text and rubric):
-        raise ValueError("it has an answer, but no question or no rubric")
-    question = None
+def _read_question(document: MarkdownFile, draft: _Draft) -> Exercise | None:
+    text = unescape(draft.fields.get("question", ""))
+    rubric = read_rubric(draft.fields.get("rubric", ""))
     if text and rubric:
-        question = grounds.read(Exercise(text, rubric), fields.get(grounds.RESTS_ON, ""))
+        question = Exercise(text, rubric)
+    elif draft.exercise_lines:
+        question = exercise_lines.read(document, text, draft.exercise_lines)
+    else:
+        return None
+    return grounds.read(question, draft.fields.get(grounds.RESTS_ON, ""))
+
+
+def _read_turn(document: MarkdownFile, draft: _Draft) -> Turn:
+    fields = draft.fields
+    question = _read_question(document, draft)
+    answer = None
+    if draft.answer_line is not None:
+        answer = verbatim.read(document, draft.answer_line)
+    elif typed := fields.get("answer"):
+        answer = verbatim.from_json_string(typed)
+    if answer is not None and question is None:
+        raise ValueError("it has an answer, but no question or no rubric")
     return Turn(
         id=draft.head[4],
         sitting=int(draft.head[2]),
@@ -107,9 +111,10 @@ def _read_turn(draft: _Draft) -> Turn:
         item=unescape(fields.get("item", "")),
         question=question,
         wording=unescape(fields.get("asked as", "")),
+        varied=fields.get("varied") == "yes",
         hinted=fields.get("hinted") == "yes",
         answer=answer,
-        follow_up=_unquoted(fields.get("follow up", "")),
+        follow_up=verbatim.from_json_string(fields.get("follow up", "")),
         answered=read_date(fields.get("answered", "")),
         confidence=Confidence(fields["confidence"].lower()) if fields.get("confidence") else None,
         verdict=Verdict(fields["verdict"].lower()) if fields.get("verdict") else None,
@@ -122,39 +127,23 @@ def write_sitting(sitting: Sitting) -> str:
 
 
 def write_turn(turn: Turn) -> list[str]:
+    details = exercise_lines.write(turn.question) if turn.question else []
     fields = {
         "unit": escape(turn.unit),
         "item": escape(turn.item),
         "question": turn.question and escape(turn.question.text),
         "asked as": turn.wording and escape(turn.wording),
-        "rubric": turn.question and write_rubric(turn.question.rubric),
+        "rubric": turn.question and not details and write_rubric(turn.question.rubric),
         grounds.RESTS_ON: turn.question and grounds.write(turn.question),
+        "varied": turn.varied and "yes",
         "hinted": turn.hinted and "yes",
         "answered": turn.answered,
         "confidence": turn.confidence,
         "verdict": turn.verdict,
-        "follow up": turn.follow_up and _quoted(turn.follow_up),
+        "follow up": turn.follow_up and verbatim.as_json_string(turn.follow_up),
     }
-    lines = [f"{key}: {value}" for key, value in fields.items() if value]
+    lines = [f"{key}: {value}" for key, value in fields.items() if value] + details
     if turn.answer is not None:
-        lines += _write_answer(turn.answer)
+        lines += verbatim.write_block("answer", turn.answer)
     head = f"- {turn.step} of sitting {turn.sitting} · {turn.source} · id {turn.id}"
     return [head, *(_INDENT + line if line else "" for line in lines)]
-
-
-def _write_answer(answer: str) -> list[str]:
-    """In a fence that it can't close; or, if printing it could drive a terminal, as JSON."""
-    if UNPRINTABLE.search(answer):
-        return [f"answer: {_quoted(answer)}"]
-    fence = fence_for(answer)
-    return ["answer:", fence, *answer.split("\n"), fence]
-
-
-def _quoted(text: str) -> str:
-    """One line of JSON, with nothing in it that opens a comment."""
-    line = json.dumps(text, ensure_ascii=False).replace("<!--", "\\u003c!--")
-    return UNPRINTABLE.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
-
-
-def _unquoted(text: str) -> str:
-    return str(json.loads(text)) if text.startswith('"') else text

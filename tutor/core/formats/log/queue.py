@@ -26,7 +26,7 @@ def read(document: MarkdownFile, problems: list[Problem]) -> list[tuple[ReviewIt
     """Each item that is not retired, with the lines that it was read from."""
     items = []
     for entry in entries.read(document, SECTION, problems):
-        if entries.says_nothing(entry.text):
+        if entries.says_nothing(entry.text) or entry.is_damaged:
             continue
         try:
             if item := _read_row(entry):

@@ -1,0 +1,52 @@
+"""A labelled value that comes back exactly as it was, such as an answer or a program.
+
+It stands after its label, or under it in a fence that it can't close. If printing it could drive a
+terminal, it is written as a JSON string.
+"""
+
+import json
+import re
+
+from tutor.core.formats.log.document import MarkdownFile
+from tutor.core.language.text import UNPRINTABLE
+from tutor.core.markup import fence_for, fenced
+
+
+def write(label: str, value: str) -> list[str]:
+    """On the label's own line, if it can be read back from there."""
+    if "\n" in value:
+        return write_block(label, value)
+    is_plain = value == value.strip() and not re.search(r'^$|^"|~~|<!--', value)
+    if is_plain and not UNPRINTABLE.search(value):
+        return [f"{label}: {value}"]
+    return [f"{label}: {as_json_string(value)}"]
+
+
+def write_block(label: str, value: str, language: str = "") -> list[str]:
+    if UNPRINTABLE.search(value):
+        return [f"{label}: {as_json_string(value)}"]
+    opening = fenced(value, language).partition("\n")[0]
+    return [f"{label}:", opening, *value.split("\n"), fence_for(value)]
+
+
+def read(document: MarkdownFile, n: int) -> str:
+    """The value of the label on line `n`. Raises `ValueError` for a broken JSON string."""
+    after_label = document.lines[n].partition(":")[2].strip()
+    fence = document.fence_at(n + 1)
+    if after_label or not fence:
+        return from_json_string(after_label)
+    opening = document.lines[fence.start]
+    indent = opening.removesuffix(opening.lstrip())
+    return "\n".join(document.lines[inside].removeprefix(indent) for inside in fence[1:-1])
+
+
+def as_json_string(text: str) -> str:
+    """One line, with nothing in it that opens a comment or strikes text."""
+    line = json.dumps(text, ensure_ascii=False).replace("<!--", "\\u003c!--")
+    line = line.replace("~~", "~\\u007e")
+    return UNPRINTABLE.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
+
+
+def from_json_string(text: str) -> str:
+    """Text that is not in quotes stands for itself."""
+    return str(json.loads(text)) if text.startswith('"') else text
