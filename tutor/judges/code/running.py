@@ -3,6 +3,7 @@
 import asyncio
 import re
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
@@ -70,7 +71,7 @@ def excerpt(text: str) -> str:
 def why_not(language: str) -> str:
     """Why code in this language can't be run here, as a sentence; empty if it can."""
     try:
-        _ready(language)
+        _ready(toolchain_of(language))
     except CannotRunError as error:
         return str(error)
     return ""
@@ -89,16 +90,22 @@ async def run(language: str, source: str, *, times: int = 1) -> Outcome:
 
     Raises `CannotRunError` when there is no telling what the program does.
     """
+    return await run_with(toolchain_of(language), source, {}, times)
+
+
+async def run_with(
+    toolchain: Toolchain, source: str, beside: Mapping[str, str], times: int = 1
+) -> Outcome:
+    """As `run`, with commands of one's own, and other files beside the program."""
     if len(source.encode(errors="replace")) > MAX_SOURCE_BYTES:
         raise CannotRunError(f"A program can have {MAX_SOURCE_BYTES:,} bytes.")
     try:
-        return await asyncio.to_thread(_run, language, source, times)
+        return await asyncio.to_thread(_run, toolchain, {toolchain.file: source, **beside}, times)
     except OSError as error:
         raise CannotRunError(f"The program could not be set up to run: {error}.") from error
 
 
-def _ready(language: str) -> tuple[Toolchain, Installed]:
-    toolchain = toolchain_of(language)
+def _ready(toolchain: Toolchain) -> Installed:
     installed = toolchains.installed(toolchain)
     if installed is None:
         raise CannotRunError(
@@ -106,15 +113,16 @@ def _ready(language: str) -> tuple[Toolchain, Installed]:
         )
     if reason := sandbox.why_not():
         raise CannotRunError(reason)
-    return toolchain, installed
+    return installed
 
 
-def _run(language: str, source: str, times: int) -> Outcome:
-    toolchain, installed = _ready(language)
+def _run(toolchain: Toolchain, files: Mapping[str, str], times: int) -> Outcome:
+    installed = _ready(toolchain)
     with tempfile.TemporaryDirectory(prefix="tutor-", ignore_cleanup_errors=True) as private:
         folder = Path(private, "program")  # within one that no other user can enter
         folder.mkdir()
-        (folder / toolchain.file).write_bytes(source.encode(errors="replace") + b"\n")
+        for name, text in files.items():
+            (folder / name).write_bytes(text.encode(errors="replace") + b"\n")
         if toolchain is toolchains.SQL:
             (folder / "sql_shell.py").write_bytes(Path(sql_shell.__file__).read_bytes())
 

@@ -29,8 +29,6 @@ class Toolchain:
     environment: Mapping[str, str] = field(default_factory=dict)
     main: str = ""  # a pattern for the start of the entry point, if the language needs one
     frame: str = "{body}"  # a program around bare statements
-    say: str = ""  # a statement that prints `{text}`
-    asserts: str = ""  # what tests may take for granted
 
 
 _ISOLATED = (TOOL, "-I", "-S", "-B", "-u", "-X", "utf8")
@@ -53,7 +51,6 @@ RUST = Toolchain(
     home=("--print", "sysroot"),
     main=r"\bfn\s+main\s*\(",
     frame="fn main() {\n{body}\n}",
-    say='println!("{text}");',
 )
 PYTHON_3 = Toolchain(
     name="python",
@@ -63,7 +60,6 @@ PYTHON_3 = Toolchain(
     file="main.py",
     compile=(*_ISOLATED, "-c", _PYTHON_SYNTAX),
     run=(*_ISOLATED, "-c", _PYTHON_START),
-    say='print("{text}", file=__import__("sys").__stdout__)',
 )
 SQL = Toolchain(
     name="sql",
@@ -72,7 +68,6 @@ SQL = Toolchain(
     tool=PYTHON,
     file="main.sql",
     run=(*_ISOLATED, "sql_shell.py"),
-    say="SELECT '{text}';",
 )
 JAVASCRIPT = Toolchain(
     name="javascript",
@@ -83,8 +78,6 @@ JAVASCRIPT = Toolchain(
     compile=(TOOL, "--check", "main.js"),
     run=(TOOL, "main.js"),
     home=("-p", "path.resolve(process.execPath, '../..')"),
-    say=';process.once("beforeExit", () => console.log("{text}"));',
-    asserts=';globalThis.assert = console.assert = require("assert");',
 )
 C = Toolchain(
     name="c",
@@ -96,8 +89,6 @@ C = Toolchain(
     run=("./main",),
     main=r"\b(?:int|void)\s+main\s*\(",
     frame="#include <stdio.h>\n\nint main(void) {\n{body}\n}",
-    say='puts("{text}");',
-    asserts="#undef NDEBUG\n#include <assert.h>\n#include <stdio.h>\n#include <string.h>",
 )
 GO = Toolchain(
     name="go",
@@ -111,7 +102,6 @@ GO = Toolchain(
     environment={"CGO_ENABLED": "0", "GOTOOLCHAIN": "local", "GOMAXPROCS": "4", "TMPDIR": "."},
     main=r"\bfunc\s+main\s*\(",
     frame="func main() {\n{body}\n}",
-    say='println("{text}")',
 )
 TOOLCHAINS = (RUST, PYTHON_3, SQL, JAVASCRIPT, C, GO)
 

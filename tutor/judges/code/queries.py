@@ -1,0 +1,57 @@
+"""The rows of an SQL query, and whether their order is the query's or SQLite's accident."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tutor.judges.code.fragments import masked, statements, without_comments
+from tutor.judges.code.running import Ending, Outcome, run
+from tutor.judges.code.toolchains import SQL
+
+Row = tuple[str, ...]
+_BACKWARDS = "PRAGMA reverse_unordered_selects = ON;\n"
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    outcome: Outcome
+    is_ordered: bool
+
+    def has(self, rows: Sequence[Row]) -> bool:
+        own = rows_of(self.outcome.output)
+        return own == list(rows) if self.is_ordered else Counter(own) == Counter(rows)
+
+
+def cell(text: str) -> str:
+    """One spelling for a value: 2.0 is 2 to SQL, and sums differ in their last digits."""
+    if re.fullmatch(r"-?\d+\.\d+", text):
+        return f"{float(text):.12g}"
+    return text
+
+
+def rows_of(output: str) -> list[Row]:
+    return [tuple(map(cell, line.split(" | "))) for line in output.splitlines()]
+
+
+def script(sql: str) -> list[str]:
+    """Its statements, with no comments."""
+    return statements(without_comments(SQL, sql))
+
+
+async def result_of(sql: str) -> QueryResult:
+    """It is run twice, once with every table read backwards, to see what depends on that."""
+    forwards = await run(SQL.name, sql)
+    if forwards.ending is not Ending.RAN:
+        return QueryResult(forwards, is_ordered=False)
+    backwards = await run(SQL.name, _BACKWARDS + sql)
+    varies = Counter(rows_of(forwards.output)) != Counter(rows_of(backwards.output))
+    is_ordered = _asks_for_order(sql) and forwards.output == backwards.output
+    return QueryResult(replace(forwards, varies=varies), is_ordered)
+
+
+def _asks_for_order(sql: str) -> bool:
+    outermost = masked(SQL, "".join(script(sql)[-1:]))
+    while (outer := re.sub(r"\([^()]*\)", "", outermost)) != outermost:
+        outermost = outer
+    return bool(re.search(r"\border\s+by\b", outermost, re.IGNORECASE))
