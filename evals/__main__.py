@@ -10,6 +10,7 @@ from evals.quality import (
     agreement,
     claims,
     disputes,
+    exercises,
     explain,
     fit,
     hard,
@@ -18,6 +19,7 @@ from evals.quality import (
     pace,
     study,
     teaching,
+    tracing,
 )
 from evals.quality.bench import Bench
 from evals.quality.memo import Memo, remembering
@@ -34,6 +36,8 @@ EVALS = (
     "strict",
     "disputes",
     "teaching",
+    "exercises",
+    "tracing",
     "study",
     "explain",
     "level",
@@ -75,6 +79,8 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "strict": lambda: hard.strict(bench, given.split),
         "disputes": lambda: disputes.run(bench, given.split),
         "teaching": lambda: teaching.run(bench, given.split, given.out),
+        "exercises": lambda: exercises.run(bench, given.split, given.out),
+        "tracing": lambda: tracing.run(bench),
         "study": lambda: study.run(bench, given.split, given.out),
         "explain": lambda: explain.run(bench, given.split),
         "level": lambda: level.run(bench, given.split, given.out),

@@ -1,13 +1,14 @@
+import asyncio
 import json
-import shutil
 
 import pytest
 
 from evals.__main__ import main
 from evals.figures import Rate
-from evals.quality import cases, rustc
+from evals.quality import cases, tracing
 from tests.scripted import Brain
 from tests.servers import provider, serving
+from tests.toolchain import need
 
 ANSWERS = {"alpha beta": "right", "alpha": "partial", "omega": "wrong", "beta, alpha": "wrong"}
 
@@ -81,13 +82,9 @@ def test_a_sample_is_seeded_and_the_hard_sets_share_no_question():
     assert set(cases.sample(test, 9, 1)) < set(cases.sample(test, 20, 1))
 
 
-@pytest.mark.real_model
-@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
-@pytest.mark.parametrize(
-    ("last", "holds"),
-    [("drop(b);", True), ("drop(a);", False), ("drop(a); // error", True), ("b; // error", False)],
-)
-def test_rustc_checks_a_lessons_claim(monkeypatch, last, holds):
-    monkeypatch.undo()  # rustup needs the real home
-    (claim,) = rustc.claims(f"```rust\nlet a = String::new();\nlet b = a;\n{last}\n```")
-    assert claim.holds == holds
+@pytest.mark.toolchain
+@pytest.mark.shared
+def test_every_tracing_key_agrees_with_the_judge(shared):
+    need("rust")
+    counts = asyncio.run(tracing.agreement(shared / "rust-quizzes", None))
+    assert list(counts.values()) == [[True] * 17, [True] * 17, [True] * 10]

@@ -5,7 +5,8 @@ A maker for a new subject is one file here that implements `maker.Maker`, and on
 
 from collections.abc import Callable
 
+from tutor.agents.makers.code.maker import CodeMaker
 from tutor.agents.makers.maker import Maker
 from tutor.models.model import Model
 
-MAKERS: tuple[Callable[[Model], Maker], ...] = ()
+MAKERS: tuple[Callable[[Model], Maker], ...] = (CodeMaker,)

@@ -31,7 +31,7 @@ _TOO_LONG = f"A prediction can have {MAX_PREDICTION_CHARACTERS:,} characters."
 _HOW = "Give only what it prints, in quotes or a fence, or say `doesn't compile` or `crashes`."
 _HOW_IN_SQL = "Give only the rows, as in `Ada, 3; Bo, NULL`, or say `no rows` or `error`."
 # Words that a program prints without having them in its text.
-_VALUES = frozenset({"true", "false", "none", "null", "nil", "nan", "undefined", "some", "ok"})
+PLAIN_VALUES = frozenset({"true", "false", "none", "null", "nil", "nan", "undefined", "some", "ok"})
 _OF_FAILURE = re.compile(r"compil|panic|error|fail|crash|exception", re.IGNORECASE)
 _MACHINE_FAULT = re.compile(
     r"^(ModuleNotFoundError|EOFError|Error: Cannot find module)|Network is unreachable"
@@ -158,7 +158,7 @@ def _strange_words(prediction: Prediction, code: str) -> list[str]:
     if prediction.is_verbatim:
         return []
     known = code.casefold()
-    own = set(_words(code)) | _VALUES
+    own = set(_words(code)) | PLAIN_VALUES
     # A long word may be a slice of one of the program's; "it" and "no" are slices of anything.
     text = prediction.texts[-1]
     strange = [w for w in _words(text) if w not in own and (len(w) < 4 or w not in known)]
@@ -218,7 +218,7 @@ def _values(text: str) -> list[str]:
 
 def _is_heading(line: str, code: str, rows: list[tuple[str, ...]]) -> bool:
     """Whether it names columns, and so is no row too many."""
-    names = set(_words(re.sub(r"'[^']*'", "", code))) - _VALUES
+    names = set(_words(re.sub(r"'[^']*'", "", code))) - PLAIN_VALUES
     return bool(_words(line)) and set(_words(line)) <= names and tuple(_values(line)) not in rows
 
 
