@@ -1,6 +1,7 @@
 """`python -m evals`: each eval prints its tables in Markdown."""
 
 import argparse
+import asyncio
 import os
 import sys
 from datetime import datetime
@@ -13,6 +14,7 @@ from evals.quality import (
     exercises,
     explain,
     fit,
+    formulas,
     hard,
     level,
     mark,
@@ -45,6 +47,7 @@ EVALS = (
     "pace",
     "fit",
     "mark",
+    "formulas",
 )
 
 
@@ -87,6 +90,7 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "claims": lambda: claims.run(bench, given.split),
         "pace": lambda: pace.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),
+        "formulas": lambda: asyncio.to_thread(formulas.run, given.split),
         "mark": lambda: mark.run(bench),
     }
     return await runs[given.eval]()

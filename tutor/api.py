@@ -29,23 +29,44 @@ def grade(
     *,
     rubric: Sequence[str] = (),
     reference: str = "",
+    kind: str = "",
+    tolerance: float | str = "",
+    form: str = "",
+    language: str = "",
+    code: str = "",
+    tests: str = "",
     model: str | None = None,
     api_base: str | None = None,
 ) -> Grade:
-    """Grade one answer blind. The model is loaded for each call: `tutor grade` suits many."""
+    """Grade one answer blind. The model is loaded for each call: `tutor grade` suits many.
+
+    No model is loaded for a `kind`: number, expression, predict or program.
+    """
     from tutor.flows.session.assembly import team_for
+    from tutor.judges import judge_of
 
     # A bare string is passed on to be refused: as a list, each letter would be a criterion.
     listed = rubric if isinstance(rubric, str) else list(rubric)
     work = submission(
-        {"question": question, "answer": answer, "rubric": listed, "reference": reference}
+        {
+            "question": question,
+            "answer": answer,
+            "rubric": listed,
+            "reference": reference,
+            "kind": kind,
+            "tolerance": tolerance,
+            "form": form,
+            "language": language,
+            "code": code,
+            "tests": tests,
+        }
     )
     flags = {"model": model, "grader_model": model, "api_base": api_base}
     team = team_for(settings.load(flags, os.environ, datetime.now()), lambda _: None)
 
     async def run() -> Grade:
         try:
-            return await team.grader.grade(work)
+            return await judge_of(work.question).grade(work, team.grader)
         finally:
             await team.close()
 

@@ -184,3 +184,27 @@ def test_grade_names_a_file_that_is_not_utf_8(served, tutor, tmp_path):
     done = tutor("grade", "in.jsonl")
     assert done.returncode == 1
     assert "in.jsonl:1: not UTF-8 text" in done.stderr
+
+
+def test_grade_judges_a_line_with_a_kind_with_no_model(tutor, tmp_path):
+    rows = [
+        {"kind": "number", "reference": 0.375, "answer": "3/8"},
+        {"kind": "expression", "reference": "2*x*exp(x)", "answer": "-2x e^x"},
+        {"kind": "expression", "reference": "x", "answer": "9^9^9^9"},
+        {"kind": "sonnet", "answer": "x"},
+        {"kind": "program", "language": "python", "answer": "x = 1"},
+    ]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    done = tutor("grade", "in.jsonl")
+    right, wrong, huge, unknown, untested = map(json.loads, done.stdout.splitlines())
+    assert (right["verdict"], right["read_as"]) == ("right", r"\frac{3}{8}")
+    assert (wrong["verdict"], wrong["feedback"]) == ("wrong", "Check the sign.")
+    assert "too large" in huge["error"]
+    assert "`kind` should be one of number, expression, predict, program" in unknown["error"]
+    assert "`tests` is missing" in untested["error"]
+    assert json.loads(tutor("model", "--json").stdout)["fetched"] is False
+
+
+def test_the_python_api_takes_a_kind():
+    grade = api.grade("", "3.14", kind="number", reference="pi", tolerance=0.01)
+    assert grade.verdict is api.Verdict.RIGHT

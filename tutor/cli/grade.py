@@ -1,4 +1,4 @@
-"""`tutor grade`: the blind grader over JSON Lines."""
+"""`tutor grade`: the judges over JSON Lines."""
 
 import sys
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from tutor.cli.output import print_error, print_json
 from tutor.core.errors import TutorError, UsageError
 from tutor.core.formats.submissions import submission
 from tutor.core.grading import Grade, Verdict
+from tutor.judges import judge_of
 
 
 async def grade_file(team: Team, path: Path) -> int:
@@ -26,7 +27,8 @@ async def grade_file(team: Team, path: Path) -> int:
             if not text.strip():
                 continue
             record = _parsed(text)
-            grade = await team.grader.grade(submission(record))
+            work = submission(record)
+            grade = await judge_of(work.question).grade(work, team.grader)
         except UsageError as error:
             grade = Grade(remark=str(error))
         result = {
@@ -35,6 +37,8 @@ async def grade_file(team: Team, path: Path) -> int:
             "criteria": [asdict(criterion) for criterion in grade.criteria],
             "unsure": grade.unsure,
         }
+        if isinstance(record, dict) and record.get("kind"):
+            result |= {"feedback": grade.feedback, "read_as": grade.read_as}
         if grade.verdict is Verdict.UNGRADED:
             status = 1
             result |= {"line": number, "error": f"line {number}: {grade.remark}"}

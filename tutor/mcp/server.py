@@ -19,6 +19,7 @@ from tutor.core.language.requests import MAX_COUNT, Activity, Mode, Request
 from tutor.flows.bookmarks import later
 from tutor.flows.session.assembly import desk_for
 from tutor.flows.session.port import Absent, Stopped
+from tutor.mcp.grading import add_grade_tool
 from tutor.mcp.relay import Relay
 from tutor.queue.agenda import agenda
 from tutor.reports.status import overview
@@ -78,6 +79,7 @@ def server(settings: Callable[[], Settings]) -> MCPServer[None]:
         app.prompt(name=skill.NAME, description=about)(skill.workflow)
     _add_card_tools(app, settings, relay)
     _add_conversation_tools(app, settings, relay)
+    add_grade_tool(app, relay)
     return app
 
 

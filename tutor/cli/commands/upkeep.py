@@ -29,7 +29,8 @@ def check(options: Options, paths: tuple[Path, ...]) -> int:
 def grade(options: Options, file: Path) -> int:
     """Grade answers blind: id, question, answer, and rubric or reference.
 
-    FILE holds JSON Lines; - is standard input.
+    FILE holds JSON Lines; - is standard input. A line whose kind is number, expression, predict
+    or program needs no model.
     """
     from tutor.cli.grade import grade_file
     from tutor.cli.unattended import with_team

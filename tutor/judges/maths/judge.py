@@ -1,0 +1,76 @@
+"""The judge of a number or an expression. The marking is imported when the first answer comes."""
+
+import asyncio
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tutor.core.exercise import NUMBER, Exercise
+from tutor.core.grading import Grade, Submission
+from tutor.core.language.answers import gives_up
+from tutor.core.reply import Reply
+from tutor.judges.judge import Given, QuestionBack, Unreadable
+
+if TYPE_CHECKING:
+    from tutor.judges.rubric.grader import Grader
+
+
+class MathsJudge:
+    needs_model = False
+    wants_confidence = True
+
+    def how_to_answer(self, exercise: Exercise) -> str:
+        example = "a formula, such as `3x^2 + sin(x)/2`"
+        if exercise.kind == NUMBER:
+            example = "a number, such as `-7/4` or `2 sqrt(5)`"
+        return f"Type {example}, or `I don't know` or `/skip`. You may show your working."
+
+    def read(
+        self, exercise: Exercise, reply: Reply, *, repeated: bool
+    ) -> Given | Unreadable | QuestionBack:
+        from tutor.core.maths.formula import FormulaError
+        from tutor.judges.maths.key import key_of
+        from tutor.judges.maths.marking import ROUNDED, mark
+
+        given = Given(reply.answer, reply.confidence)
+        if gives_up(reply.answer):
+            return given
+        try:
+            key = key_of(exercise)
+        except FormulaError:
+            return given  # no fault of the learner's: the answer is kept, ungraded
+        try:
+            found = mark(exercise, key, reply.answer)
+        except FormulaError as error:
+            if reply.is_question and not repeated:
+                return QuestionBack()
+            return Unreadable(f"{error} {self.how_to_answer(exercise)}")
+        except Exception:  # `grade` meets it again, once the answer is safe on disk
+            return given
+        if found.feedback == ROUNDED and not repeated:
+            return Unreadable(ROUNDED)
+        return given
+
+    async def grade(self, work: Submission, grader: "Grader", lesson: str = "") -> Grade:
+        # In a thread, so that a server goes on with others while SymPy or Pint is imported.
+        return await asyncio.to_thread(graded, work.question, work.answer)
+
+
+def graded(exercise: Exercise, answer: str) -> Grade:
+    from tutor.core.maths.formula import FormulaError
+    from tutor.judges.maths.key import key_of
+    from tutor.judges.maths.marking import mark
+
+    try:
+        key = key_of(exercise)
+    except FormulaError as error:
+        return Grade(remark=f"The reference can't be used. {error}")
+    if gives_up(answer):
+        return Grade.uniform(exercise.rubric, met=False)
+    try:
+        found = mark(exercise, key, answer)
+    except FormulaError as error:
+        return Grade(remark=str(error))
+    except Exception as error:  # SymPy's and Pint's errors share no base class
+        return Grade(remark=f"The algebra failed ({type(error).__name__}).")
+    grade = Grade.uniform(exercise.rubric, met=found.is_right)
+    return replace(grade, feedback=found.feedback, read_as=found.read_as)
