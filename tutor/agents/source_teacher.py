@@ -7,13 +7,14 @@ source is seen to deny. The tie to the learner's background is a question, becau
 bear out a statement about it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
 from pydantic import BaseModel, Field
 
+from tutor.agents.listing_runs import runs_of
 from tutor.agents.planner import language_of
 from tutor.agents.teacher import HEADINGS
 from tutor.agents.verifier import Claim, Verifier
@@ -86,7 +87,8 @@ class SourceTeacher:
             show("" if pieces else f"### {idea}", f"{literal(said)} {mark}")
 
         if plan.example:
-            show(f"### {example}", _as_it_stands(plan.example, notes.mark(plan.example)))
+            runs = await runs_of(plan.example)
+            show(f"### {example}", _as_it_stands(plan.example, notes.mark(plan.example), runs))
             show(await self._bridge(unit, plan, profile))
         if plan.pitfall:
             belief = await self._false_belief(plan.pitfall, language)
@@ -219,7 +221,7 @@ def _mended(
     return statements
 
 
-def _as_it_stands(example: Sequence[Passage], mark: str) -> str:
+def _as_it_stands(example: Sequence[Passage], mark: str, runs: Mapping[Passage, str]) -> str:
     blocks = []
     for is_code, run in groupby(example, lambda passage: passage.code):
         if not is_code:
@@ -228,6 +230,8 @@ def _as_it_stands(example: Sequence[Passage], mark: str) -> str:
         for listing in run:
             fence = fence_for(listing.text)
             blocks.append(f"{fence}{listing.language}\n{listing.text}\n{fence}")
+            if listing in runs:
+                blocks.append(runs[listing])
     if example[-1].code:
         return "\n\n".join([*blocks, mark])
     return "\n\n".join(blocks) + f" {mark}"

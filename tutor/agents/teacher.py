@@ -5,15 +5,18 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from pydantic import BaseModel
 
+from tutor.agents.listing_runs import before_any_listing, with_runs
 from tutor.agents.planner import language_of
 from tutor.core.course.units import Freshness, Mark, Profile, Unit
 from tutor.core.language.caveats import caveated, until_first_claim
 from tutor.core.language.sentences import unrepeated
 from tutor.core.language.text import one_line
+from tutor.judges.code import toolchains
 from tutor.models.model import Model, OnText
 from tutor.models.prompt import Prompt, render
 
 Verify = Callable[[str], Awaitable[Mapping[str, str]]]  # from a text to its claims' marks
+EXAMPLE_DRAFTS = 2
 HEADINGS = {
     "English": ("The idea", "An example", "A common misconception"),
     "Spanish": ("La idea", "Un ejemplo", "Un error frecuente"),
@@ -66,12 +69,15 @@ class Teacher:
         verify: Verify | None,
         earlier: str = "",
     ) -> tuple[str, str]:
-        """The model's own text, and that text as shown. A claim holds the stream for its check."""
+        """The model's own text, and that text as shown.
+
+        A claim holds the stream for its check, and a listing until it has been run.
+        """
         marks: Mapping[str, str] | None = {} if profile.freshness is Freshness.FAST_MOVING else None
 
         def show(part: str) -> None:
             shown = _shown(unrepeated(part, earlier), finished=False, marks=marks)
-            on_text(until_first_claim(shown) if verify else shown)
+            on_text(before_any_listing(until_first_claim(shown) if verify else shown))
 
         raw = await self._model.write(prompt, tokens=tokens, temperature=0.2, on_text=show)
         raw = unrepeated(raw, earlier) or raw
@@ -118,11 +124,38 @@ class Teacher:
             def show(part: str, before: str = text) -> None:
                 on_text(before + part)
 
-            part, shown = await self._write(prompt, tokens, profile, show, verify, text)
-            text += shown + "\n\n"
+            is_example = len(following) == 1
+            if is_example and toolchains.of_course(topic):
+                part, shown = await self._code_example(topic, prompt, tokens, profile, verify, text)
+            else:
+                part, shown = await self._write(prompt, tokens, profile, show, verify, text)
+                shown = (await with_runs(shown, topic)).text
+            text += shown.rstrip() + "\n\n"
             if following:
                 prompt = prompt.then(part[-3000:], following.pop(0))
         return text.rstrip()
+
+    async def _code_example(
+        self,
+        topic: str,
+        prompt: Prompt,
+        tokens: int,
+        profile: Profile,
+        verify: Verify | None,
+        earlier: str,
+    ) -> tuple[str, str]:
+        """As `_write`, but nothing streams: an example whose code fails is written once more."""
+        for _ in range(EXAMPLE_DRAFTS):
+            raw, shown = await self._write(prompt, tokens, profile, lambda _: None, verify, earlier)
+            checked = await with_runs(shown, topic)
+            if not checked.failure:
+                return raw, checked.text
+            mend = render(
+                "lesson_mend", failure=checked.failure[:600], language=language_of(profile)
+            )
+            prompt = prompt.then(raw[-3000:], mend)
+        # The words around it were written in the belief that it works.
+        return raw, checked.failed
 
     async def reply(
         self,
@@ -147,7 +180,9 @@ class Teacher:
             open_question=open_question,
             language=language_of(profile),
         )
-        return (await self._write(prompt, 260, profile, on_text, verify))[1]
+        _, shown = await self._write(prompt, 260, profile, on_text, verify)
+        # A run could print the answer to the open question.
+        return (await with_runs(shown, topic, may_run=not open_question)).text
 
     async def hint(self, question: str, profile: Profile) -> str:
         prompt = render("hint", question=question, language=language_of(profile))

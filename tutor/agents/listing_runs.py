@@ -1,0 +1,130 @@
+"""Every listing in a lesson is run, and what it did is written under it.
+
+A source's listing stands as it is. A model's loses its comments and the output that the model
+expected of it, since nothing bears those out, and is marked if it could not be run.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from tutor.agents.makers.code import sql
+from tutor.agents.makers.code.listings import completed, is_incomplete
+from tutor.agents.makers.code.made_up import tables_for
+from tutor.core.markup import fence_for, literal, quoted
+from tutor.core.passage import Passage
+from tutor.judges.code import toolchains
+from tutor.judges.code.fragments import FENCED, without_comments
+from tutor.judges.code.running import Ending, Outcome, run
+from tutor.judges.code.toolchains import PYTHON_3, SQL, Toolchain
+from tutor.judges.code.watch import CannotRunError
+
+NOT_RUN = "*This code was not run, so it may not work.*"
+_NOT_CODE = frozenset({"", "text", "txt", "plain", "plaintext", "output", "console", "math"})
+
+
+@dataclass(frozen=True)
+class ListingRun:
+    told: str  # in Markdown
+    failure: str = ""  # the compiler's or the program's message
+
+
+@dataclass(frozen=True)
+class CheckedText:
+    text: str
+    failed: str = ""  # the first listing that failed, with what it did
+    failure: str = ""
+
+
+async def runs_of(example: Sequence[Passage]) -> dict[Passage, str]:
+    """What each of a source's listings did. One that can't be run here is left out."""
+    told: dict[Passage, str] = {}
+    listings = [passage for passage in example if passage.code]
+    for at, listing in enumerate(listings):
+        toolchain = _toolchain_of(listing.text, listing.language)
+        earlier = [other.text for other in listings[:at]]
+        if toolchain and (done := await _tried(toolchain, listing.text, earlier)):
+            told[listing] = done.told
+    return told
+
+
+async def with_runs(markdown: str, topic: str, *, may_run: bool = True) -> CheckedText:
+    """A model's text, unchanged up to its first listing so that that much can be streamed."""
+    checked, at, earlier = CheckedText(""), 0, list[str]()
+    was_run = False
+    for block in FENCED.finditer(markdown):
+        between, at = markdown[at : block.start()], block.end()
+        code, language = block["code"], block["language"].strip().casefold()
+        toolchain = _toolchain_of(code, language)
+        if not language and not was_run and re.search(r"\w\(.*\)|;$", code, re.MULTILINE):
+            toolchain = toolchain or toolchains.of_course(topic)
+        done = await _tried(toolchain, code, earlier) if toolchain and may_run else None
+
+        if toolchain and done:
+            bare = without_comments(toolchain, code)
+            shown = f"{fence_for(bare)}{toolchain.name}\n{bare}\n{fence_for(bare)}\n\n{done.told}\n"
+            earlier.append(code)
+            if done.failure and not checked.failure:
+                checked = replace(checked, failed=shown, failure=done.failure)
+        elif toolchain or language not in _NOT_CODE:
+            is_closed = block[0].rstrip().endswith(block["fence"])
+            shown = block[0] + ("" if is_closed else f"\n{block['fence']}") + f"\n\n{NOT_RUN}\n"
+        elif was_run:  # the output that the model expected, with the line that leads up to it
+            between, shown = re.sub(r"[^\n]*:\W*\Z", "", between), ""
+        else:
+            shown = block[0]
+        was_run = done is not None
+        checked = replace(checked, text=checked.text + between + shown)
+    return replace(checked, text=checked.text + markdown[at:])
+
+
+def before_any_listing(markdown: str) -> str:
+    """As much of a text that is still being written as can be shown before anything has run."""
+    return re.split(r"(?m)^[ \t]*(?:```|~~~|[`~]{0,2}\Z)", markdown, maxsplit=1)[0]
+
+
+def _toolchain_of(code: str, language: str) -> Toolchain | None:
+    if language:
+        return toolchains.named(language)
+    if code.startswith(">>> "):
+        return PYTHON_3
+    return SQL if re.match(r"(=> )?(SELECT|WITH|CREATE TABLE)\b", code) else None
+
+
+async def _tried(toolchain: Toolchain, code: str, earlier: Sequence[str]) -> ListingRun | None:
+    try:
+        if toolchain is SQL:
+            return await _tried_in_sqlite(code, earlier)
+        outcome = await run(toolchain.name, completed(toolchain, code, earlier), times=2)
+    except CannotRunError:
+        return None
+    return _told("Run on its own.", outcome)
+
+
+async def _tried_in_sqlite(code: str, earlier: Sequence[str]) -> ListingRun:
+    queries = sql.queries_in(code)
+    if re.search(r"(?i)\bcreate\s+table\b", code) or not queries:
+        return _told("Run in SQLite.", await run(SQL.name, code))
+    query = queries[0]
+    heading = "Run in SQLite." if len(queries) == 1 else "The first query, run in SQLite."
+    if own := sql.own_tables(query, earlier):
+        return _told(heading, await run(SQL.name, f"{own}\n{query}"))
+    tables = tables_for(query, Random(query))
+    outcome = await run(SQL.name, f"{tables}\n{query}")
+    if not tables:
+        return _told(heading, outcome)
+    if outcome.ending is not Ending.RAN:  # the fault may lie with the tables, or the dialect
+        cause = literal(outcome.errors[:200])
+        return ListingRun(f"*SQLite could not run this on made-up tables.* {cause}", outcome.errors)
+    told = outcome.told if outcome.output else "It gives no rows."
+    return ListingRun(f"**{heading}** With these made-up rows:\n\n{quoted(tables)}\n\n{told}")
+
+
+def _told(heading: str, outcome: Outcome) -> ListingRun:
+    failure = "" if outcome.ending is Ending.RAN else outcome.errors or "It never ends."
+    if is_incomplete(outcome):
+        cause = re.findall(r"(?mi)^.*error.*", outcome.errors) or [outcome.errors]
+        return ListingRun(f"*This doesn't run on its own.* {literal(cause[0][:200])}", failure)
+    varies = "\n\nAnother run may print something else." if outcome.varies else ""
+    return ListingRun(f"**{heading}** {outcome.told}{varies}", failure)
