@@ -19,14 +19,14 @@ _GO_PACKAGES = ("errors", "fmt", "math", "os", "reflect", "sort", "strconv", "st
 def _pieces(toolchain: Toolchain, code: str) -> Iterator[tuple[str, str]]:
     """The whole text in pieces, each a "comment", a "string" or "code"."""
     from pygments.lexers import get_lexer_by_name
-    from pygments.token import Comment, String
+    from pygments.token import Comment, String, is_token_subtype
 
     for _, token, text in get_lexer_by_name(toolchain.name).get_tokens_unprocessed(code + "\n"):
-        is_directive = token in Comment.Preproc or token in Comment.PreprocFile
-        if token in String.Doc or (token in Comment and not is_directive):
+        is_directive = token in (Comment.Preproc, Comment.PreprocFile)
+        if token is String.Doc or (is_token_subtype(token, Comment) and not is_directive):
             yield "comment", text
         else:
-            yield "string" if token in String else "code", text
+            yield "string" if is_token_subtype(token, String) else "code", text
 
 
 def masked(toolchain: Toolchain, code: str) -> str:

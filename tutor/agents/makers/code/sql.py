@@ -88,7 +88,7 @@ def lacking(query: str, about: str) -> list[str]:
 
 def queries_in(listing: str) -> list[str]:
     """A manual puts a prompt before a query, and its result after it."""
-    found = []
+    found: list[str] = []
     for start in re.finditer(r"(?im)^(?:\w*[=>#]+ *)?(?=select\b|with\b)", listing):
         query = "".join(queries.script(listing[start.end() :])[:1])
         is_part = any(query.rstrip(";") in earlier for earlier in found)
