@@ -35,7 +35,14 @@ PREDICTIONS = {
     ("rust", MOVED): {
         "right": ["doesn't compile", "It won’t compile, because a was moved.", "compile error"],
         "wrong": ["pear pear", "it panics", "I don't know"],
-        "ungraded": ["no compila", "doesn't compile, or maybe it prints pear", "a was moved"],
+        "ungraded": [
+            "no compila",
+            "doesn't compile, or maybe it prints pear",
+            "a was moved",
+            "no error",
+            "a is moved and it fails",
+            "crashes at compile time",
+        ],
     },
     ("rust", PANICS): {
         "right": ["it panics", "prints 1, then panics", "runtime error: out of bounds"],
@@ -49,7 +56,7 @@ PREDICTIONS = {
     ("python", "x = 7 / 2\nprint(x)"): {
         "right": ["3.5", '"3.5"', "It prints `3.5`.", "output: 3.5"],
         "wrong": ["3", "-3.5", "35", "3.5 3"],
-        "ungraded": ["x = 3.5"],
+        "ungraded": ["x = 3.5", "no error, prints 3.5", "error, no wait, 3.5"],
     },
     ("python", "print('error')"): {"right": ["error"], "wrong": ["it crashes"]},
     ("python", "x = 1"): {"right": ["nothing", "It prints nothing."], "wrong": ["1"]},
@@ -221,10 +228,21 @@ GAPPED = program(
         ("6", "wrong"),
         ("n = 3\nprint(6)", "ungraded"),
         (GAPPED.code, "ungraded"),
+        ("I would double the number", "ungraded"),
     ],
 )
 def test_a_gap_is_filled_alone_or_in_its_program(answer, verdict):
     assert graded(GAPPED, answer).verdict == verdict
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize("answer", ["return n * 2", "def f(n):\n  m = n\n  return m * 2"])
+def test_a_function_is_sent_with_or_without_its_heading(answer):
+    tests = Specimen((Printing("6"),), ("print(f(3))",)).as_tests()
+    assert (
+        graded(program("python", tests, "def f(n):\n    ____\nprint(f(3))"), answer).verdict
+        == "right"
+    )
 
 
 @pytest.mark.toolchain

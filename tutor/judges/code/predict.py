@@ -59,10 +59,10 @@ class PredictJudge:
         if reply.is_question and not repeated:
             return QuestionBack()
         prediction = read_prediction(answer)
-        if prediction.fate is not Fate.PRINTS or not _strange_words(prediction, exercise.code):
+        if not _strange_words(prediction, exercise.code):
             return Given(answer, reply.confidence)
         if repeated:
-            return Given(quoted(prediction.texts[-1]), reply.confidence)
+            return Given(quoted(as_output(answer).texts[-1]), reply.confidence)
         how = self.how_to_answer(exercise)
         return Unreadable(f"{how} If that is the output itself, send it again.")
 
@@ -121,6 +121,8 @@ def _is_right(exercise: Exercise, answer: str, result: queries.QueryResult) -> b
         return True if prediction.fate is Fate.NEVER_ENDS else None
     if prediction.fate is Fate.PRINTS:
         return None if _in_doubt(prediction, exercise.code, outcome) else False
+    if _strange_words(prediction, exercise.code) and not is_printed(prediction):
+        return None  # what came before "and it fails" may be a reason, and not output
     if outcome.ending is Ending.RAN or prediction.fate is Fate.NEVER_ENDS:
         return False
 
@@ -155,7 +157,7 @@ def _words(text: str) -> list[str]:
 
 def _strange_words(prediction: Prediction, code: str) -> list[str]:
     """Those that the program hasn't got, and so may be the learner's own commentary."""
-    if prediction.is_verbatim:
+    if prediction.is_verbatim or not prediction.texts:
         return []
     known = code.casefold()
     own = set(_words(code)) | PLAIN_VALUES

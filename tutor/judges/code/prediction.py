@@ -5,7 +5,7 @@ phrase nor plainly output is in doubt, and is never what makes an answer wrong.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from tutor.judges.code.fragments import FENCED
@@ -28,7 +28,7 @@ class Prediction:
 
 
 _SUBJECT = (
-    r"(?:(?:i think|i guess|no|nope|yes|nothing)[,:;.]?\s+)?"
+    r"(?:(?:i think,?|i guess,?|(?:no|nope|yes|nothing)[,:;.])\s+)?"
     r"(?:(?:it|this|that|there|you)(?:'s|'ll|'d)?\s+|(?:the|this) (?:program|code|query)\s+)?"
     r"(?:(?:will|would|should|is|just)\s+)*"
 )
@@ -40,7 +40,8 @@ _EXCEPTION = r"(?-i:[A-Z]\w*(?:Error|Exception)|StopIteration)"
 _FATES = {
     Fate.REFUSED: (
         r"(?:(?:does ?n[o']?t|won'?t|not|wouldn'?t|can'?t|cannot|fails? to)\s+(?:even\s+)?"
-        r"(?:compile|build)|fails? (?:at compile[ -]time|compilation)|compilation fails|no compile"
+        r"(?:compile|build)|(?:fails?|errors?) (?:at compile[ -]time|compilation)"
+        r"|compilation fails|no compile"
         rf"|{_GIVES}{_AN}(?:(?:compil(?:e|er|ation)(?:[ -]time)?|borrow[ -]check(?:er)?|syntax) ?"
         r"(?:error|failure)|(?:error\W{0,2})?E0\d{3}\]?))"
     ),
@@ -64,9 +65,12 @@ _REASON = (
 )
 # After a claim of failure, these may take it back or offer a second answer.
 _SECOND_THOUGHTS = re.compile(
-    r"\b(?:or (?:else|it|maybe|prints?|panics?)|but it|actually|otherwise|maybe|unless)\b|^\s*or\b",
+    r"\b(?:or (?:else|it|maybe|prints?|panics?)|but it|actually|wait"
+    r"|otherwise|maybe|unless)\b|^\s*or\b",
     re.IGNORECASE,
 )
+# A reason with these words in it may mean another fate than its opening does.
+_AT_ODDS = {Fate.CRASHES: r"compil", Fate.FAILS: r"compil|panic|run ?time\b"}
 _LEAD_IN = re.compile(
     rf"{_SUBJECT}(?:(?:compiles?|runs?|works?)(?: fine)?(?:,| and|, and)\s+(?:it\s+)?)?"
     r"(?:(?:prints?|outputs?|displays?|shows?|returns?|gives?)(?: out)?(?:\s*:\s*|\s+)"
@@ -91,7 +95,7 @@ def read_prediction(typed: str) -> Prediction:
         failure = _failure(answer[then.end() :])
         if failure and failure.fate in (Fate.CRASHES, Fate.FAILS) and not FENCED.match(answer):
             printed = as_output(answer[: then.start()])
-            return Prediction(Fate.CRASHES, printed.texts, exception=failure.exception)
+            return replace(printed, fate=Fate.CRASHES, exception=failure.exception)
     return as_output(answer)
 
 
@@ -100,6 +104,8 @@ def _failure(answer: str) -> Prediction | None:
     for fate, phrase in _FATES.items():
         said = re.fullmatch(_SUBJECT + phrase + _REASON, plain, re.IGNORECASE | re.DOTALL)
         if said is None or _SECOND_THOUGHTS.search(said["reason"] or ""):
+            continue
+        if fate in _AT_ODDS and re.search(_AT_ODDS[fate], said["reason"] or "", re.IGNORECASE):
             continue
         exceptions = set(re.findall(_EXCEPTION, plain))
         if len(exceptions) <= 1:

@@ -101,10 +101,14 @@ def program_in(exercise: Exercise, typed: str) -> str | Unreadable:
     if GAP in mask:
         return Unreadable(f"Put your own code in place of `{GAP}`.")
 
+    # What fills a gap may be a lone name, or a few of SQL's words.
+    is_filling = GAP in exercise.code and (
+        len(mask.split()) < 4 or re.search(r"[^\w\s',]\s*\w", mask)
+    )
+    if not (is_filling or _is_code(toolchain, mask)):
+        return Unreadable(f"That doesn't read as {toolchain.title}. Send the code itself.")
     if GAP in exercise.code:
         code = _in_its_gap(toolchain, exercise.code, code)
-    elif not _is_code(toolchain, mask):
-        return Unreadable(f"That doesn't read as {toolchain.title}. Send the code itself.")
     specimen = specimen_in(exercise.tests)
     if specimen and (lost := specimen.lost_line(toolchain, code)):
         return Unreadable(f"Send the whole program, with this left as it is:\n\n{excerpt(lost)}")
@@ -113,7 +117,7 @@ def program_in(exercise: Exercise, typed: str) -> str | Unreadable:
 
 def _is_code(toolchain: Toolchain, mask: str) -> bool:
     if toolchain is SQL:  # a misspelt first word is a mistake in SQL, and no other kind of answer
-        return bool(_OPENS_SQL.match(mask) or re.search(r"(?i)\bfrom\b|;", mask))
+        return bool(_OPENS_SQL.match(mask) or re.search(r"(?i)\b(from|join|null)\b|[;=]", mask))
     return bool(re.search(r"[(){}=;:]|^\s*(import|from|pass|return|raise)\b", mask))
 
 
@@ -121,6 +125,8 @@ def _in_its_gap(toolchain: Toolchain, start: str, code: str) -> str:
     """The whole program, from all of it, the gap's line, or only what goes in the gap."""
     before, _, after = start.partition(GAP)
     lead, tail = before.rpartition("\n")[2], after.partition("\n")[0]
+    if not lead.strip():
+        code = _body_alone(toolchain, code, heading=before.rstrip().rpartition("\n")[2])
     if _is_more_than_a_filling(toolchain, code, before, after):
         return code
 
@@ -129,9 +135,22 @@ def _in_its_gap(toolchain: Toolchain, start: str, code: str) -> str:
         indent = lead[: len(lead) - len(lead.lstrip())]
         ending = ";" if tail.endswith(";") else ""
         return before.removesuffix(lead) + indent + filling + ending + after.removeprefix(tail)
-    if not lead.strip():  # the gap is a function's body
+    if not lead.strip() and toolchain is not SQL:  # the gap is a function's body
         return before + textwrap.indent(code, lead).lstrip() + after
+    keyword = "".join(lead.split()[-1:])
+    if keyword.isalpha():  # `ON a = b`, for the gap after `ON`
+        filling = re.sub(rf"(?i)^{keyword}\s+", "", filling)
     return before + filling + after
+
+
+def _body_alone(toolchain: Toolchain, code: str, heading: str) -> str:
+    """If the code is the one function that has this heading, its body; else the code."""
+    first, _, rest = code.partition("\n")
+    if _unspaced(first) != _unspaced(heading) or toolchain is SQL:
+        return code
+    body = rest if toolchain is PYTHON_3 else rest.rstrip().removesuffix("}")
+    has_more = re.search(r"(?m)^\S", masked(toolchain, body))
+    return code if has_more else textwrap.dedent(body).rstrip()
 
 
 def _is_more_than_a_filling(toolchain: Toolchain, code: str, before: str, after: str) -> bool:
