@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from tutor.agents.makers.code.maker import CodeMaker
 from tutor.agents.makers.maker import Maker
+from tutor.agents.makers.maths.maker import MathsMaker
+from tutor.agents.makers.wording import WordingMaker
 from tutor.models.model import Model
 
-MAKERS: tuple[Callable[[Model], Maker], ...] = (CodeMaker,)
+MAKERS: tuple[Callable[[Model], Maker], ...] = (CodeMaker, MathsMaker, WordingMaker)
