@@ -17,6 +17,7 @@ from tutor.core.events import Ask, Delta, Done, Error, Graded, Say
 from tutor.core.formats.journal import Failed, JournalEvent, Started
 from tutor.core.links import is_web_address
 from tutor.core.markup import as_written
+from tutor.core.maths import typesetting
 from tutor.web import maths
 
 MAX_HIGHLIGHTED = 10_000  # characters; some lexers are slow on long or odd input
@@ -53,7 +54,7 @@ class _Markdown(MarkdownIt):
 def _parser(*, breaks: bool) -> MarkdownIt:
     parser = _Markdown("commonmark", {"html": False, "highlight": _code, "breaks": breaks})
     parser.enable(["table", "strikethrough"]).disable("image")
-    parser.inline.ruler.before("escape", "maths", maths.rule)
+    parser.inline.ruler.before("escape", "maths", typesetting.rule)
     parser.add_render_rule("maths", _maths)
     for name in ("link_open", "th_open", "td_open"):
         parser.add_render_rule(name, _link_or_cell)

@@ -32,10 +32,29 @@ def markdown(text: str, style: str = "none") -> Markdown:
     """With HTML off, or `Vec<T>` would vanish as a tag, and no entity decoded to an escape code."""
     from markdown_it import MarkdownIt
 
+    from tutor.cli.faces.formulas import readable
+    from tutor.core.maths import typesetting
+
     rendered = Markdown("", code_theme="ansi_dark", hyperlinks=False, style=style)
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser.inline.ruler.before("escape", "maths", typesetting.rule)
     rendered.parsed = parser.disable("entity").parse(printable(text))
+    for block in rendered.parsed:
+        for token in block.children or ():
+            if token.type == "maths":
+                token.type, token.tag = "text", ""
+                token.content = printable(readable(token.content) or token.markup)
     return rendered
+
+
+def _with_formulas(text: str) -> str:
+    """Plain text, in which only the TeX is changed."""
+    if "$" not in text:
+        return text
+    from tutor.cli.faces.formulas import readable
+    from tutor.core.maths import typesetting
+
+    return typesetting.replaced(text, readable)
 
 
 def _ticked(event: Graded) -> Table:
@@ -43,7 +62,9 @@ def _ticked(event: Graded) -> Table:
     rows = Table.grid(Column(no_wrap=True), Column(overflow="fold"))
     for criterion in event.criteria:
         style = "green" if criterion.met else "red"
-        rows.add_row(wording.tick(criterion), Text(printable(criterion.text)), style=style)
+        rows.add_row(
+            wording.tick(criterion), Text(printable(_with_formulas(criterion.text))), style=style
+        )
     return rows
 
 
@@ -92,11 +113,15 @@ class Screen:
             case Ask():
                 self.console.print(markdown(event.text, "bold"))
                 if event.choices:
-                    self._line(wording.choices(event), "cyan")
+                    self._line(_with_formulas(wording.choices(event)), "cyan")
                 return
             case Graded():
                 self._line(event.verdict.capitalize(), f"bold {_COLOURS[event.verdict]}")
+                if event.read_as:
+                    self.console.print(markdown(f"Read as: $${event.read_as}$$", "dim"))
                 self.console.print(_ticked(event))
+                if event.feedback:
+                    self.console.print(markdown(event.feedback))
             case Checklist():
                 self._line(wording.checklist(event), "dim")
             case Error(text):
