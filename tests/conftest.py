@@ -117,6 +117,7 @@ class Room:
         self.brain = Brain()
         self.local = False
         self.web = None
+        self.makers = None  # in place of the real ones
         self.places = ()  # where a topic's sources are looked for
 
     def write(self, text=KNOTS):
@@ -154,11 +155,13 @@ class Room:
         script = {key: details.pop(key) for key in SCRIPT_KEYS if key in details}
         self.pupil = Pupil(**script)
         model = ChatModel(ScriptedRoute(self.brain, self.local))
-        desk = Desk(
+        team = Team(model, model)
+        team.makers = team.makers if self.makers is None else self.makers
+        desk = self.desk = Desk(
             self.pupil,
             self.workspace,
             today,
-            Team(model, model),
+            team,
             strict,
             Finder(PageCopies(), today, self.web and replace(self.web, today=today), self.places),
         )

@@ -229,7 +229,7 @@ def test_due_cards_leave_the_log_alone_and_hide_open_questions(room):
     before = room.text
     first, second = (cards_on().draw("due").card for _ in range(2))
     assert (first.exercise.text, first.back) == ("What about chafe?", "first alpha. then beta.")
-    assert "surge" in second.prompt
+    assert "surge" in second.exercise.text
     assert room.text == before
     assert not cards_on().status().seen
     with pytest.raises(UsageError):

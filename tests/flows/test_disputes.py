@@ -13,6 +13,7 @@ from tutor.core.language.requests import Mode
 from tutor.judges.rubric import grader
 
 MISS = [*WARMED_UP, "at an angle, to stop surging (sure)"]
+FRESH = "gamma delta (sure)"
 CASE = "/dispute at an angle means the same"
 
 
@@ -32,13 +33,13 @@ def near_miss(monkeypatch):
 
 def test_conceding_repairs_the_log_by_superseding(room, near_miss):
     room.write()
-    assert room.run(answer=[*MISS, CASE]).verdicts[-2:] == ["partial", "right"]
+    assert room.run(answer=[*MISS, CASE, FRESH]).verdicts[2:4] == ["partial", "right"]
     log = room.log
     assert log.units[2].mark is Mark.PASSED
     assert not log.items
     assert not log.problems
     assert "- ~~Spring lines — missed" in room.text
-    assert log.sessions[-1].check == "1/1"
+    assert log.sessions[-1].check == "2/2"
     assert "partial → right, on dispute" in room.text
     (objection,) = [sent for sent in room.brain.sent("grade_criterion") if "objects" in sent]
     assert "means the same" in objection
@@ -56,7 +57,7 @@ def test_a_review_is_kept_when_its_record_lacks_the_earlier_state(room):
 
 def test_a_grade_can_be_disputed_in_a_later_run(room, near_miss):
     room.write()
-    room.run(answer=MISS)
+    room.run(answer=[*MISS, FRESH])
     room.run(answer=[CASE], today=TODAY + timedelta(1))
     assert room.log.units[2].mark is Mark.PASSED
     assert not room.log.items

@@ -74,7 +74,7 @@ def test_units_passed_earlier_are_due_before_any_sitting_and_then_get_rows(room)
 
 def test_a_passed_unit_returns_before_it_fades(room):
     room.write(OPTED)
-    room.run(answer=[*WARMED_UP, PASS])
+    room.run(answer=[*WARMED_UP, PASS, "gamma delta (sure)"])
     log = room.log
     assert log.units[2].mark is Mark.PASSED
     assert len(log.items) == 3

@@ -156,8 +156,10 @@ def test_a_question_answered_in_two_windows_counts_once(room, other):
 def test_an_open_pass_question_is_finished_on_a_later_day_then_today_begins(room):
     room.write()
     room.run(answer=WARMED_UP, to_the_end=True)
-    pupil = room.run(answer=["diagonally surging (sure)", "/skip"], today=TODAY + timedelta(5))
-    assert room.log.units[2].mark is Mark.PASSED and room.log.sessions[-1].check == "1/1"
+    pupil = room.run(
+        answer=["diagonally surging (sure)", "gamma delta (sure)"], today=TODAY + timedelta(5)
+    )
+    assert room.log.units[2].mark is Mark.PASSED and room.log.sessions[-1].check == "2/2"
     assert room.log.sitting.number == 4 and "today's sitting" in pupil.said
 
 

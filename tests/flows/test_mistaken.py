@@ -116,13 +116,13 @@ def test_a_retaught_unit_is_checked_in_other_words(room):
 def test_a_dispute_goes_by_the_rubric_as_the_learner_corrected_it(room):
     room.write()
     mended = room.edit("they run diagonally", "they run sideways", then="/dispute the key was off")
-    room.run(answer=[*WARMED_UP, "sideways surging (sure)", mended])
+    room.run(answer=[*WARMED_UP, "sideways surging (sure)", mended, "gamma delta (sure)"])
     assert room.log.units[2].mark is Mark.PASSED
 
 
 def test_a_grade_is_overruled_in_a_table_with_no_notes_column(room):
     room.write(KNOTS.replace("| Notes |", "| Mood |"))
-    room.run(answer=[*WARMED_UP, "sideways (sure)", "/overrule"], to_the_end=True)
+    room.run(answer=[*WARMED_UP, "sideways (sure)", "/overrule", "gamma delta (sure)"])
     assert room.log.units[2].mark is Mark.PASSED
 
 

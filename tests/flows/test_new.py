@@ -26,16 +26,16 @@ def test_a_newcomer_is_later_warmed_up_on_exactly_what_they_missed(room, local):
     room.local = local
     first = room.run(
         interview=INTERVIEW,
-        answer=["alpha only", "gamma delta (mostly)"],
+        answer=["alpha only", "gamma delta (mostly)", "alpha beta"],
         confidence=["1"],
         to_the_end=True,
         strict=True,
     )
     assert steps(first) == [
         *["interview"] * 4,
-        *["syllabus", "choice", "chat", "answer", "confidence", "answer", "chat"],
+        *["syllabus", "choice", "chat", "answer", "confidence", "answer", "answer", "chat"],
     ]
-    assert first.verdicts == ["partial", "right"]
+    assert first.verdicts == ["partial", "right", "right"]
     assert [unit.mark for unit in room.log.units] == [Mark.TAUGHT] + [Mark.NEW] * 5
     assert "- Owners — missed 2026-03-10 (conf: sure) · due 2026-03-11 · passes 0/3" in room.text
     assert "| 1 | 2026-03-10 | 1. Owners | — | 1/2 | missed: It ends on beta |" in room.text

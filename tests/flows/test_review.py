@@ -185,6 +185,8 @@ def test_an_item_whose_question_is_an_open_check_is_asked_as_that_check(learner)
     learner.room.run(answer=WARMED_UP, chat=[""])
     pupil = learner.run(answer=["diagonally surging (sure)"], today=TODAY + timedelta(3))
     assert pupil.all(Done)[0].text.startswith("Review: 1/1. Nothing is due today.")
+    assert learner.room.log.sessions[-1].check == "1/1"
+    learner.room.run(answer=["gamma delta (sure)"], today=TODAY + timedelta(3))
     assert learner.room.log.units[2].mark is Mark.PASSED
 
 

@@ -57,7 +57,9 @@ def test_a_partial_is_not_rounded_up_and_the_next_sitting_takes_another_angle(ro
 
     room.brain.requests.clear()
     second = room.run(
-        answer=[PASS, "turn lock (sure)", PASS, FRESH], to_the_end=True, today=TODAY + timedelta(1)
+        answer=[PASS, "turn lock (sure)", PASS, FRESH],
+        picks=["No, teach it again"],
+        today=TODAY + timedelta(1),
     )
     assert "new angle" in room.brain.sent("lesson")[0]
     assert "missed: they stop surging" in room.brain.sent("lesson")[0]

@@ -51,7 +51,7 @@ def test_a_claim_is_cited_only_if_the_page_holds_it(room, site):
 
 def test_a_fresh_source_spares_the_search(room, site):
     room.run(answer=WARMED_UP, chat=["skip the quiz"])
-    pupil = room.run(answer=["/skip"] * 2, today=TODAY + timedelta(89))
+    pupil = room.run(answer=["/skip"] * 2, picks=["No, go on"], today=TODAY + timedelta(89))
     assert room.log.sources[0].verified == TODAY
     assert len(site.queries) == 1 and FACT in lesson(pupil) and len(room.log.sources) == 1
 

@@ -8,6 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.conftest import item, with_queue
+from tests.exercises import Sums
 from tests.scripted import ScriptedRoute
 from tests.servers import provider, serving
 from tutor.agents.team import Team
@@ -126,3 +127,26 @@ def test_slow_work_and_failures_are_reported_not_waited_for(monkeypatch):
         assert report["state"] == "over" and "gone.pdf" in report["events"][-1]["text"]
 
     talk(in_process(), script)
+
+
+def test_an_agent_sets_a_deadline_and_relays_practice(room, monkeypatch):
+    room.write()
+    model = ChatModel(ScriptedRoute(room.brain))
+    team = Team(model, model)
+    team.makers = [Sums()]
+    monkeypatch.setattr(relay, "team_for", lambda *_: team)
+
+    async def script(_, call):
+        opened = await call(
+            "start_conversation", mode="practice", topic="knots", count=1, cram=True
+        )
+        assert opened["ask"]["exercise"] == "number"
+        missed = await call("reply", text="14/2")
+        assert [event["read_as"] for event in missed["events"] if event["event"] == "graded"]
+        assert (await call("reply", text="101"))["state"] == "over"
+        assert not room.log.items
+        await call("start_conversation", mode="learn", topic="knots", by="2026-04-01")
+        (topic,) = (await call("status"))["topics"]
+        assert (topic["deadline"], topic["on_track"]) == ("2026-04-01", True)
+
+    talk(in_process(today="2026-03-10"), script)

@@ -7,8 +7,12 @@ from pathlib import Path
 import pytest
 
 from tests import materials
-from tests.conftest import item, with_queue
+from tests.conftest import KNOTS, TODAY, item, with_queue
+from tests.exercises import DOUBLE
 from tests.web.conftest import TOKEN
+from tutor.core.course.units import ReviewItem
+from tutor.core.exercise import EXPRESSION, Exercise
+from tutor.core.formats.log.log import Log
 
 pytestmark = pytest.mark.browser
 SCREENSHOTS = os.environ.get("TUTOR_SCREENSHOTS")
@@ -237,3 +241,46 @@ def test_cards_bookmarks_and_settings(tab, api):
     tab.press("Start B-trees")
     tab.sees("What do you want to be able to do with B-trees?")
     assert api.ok("GET", "/settings")["strict"] and not api.ok("GET", "/bookmarks")["bookmarks"]
+
+
+@pytest.mark.toolchain
+def test_code_is_typed_run_missed_and_mended(tab, room):
+    due = ReviewItem("Doubling", TODAY, due=TODAY, question=DOUBLE, unit="Bowline")
+    room.write(Log(KNOTS).with_item(None, due).text)
+    tab.page.reload()
+    tab.press("Start the review")
+    tab.expect(tab.box).to_have_value(DOUBLE.code)
+    tab.picture("code-start")
+    tab.box.fill("")
+    tab.box.press_sequentially("def double(n):\nreturn n * 3\n")
+    tab.box.press("Shift+Tab")
+    tab.box.press_sequentially("print(double(7))")
+    typed = "def double(n):\n    return n * 3\nprint(double(7))"
+    tab.reply("Run")
+    tab.expect(".log pre").to_contain_text("21")
+    tab.expect(tab.box).to_have_value(typed)
+    tab.expect(".verdict").to_have_count(0)
+    tab.picture("code-run")
+    tab.reply("Sure")
+    tab.expect(".verdict.wrong .feedback").to_contain_text("assert double(5) == 10")
+    tab.expect(tab.box).to_have_value(typed)
+    tab.picture("code-miss")
+    tab.reply("Send", DOUBLE.rubric[0])
+    tab.expect(".verdict.right").to_have_count(1)
+
+
+def test_a_deadline_is_set_and_a_formula_is_practised(tab, room):
+    exercise = Exercise("Differentiate $x^3$.", ("3*x**2",), EXPRESSION)
+    due = ReviewItem("Powers", TODAY, due=TODAY, question=exercise, unit="Bowline")
+    room.write(Log(KNOTS).with_item(None, due).text)
+    tab.press("Knots", "link")
+    tab.page.get_by_label("Exam or deadline").fill("2026-03-21")
+    tab.press("Set the deadline")
+    tab.sees("On track for 2026-03-21")
+    tab.picture("deadline")
+    tab.press("Practise")
+    tab.reply("Half", "x^2/3")
+    tab.expect(".verdict .read-as math mfrac").to_have_count(1)
+    tab.reply("Send", "2x")
+    tab.sees("The answer:")
+    tab.picture("formula")

@@ -8,6 +8,7 @@ from typing import TypeVar
 from tutor.agents.examiner.choice import Setter
 from tutor.agents.examiner.explain import Examiner
 from tutor.agents.librarian import Librarian
+from tutor.agents.makers import MAKERS
 from tutor.agents.planner import Planner
 from tutor.agents.router import Router
 from tutor.agents.source_teacher import SourceTeacher
@@ -36,6 +37,7 @@ class Team:
         self.verifier = Verifier(grading, entailment)
         self.librarian = Librarian(model, grading)
         self.examiner = Examiner(model, self.grader, self.verifier)
+        self.makers = [maker(model) for maker in MAKERS]
         self.teacher = Teacher(model)
         self.source_teacher = SourceTeacher(model, self.verifier)
         self.setter = Setter(model, grading)

@@ -31,6 +31,7 @@ def hold(options: Options, conversation: Callable[["Desk"], Awaitable[str]]) -> 
     """Run a conversation to its end, and give its exit status."""
     import asyncio
 
+    from tutor.cli.faces.editing import Editing
     from tutor.core.events import Error
     from tutor.flows.session import start
     from tutor.flows.session.assembly import desk_for, team_for
@@ -42,7 +43,7 @@ def hold(options: Options, conversation: Callable[["Desk"], Awaitable[str]]) -> 
 
     # A script's replies are not written for a question that comes only on the first run.
     team = team_for(settings, face.tell, consent if _is_interactive(options) else None)
-    desk = desk_for(settings, face, team)
+    desk = desk_for(settings, Editing(face), team)
     try:
         asyncio.run(start.converse(desk, conversation))
     except TutorError as error:

@@ -63,6 +63,12 @@ class Exercise:
         return self.text, self.code
 
     @property
+    def sides(self) -> tuple[str, str]:
+        """The front and the back of a card that shows it, as plain text."""
+        front = f"{self.text}\n\n{self.code}" if self.code else self.text
+        return front, self.rubric[0] if self.is_computed else self.model_answer
+
+    @property
     def right_option(self) -> int:
         """In multiple choice, the index of the key among the options."""
         return self.options.index(self.rubric[0])

@@ -7,10 +7,11 @@ question on road signs.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tutor.core.events import AskKind
+from tutor.core.exercise import COMPUTED, PROGRAM, WORDING
 from tutor.core.grading import Confidence
 from tutor.core.language import answers
 from tutor.core.language.requests import to_save
@@ -21,6 +22,8 @@ class Command(StrEnum):
     HINT = "hint"
     SKIP = "skip"
     ASK = "ask"
+    RUN = "run"
+    EDIT = "edit"
     DISPUTE = "dispute"
     OVERRULE = "overrule"
     WITHDRAW = "withdraw"
@@ -39,6 +42,8 @@ HELP = {
     Command.HINT: "a hint; a hinted answer earns no pass",
     Command.SKIP: "skip this question or step",
     Command.ASK: "`/ask QUESTION` asks the tutor something, also while a question is open",
+    Command.RUN: "`/run CODE` tries your program, and grades nothing",
+    Command.EDIT: "write your program in `$EDITOR`",
     Command.DISPUTE: "`/dispute WHY` has your last missed answer graded again, blind",
     Command.OVERRULE: "`/overrule right|partial|wrong` sets a grade yourself; the log says so",
     Command.WITHDRAW: "strike out a faulty question",
@@ -50,6 +55,7 @@ HELP = {
 }
 _ALSO_QUIT = ("exit", "q", "stop", "bye")
 _SLASHED = re.compile(r"/(?P<name>[a-z]+)(?:\s+(?P<argument>.*))?", re.I | re.S)
+_A_SENTENCE = re.compile(r"[^\W\d_]+(?:[ ,.'’]+[^\W\d_]+){2,}[.!?]?")  # three words, no sign
 _THIS_FOR_LATER = re.compile(r"\W*(\w+ ){1,3}this for later\b", re.I)
 
 
@@ -77,6 +83,12 @@ class Reply:
         return not self.text.strip()
 
     @property
+    def code(self) -> str:
+        """The argument of `/run`. If it begins on a line of its own, it keeps its indentation."""
+        first_line, _, rest = self.text.lstrip().partition("\n")
+        return rest if len(first_line.split()) == 1 else self.argument
+
+    @property
     def skips_check(self) -> bool:
         """Whether it asks to skip a lesson's whole check, in plain words or as `/skip the quiz`."""
         if self.command is Command.SKIP:
@@ -102,17 +114,24 @@ class Reply:
         return self.pick(choices)
 
 
-def read(text: str, kind: AskKind, key: str = "") -> Reply:
+def read(text: str, kind: AskKind, key: str = "", exercise: str | None = None) -> Reply:
     """What the typed text means at this kind of ask.
 
     `key` is the open question's model answer: "no sé" gives up, unless it is that answer.
+    `exercise` is its kind.
     """
+    is_computed = exercise in COMPUTED
+    if is_computed and key.strip() and text.strip() == key.strip():
+        return Reply(text, answer=text)  # a program may print `/help`
+
     unknown = False
     if slashed := _SLASHED.fullmatch(text.strip()):
         argument = slashed["argument"] or ""
         if command := _named(slashed["name"].casefold()):
             return Reply(text, command, argument, slashed=True, answer=text)
         unknown = not argument
+    if is_computed:
+        return replace(_as_code_or_formula(text, key, exercise), unknown_command=unknown)
 
     command, argument = _in_plain_words(text, kind)
     if kind != "answer":
@@ -132,6 +151,25 @@ def read(text: str, kind: AskKind, key: str = "") -> Reply:
         gives_up=answers.gives_up(answer, key),
         is_question=answers.asks_back(text, key),
     )
+
+
+def _as_code_or_formula(text: str, key: str, exercise: str | None) -> Reply:
+    """`regrade(x)`, `x / half` and `what?` may all be answers, so only a sentence is anything else.
+
+    In a language being learned, "I was right" is an answer too.
+    """
+    answer, confidence = answers.split_bracketed_tag(text, key, in_program=exercise == PROGRAM)
+    reply = Reply(text, answer=answer, confidence=confidence)
+    has_signs = bool(re.search(r"[(){}=;#]", answer))
+    reply = replace(reply, gives_up=not has_signs and answers.gives_up(answer, key))
+    if not _A_SENTENCE.fullmatch(text.strip()):
+        return reply
+    if text.strip().casefold() in key.casefold():
+        return reply
+    command, argument = _in_plain_words(text, "answer")
+    if exercise == WORDING and command is not Command.SKIP_CHECK:
+        command, argument = None, ""
+    return replace(reply, command=command, argument=argument, is_question=answers.asks_back(text))
 
 
 def _named(name: str) -> Command | None:

@@ -129,20 +129,30 @@ def _add_conversation_tools(
 ) -> None:
     @app.tool()
     async def start_conversation(
-        mode: Literal["learn", "quiz", "study", "level", "review"],
+        mode: Literal["learn", "quiz", "practice", "study", "level", "review"],
         topic: Annotated[str, Field(max_length=2000)] = "",
         activity: Literal["quiz", "explain", "plan", "anki"] = "quiz",
         source: str = "",
         count: Annotated[int | None, Field(ge=1, le=MAX_COUNT)] = None,
+        by: Annotated[str, Field(max_length=100)] = "",
+        cram: bool = False,
     ) -> Result:
         """Start a conversation, or resume it where it was left, in place of any that is open.
 
-        learn: a topic's next sitting, drawn from `source` if one is given. quiz: recall of a topic.
+        learn: a topic's next sitting, drawn from `source` if one is given, and paced for the
+        deadline `by` (YYYY-MM-DD). quiz: recall of a topic.
+        practice: `count` fresh exercises on a topic, or until `/quit`; `cram` changes no schedule.
         study: an `activity` on the file, folder, address or skill that `topic` names.
         level: measure the user's level in a topic. review: all that is due.
         """
         request = Request(
-            Mode(mode), topic, source=source, activity=Activity(activity), count=count
+            Mode(mode),
+            topic,
+            source=source,
+            activity=Activity(activity),
+            count=count,
+            by=by,
+            cram=cram,
         )
         with _explained():
             return await relay.start(request)
@@ -153,6 +163,7 @@ def _add_conversation_tools(
 
         With the ask's `id`, a reply that is sent twice counts once. Leave the id out only if the
         user has themselves said the same thing again, such as a second `/hint`.
+        Where the ask's `exercise` is `program`, `/run` and then the user's code tries it ungraded.
         """
         with _explained():
             return await relay.reply(text, ask_id)

@@ -26,7 +26,7 @@ def _card(deck_id: str, entry: QueueEntry) -> Flashcard:
         f"What do you recall of this: {entry.key}?", ("Your log has no answer to it yet.",)
     )
     note = f"Seeing this earns no pass: `{entry.subject.command}` does."
-    digest = hashlib.sha256(exercise.text.encode(errors="replace")).hexdigest()[:10]
+    digest = hashlib.sha256(exercise.sides[0].encode(errors="replace")).hexdigest()[:10]
     return Flashcard.shown(
         f"{deck_id}-{digest}", DUE, deck_id, entry.subject.name, replace(exercise, explanation=note)
     )

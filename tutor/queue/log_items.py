@@ -7,6 +7,7 @@ from datetime import date
 from typing import ClassVar
 
 from tutor.core.course import doubles, picking, standing
+from tutor.core.course.units import Origin
 from tutor.core.formats import history
 from tutor.core.formats.history import Record
 from tutor.core.formats.log.log import Log
@@ -56,7 +57,8 @@ class LogItems:
         return PastWork(graded, days, _weak(log, log.title or self.topic.slug, graded))
 
     async def catch_up(self, asker: Asker) -> None:
-        if any(turn.awaits_grade for turn in self.topic.read().turns):
+        turns = self.topic.read().turns
+        if any(turn.awaits_grade or turn.source is Origin.RETRY for turn in turns):
             await asker.catch_up_topic(self.topic)
 
     async def ask(self, entry: QueueEntry, asker: Asker) -> bool | None:

@@ -42,6 +42,8 @@ class Overview:
                 f"last sitting {topic.last_session or 'never'} · {topic.due} due\n"
                 f"  next: {topic.next}"
             )
+            if topic.pace:
+                block += f"\n  {topic.pace}"
             if topic.slug in levels:
                 block += f"\n  {levels.pop(topic.slug)}"
             blocks.append(block)

@@ -102,12 +102,21 @@ class Dressing:
                     self._marked = False
                     return fields | {"html": html(self._stream)}
             case Graded():
-                return fields | {"criteria": [_criterion(one) for one in fields["criteria"]]}
+                return fields | _verdict(fields)
             case Ask():
                 return fields | {"html": html(fields["text"], breaks=True)}
             case Say() | Error() | Failed() | Done():
                 return fields | {"html": html(fields["text"])}
         return fields
+
+
+def _verdict(fields: dict[str, Any]) -> dict[str, Any]:
+    dressed: dict[str, Any] = {"criteria": [_criterion(one) for one in fields["criteria"]]}
+    if read_as := fields.get("read_as"):
+        dressed["read_as_html"] = maths.mathml(read_as, "inline") or escape(read_as)
+    if feedback := fields.get("feedback"):
+        dressed["feedback_html"] = html(feedback)
+    return dressed
 
 
 def _criterion(fields: dict[str, Any]) -> dict[str, Any]:

@@ -1,8 +1,13 @@
 """The examples at the foot of each command's help."""
 
 EXAMPLES = {
-    "learn": ("learn rust-ownership", "learn sql --minutes 15", "learn ownership --from book.pdf"),
+    "learn": (
+        "learn rust-ownership",
+        "learn sql --minutes 15 --by 2027-05-14",
+        "learn ownership --from book.pdf",
+    ),
     "quiz": ("quiz sql",),
+    "practice": ("practice sql", "practice sql --count 10 --cram"),
     "status": ("status --json",),
     "notes": ("notes sql", "notes sql joins"),
     "topic": ("topic pause sql", "topic rename sql databases"),

@@ -16,7 +16,7 @@ from tutor.cli.conversation import serve
 from tutor.cli.flags import Options
 from tutor.core.errors import UsageError
 from tutor.core.language import requests
-from tutor.core.language.requests import Mode, Request
+from tutor.core.language.requests import MAX_COUNT, Mode, Request
 
 
 @command()
@@ -29,6 +29,9 @@ from tutor.core.language.requests import Mode, Request
     "--from-memory",
     is_flag=True,
     help="Teach without looking for sources; keys are marked unchecked.",
+)
+@click.option(
+    "--by", default="", metavar="DATE", help="Pace the course for an exam; `none` takes it off."
 )
 @link_option
 def learn(
@@ -60,6 +63,15 @@ def quiz(options: Options, words: tuple[str, ...]) -> int:
     """Recall what you have covered; nothing new is taught."""
     name = " ".join(words).removeprefix("me on ").removeprefix("me about ")
     return serve(options, Request(Mode.QUIZ, name))
+
+
+@command()
+@topic_words
+@click.option("--count", type=click.IntRange(1, MAX_COUNT), help="Stop after this many.")
+@click.option("--cram", is_flag=True, help="Change no schedule.")
+def practice(options: Options, words: tuple[str, ...], count: int | None, cram: bool) -> int:
+    """Fresh exercises on what you have covered, the weakest ideas first."""
+    return serve(options, Request(Mode.PRACTICE, " ".join(words), count=count, cram=cram))
 
 
 @command()
@@ -100,4 +112,4 @@ def topic(options: Options, action: str, name: str, new_name: str) -> None:
     reports.show(options, done)
 
 
-COMMANDS = (learn, quiz, status, notes, topic)
+COMMANDS = (learn, quiz, practice, status, notes, topic)

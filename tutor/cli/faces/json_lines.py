@@ -18,8 +18,7 @@ class JsonLines:
         self._seq += 1
         print_json(as_json(event, self._seq))
 
-    async def ask(self, ask: Ask) -> str:
-        self.tell(ask)
+    async def read(self, ask: Ask, *, has_draft: bool) -> str:
         line = await self._lines.read()
         if line.lstrip().startswith('"'):
             with suppress(orjson.JSONDecodeError):  # plain text may start with a quote too

@@ -1,11 +1,13 @@
 """The face for a pipe or a dumb terminal: plain text out, one reply a line in."""
 
+import re
 import sys
 
 from tutor.cli.faces import wording
 from tutor.cli.faces.stdin import InputLines
 from tutor.cli.output import print_error, print_text
 from tutor.core.events import Ask, Checklist, Delta, Done, Error, Event, Graded, Progress, Say
+from tutor.core.exercise import PREDICT, PROGRAM
 from tutor.core.language.text import printable
 
 
@@ -39,6 +41,8 @@ class Piped:
                     print_text(wording.choices(event))
             case Graded():
                 print_text("\n".join([event.verdict.capitalize(), *wording.criteria(event), ""]))
+                if findings := wording.findings(event):
+                    print_text(f"{findings}\n")
             case Checklist():
                 print_text(f"{wording.checklist(event)}\n")
             case Progress():
@@ -46,9 +50,15 @@ class Piped:
             case Error(text):
                 print_error(text)
 
-    async def ask(self, ask: Ask) -> str:
-        self.tell(ask)
-        return await self._lines.read()
+    async def read(self, ask: Ask, *, has_draft: bool) -> str:
+        """One line or, for code and its output, all the lines of a fence."""
+        lines = [await self._lines.read()]
+        opening = re.fullmatch(r"(?:/run\s+)?(`{3,})[^`]*", lines[0].strip())
+        if opening and ask.exercise in (PREDICT, PROGRAM):
+            lines.append(await self._lines.read())
+            while not lines[-1].strip().startswith(opening[1]):
+                lines.append(await self._lines.read())
+        return "\n".join(lines)
 
     def close(self) -> None:
         """End a stream that was cut short."""

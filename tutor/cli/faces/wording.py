@@ -24,6 +24,12 @@ def criteria(event: Graded) -> list[str]:
     return [tick(criterion) + criterion.text for criterion in event.criteria]
 
 
+def findings(event: Graded) -> str:
+    """How a formula was read, and the judge's feedback, in Markdown."""
+    read_as = f"Read as ${event.read_as}$" if event.read_as else ""
+    return "\n\n".join(part for part in (read_as, event.feedback) if part)
+
+
 def choices(ask: Ask) -> str:
     numbered = [f"{number}) {choice}" for number, choice in enumerate(ask.choices, 1)]
     fits_one_line = sum(len(choice) for choice in numbered) < 60

@@ -43,9 +43,12 @@ def regraded(log: Log, record: Record, verdict: Verdict, why: str) -> Log:
     if right == was_right:
         return log  # partial and wrong are the same miss to the schedule
     log = _superseded(log, turn, _item_after(log, record, day, right=right))
-    if recording.proves(turn) and not turn.hinted:
-        log = recording.passed(log, turn, day) if right else _reopened(log, turn)
-    return recording.scored(log, turn, day, Score(right=1 if right else -1))
+    log = recording.scored(log, turn, day, Score(right=1 if right else -1))
+    if right:
+        return recording.concluded(log, turn, day)
+    if recording.is_of_a_check(turn) and not turn.hinted:
+        return _reopened(log, turn)
+    return log
 
 
 def _item_after(log: Log, record: Record, day: date, *, right: bool) -> ReviewItem | None:
@@ -81,7 +84,18 @@ def withdrawn(log: Log, turn: Turn, outcome: str = "") -> Log:
         if unit.question and turn.question and unit.question.identity == turn.question.identity:
             log = log.with_question(unit, None)
     alike = [other for other in log.turns if other.id == turn.id or other.question == turn.question]
-    return log.without_turns(other for other in alike if not other.awaits_grade)
+    log = log.without_turns(other for other in alike if not other.awaits_grade)
+    if recording.proves(turn) and outcome:  # what is left of the check can't pass the unit
+        return recording.abandoned(log, turn) if _is_over(log, turn) else log
+    return recording.concluded(log, turn, day) if outcome else log
+
+
+def _is_over(log: Log, turn: Turn) -> bool:
+    """Whether its step is, so that no other question can take its place."""
+    return log.sitting is None or (log.sitting.number, log.sitting.step) != (
+        turn.sitting,
+        turn.step,
+    )
 
 
 def _superseded(log: Log, turn: Turn, item: ReviewItem | None) -> Log:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from tutor.core.course import recording, standing
+from tutor.core.course import standing
 from tutor.core.course.units import Mark, Origin, ReviewItem, Step, Turn, Unit
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
@@ -50,7 +50,7 @@ def _distinct(log: Log, picks: list[Pick], most: int) -> list[Pick]:
     for pick in picks:
         if len(kept) >= most:
             break
-        others: list[Pick | Turn] = [*kept, *log.turns]
+        others: list[Pick | Turn] = [*kept, *(turn for turn in log.turns if turn.counts)]
         if not any(pick.repeats(other) for other in others):
             kept.append(pick)
     return kept
@@ -97,12 +97,22 @@ def _spares(log: Log, previous: Unit | None) -> list[Pick]:
     return spares
 
 
-def check(unit: Unit, minutes: int) -> list[Pick]:
-    """The pass question goes first, before any other question's answer can give it away."""
-    picks = [_of_unit(unit), Pick(Origin.FRESH, unit.title)]
+def check(unit: Unit, minutes: int, *, pass_question: bool = True) -> list[Pick]:
+    """The pass question goes first, before any other question's answer can give it away.
+
+    Without it, as when the warm-up has just asked it, a new question takes its place.
+    """
+    first = _of_unit(unit) if pass_question else Pick(Origin.FRESH, unit.title)
+    picks = [first, Pick(Origin.FRESH, unit.title)]
     if minutes > LONG_SITTING_MINUTES:
         picks.append(Pick(Origin.FRESH, unit.title))
-    return picks
+    return [*picks, Pick(Origin.EXERCISE, unit.title)]
+
+
+def spare_question(log: Log, sitting: int) -> list[Turn]:
+    """The new question in words that a check with exercises does without, if it has one."""
+    check = [turn for turn in log.turns if (turn.sitting, turn.step) == (sitting, Step.CHECK)]
+    return [turn for turn in check if turn.source is Origin.FRESH and turn.answer is None][-1:]
 
 
 def quiz(log: Log, today: date) -> list[Pick]:
@@ -121,21 +131,18 @@ def owner(log: Log, turn: Turn) -> Unit | ReviewItem | None:
 
 def refreshed(log: Log, turn: Turn) -> Turn | None:
     """The turn after any edit to the log; None if the learner struck its subject or passed it."""
+    if turn.source is Origin.RETRY or turn.step in (Step.RECAP, Step.TASK):
+        return turn  # it repeats what was set, whatever has become of that
     about = owner(log, turn)
     if about is None:
         return None
     passed = isinstance(about, Unit) and about.mark is Mark.PASSED
-    if passed and turn.step is Step.CHECK and not _pass_question_graded(log, turn.sitting):
+    if passed and turn.step is Step.CHECK:
         return None  # the learner ticked the unit by hand
-    if turn.source is Origin.FRESH:
+    if turn.source in (Origin.FRESH, Origin.EXERCISE) or turn.varied:
         return turn
     question = about.question or turn.question
     wording = turn.wording if question == turn.question else ""
     if isinstance(about, Unit):
         return replace(turn, unit=about.title, question=question, wording=wording)
     return replace(turn, item=about.label, question=question, wording=wording)
-
-
-def _pass_question_graded(log: Log, sitting: int) -> bool:
-    graded = [turn for turn in log.turns if turn.sitting == sitting and turn.verdict]
-    return any(recording.proves(turn) for turn in graded)

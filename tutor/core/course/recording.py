@@ -3,15 +3,21 @@
 from dataclasses import replace
 from datetime import date
 
-from tutor.core.course import doubles
+from tutor.core.course import doubles, pacing
 from tutor.core.course.units import Mark, Origin, ReviewItem, Step, Turn
-from tutor.core.formats.log import memories
+from tutor.core.formats.log import memories, sessions
 from tutor.core.formats.log.log import Log
 from tutor.core.formats.log.remarks import Happened, Missed, Remark, Revisited
 from tutor.core.formats.log.sessions import Score, Session
 from tutor.core.grading import Confidence, Grade, Verdict
 from tutor.core.language.text import shorten
 from tutor.core.schedule import ladder
+
+_ROW_NAMES = {
+    Step.QUIZ: sessions.QUIZ,
+    Step.PRACTICE: sessions.PRACTICE,
+    Step.EXAM: sessions.MOCK_EXAM,
+}
 
 
 def item_of(log: Log, turn: Turn) -> ReviewItem | None:
@@ -20,8 +26,13 @@ def item_of(log: Log, turn: Turn) -> ReviewItem | None:
 
 
 def proves(turn: Turn) -> bool:
-    """Whether a right answer to this turn passes its unit."""
+    """Whether it is the pass question of a check."""
     return turn.step is Step.CHECK and turn.source is Origin.PASS
+
+
+def is_of_a_check(turn: Turn) -> bool:
+    """Whether its unit can't be passed without a right answer to it."""
+    return turn.step is Step.CHECK and turn.counts
 
 
 def record(log: Log, turn: Turn, grade: Grade, today: date) -> Log:
@@ -29,6 +40,9 @@ def record(log: Log, turn: Turn, grade: Grade, today: date) -> Log:
     stored = log.turn(turn.id)
     if grade.verdict is Verdict.UNGRADED or stored is None or not stored.awaits_grade:
         return log
+    graded = replace(turn, verdict=grade.verdict)
+    if not turn.counts:
+        return log.with_turn(graded)
     day = turn.answered or today
     right = grade.verdict is Verdict.RIGHT
     log = doubles.merged(log)
@@ -36,19 +50,49 @@ def record(log: Log, turn: Turn, grade: Grade, today: date) -> Log:
     log = scored(log, turn, day, Score(right=int(right), asked=1))
     for remark in _remarks(log, turn, grade):
         log = noted(log, turn.sitting, day, remark)
-    return log.with_turn(replace(turn, verdict=grade.verdict))
+    log = concluded(log.with_turn(graded), turn, day)
+    return pacing.with_reviews_pulled_in(log, today)
 
 
 def _credit(log: Log, turn: Turn, day: date) -> Log:
     if item := item_of(log, turn):
         after = ladder.after_right(item, day, hinted=turn.hinted, fsrs=log.profile.fsrs)
         log = log.with_item(item, after) if after else log.retired(item, day)
-    if proves(turn) and not turn.hinted:
-        return passed(log, turn, day)
     return log
 
 
-def passed(log: Log, turn: Turn, day: date) -> Log:
+def concluded(log: Log, turn: Turn, day: date) -> Log:
+    """With the turn's unit passed, if all of its check has now been answered right and unaided.
+
+    The other turns may have left the log by the time that a late grade or a dispute completes the
+    check. The sitting's row then speaks for them.
+    """
+    if not is_of_a_check(turn) or turn.hinted or not can_still_pass(log, turn.sitting):
+        return log
+    check = check_of(log, turn.sitting)
+    has_a_grade = bool(check) or row(log, turn.sitting, day).check_score.right > 0
+    if not has_a_grade or any(other.verdict is None for other in check):
+        return log
+    return _passed(log, turn, day)
+
+
+def check_of(log: Log, sitting: int) -> list[Turn]:
+    return [turn for turn in log.turns if turn.sitting == sitting and is_of_a_check(turn)]
+
+
+def can_still_pass(log: Log, sitting: int) -> bool:
+    """Whether a sitting's check has had no miss, no hint and no skip so far."""
+    for turn in check_of(log, sitting):
+        if turn.hinted or turn.verdict not in (None, Verdict.RIGHT):
+            return False
+    session = log.session(sitting)
+    if session is None:
+        return True
+    has_a_miss = session.check_score.right < session.check_score.asked
+    return not (has_a_miss or session.check_is_unfinished or session.has(Happened.CHECK_HINTED))
+
+
+def _passed(log: Log, turn: Turn, day: date) -> Log:
     """With the turn's unit passed and, under FSRS, set to return before it fades."""
     unit = log.unit(turn.unit, turn.question)
     if unit is None:
@@ -68,19 +112,33 @@ def _debit(log: Log, turn: Turn, day: date) -> Log:
 
 def missed(log: Log, turn: Turn, item: ReviewItem | None, day: date) -> ReviewItem:
     """The turn's review item after a miss; a new one if it had none."""
-    label = turn.unit if turn.source is Origin.PASS else shorten(turn.asked.text, 80)
-    before = item or ReviewItem(label, day, question=turn.question, unit=turn.unit)
+    before = item or ReviewItem(_label(log, turn), day, question=turn.question, unit=turn.unit)
     confidence = turn.confidence or Confidence.UNTAGGED
     return ladder.after_miss(before, day, confidence, fsrs=log.profile.fsrs)
+
+
+def _label(log: Log, turn: Turn) -> str:
+    """An exercise's is unlike any other, since a variation finds its item by that alone."""
+    if turn.source is Origin.PASS:
+        return turn.unit
+    if not turn.asked.is_computed:
+        return shorten(turn.asked.text, 80)
+    label = first = shorten(f"{turn.unit}: {turn.asked.text}", 80)
+    number = 1
+    while log.item(label):
+        number += 1
+        label = f"{first} ({number})"
+    return label
 
 
 def _remarks(log: Log, turn: Turn, grade: Grade) -> list[Remark]:
     remarks: list[Remark] = []
     if turn.hinted:
-        remarks.append(Happened.HINTED)
+        remarks.append(Happened.CHECK_HINTED if is_of_a_check(turn) else Happened.HINTED)
+    is_a_revisit = turn.step is not Step.CHECK and turn.source in (Origin.PASS, Origin.EXERCISE)
     if proves(turn):
         remarks += [Missed(criterion) for criterion in grade.failed]
-    elif turn.source is Origin.PASS and (unit := log.unit(turn.unit, turn.question)):
+    elif is_a_revisit and (unit := log.unit(turn.unit, turn.question)):
         remarks.append(Revisited(unit.number))
     return remarks
 
@@ -95,8 +153,8 @@ def scored(log: Log, turn: Turn, day: date, change: Score) -> Log:
     session = row(log, turn.sitting, day)
     if turn.step is Step.WARM_UP:
         return log.with_session(session.with_warm_up_score(session.warm_up_score + change))
-    if turn.step is Step.QUIZ:
-        session = session.as_quiz()
+    if turn.step in _ROW_NAMES:
+        session = session.named(_ROW_NAMES[turn.step])
     return log.with_session(session.with_check_score(session.check_score + change))
 
 
@@ -108,7 +166,32 @@ def noted(log: Log, sitting: int, day: date, remark: Remark) -> Log:
 def step_ended(log: Log, sitting: int, step: Step) -> Log:
     """Clear a step's questions. An answer that awaits its grade stays."""
     own = [turn for turn in log.turns if (turn.sitting, turn.step) == (sitting, step)]
+    if any(turn.answer is not None for turn in own):
+        for turn in own:
+            if turn.answer is None:
+                log = abandoned(log, turn)
     return log.without_turns(turn for turn in own if not turn.awaits_grade)
+
+
+def abandoned(log: Log, turn: Turn) -> Log:
+    """Without a turn that will get no grade. A check that lacks one is not finished."""
+    session = log.session(turn.sitting)
+    if session and is_of_a_check(turn):
+        log = log.with_session(session.with_check_unfinished())
+    return log.without_turns([turn])
+
+
+def with_second_try(log: Log, turn: Turn) -> Log:
+    retry = Turn(turn.retry_id, turn.sitting, turn.step, Origin.RETRY, turn.unit, turn.item)
+    return log.with_turn(replace(retry, question=turn.question, varied=turn.varied))
+
+
+def reopened(log: Log, turn: Turn) -> Log:
+    """With the turn to be asked again, unless its answer has been graded."""
+    stored = log.turn(turn.id)
+    if stored is None or not stored.awaits_grade:
+        return log
+    return log.with_turn(replace(stored, answer=None, answered=None, confidence=None))
 
 
 def followed_up(log: Log, turn: Turn) -> Log:
@@ -124,7 +207,7 @@ def skipped(log: Log, turn: Turn) -> Log:
     stored = log.turn(turn.id)
     if stored is None or stored.answer is not None:
         return log
-    return log.without_turns([stored])
+    return abandoned(log, stored)
 
 
 def without_strays(log: Log) -> Log:

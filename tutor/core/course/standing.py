@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from tutor.core.course import doubles
+from tutor.core.course import doubles, pacing
 from tutor.core.course.units import Mark, ReviewItem, Step, Unit
 from tutor.core.formats.log import remarks
 from tutor.core.formats.log.log import Log
@@ -96,10 +96,15 @@ class Status:
     due: int
     next: str
     paused: bool
+    # Of a course with a deadline:
+    deadline: date | None = None
+    on_track: bool | None = None  # None again once the day has passed
+    pace: str = ""  # the same in words
 
 
 def status(slug: str, log: Log, today: date) -> Status:
     due = len(ladder.due_items(doubles.distinct_items(log), today))
+    pace = pacing.pace(log, today)
     return Status(
         slug=slug,
         title=log.title or slug,
@@ -107,18 +112,23 @@ def status(slug: str, log: Log, today: date) -> Status:
         units_total=len(log.units),
         last_session=max((row.day for row in log.sessions if row.day), default=None),
         due=due,
-        next=_suggestion(log, due),
+        next=_suggestion(log, due, today),
         paused=log.profile.paused,
+        deadline=pace.deadline if pace else None,
+        on_track=pace.on_track if pace else None,
+        pace=str(pace or ""),
     )
 
 
-def _suggestion(log: Log, due: int) -> str:
+def _suggestion(log: Log, due: int, today: date) -> str:
     if log.profile.paused:
         return "paused"
     if waiting := sum(turn.awaits_grade for turn in log.turns):
         return f"have {counted(waiting, 'answer')} graded"
     if log.sitting and log.sitting.step is Step.CHECK:
         return f"finish the check on {log.sitting.unit}"
+    if pacing.mock_exam_is_due(log, today):
+        return "sit the mock exam"
     steps = []
     if due:
         steps.append(f"review {counted(due, 'item')}")
@@ -131,7 +141,9 @@ def _suggestion(log: Log, due: int) -> str:
 def preview(log: Log, today: date) -> str:
     """The next sitting, in a line."""
     unit = next_unit(log)
-    if unit is None:
+    if pacing.mock_exam_is_due(log, today):
+        lesson = "the mock exam"
+    elif unit is None:
         lesson = "the syllabus is finished, so a review or an extension"
     elif unit.mark is Mark.TAUGHT:
         lesson = f"unit {unit}, from another angle"

@@ -9,11 +9,26 @@ from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
 LEAST_UNITS, MOST_UNITS = 5, 12  # in a syllabus as it is first planned
+RETRY_SUFFIX = "-retry"  # after the id of the turn that was missed
 
 
 class Freshness(StrEnum):
     STABLE = "stable"
     FAST_MOVING = "fast-moving"
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """The day of an exam, and where the learner stood when they named it."""
+
+    day: date | None  # None says that there is none, whatever date the goal holds
+    set_on: date | None = None
+    passed_then: int = 0  # units
+
+    def __str__(self) -> str:
+        if self.day is None:
+            return "none"
+        return f"{self.day} (set {self.set_on} with {self.passed_then} passed)"
 
 
 @dataclass(frozen=True)
@@ -30,6 +45,7 @@ class Profile:
     paused: bool = False
     source: str = ""  # the material that the course is drawn from
     fsrs: bool = False  # whether FSRS sets the due dates, in place of the ladder
+    deadline: Deadline | None = None
 
 
 class Mark(StrEnum):
@@ -82,6 +98,9 @@ class Step(StrEnum):
     TASK = "task"  # the hands-on task, handed in
 
 
+SITTING_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK, Step.RECAP)
+
+
 @dataclass(frozen=True)
 class Sitting:
     """The sitting in progress, and the step that it has reached."""
@@ -130,6 +149,10 @@ class Turn:
         """Whether its grade moves a score, a mark or a due date. The others only teach."""
         only_teaches = self.step in (Step.RECAP, Step.CRAM, Step.TASK)
         return not only_teaches and self.source is not Origin.RETRY
+
+    @property
+    def retry_id(self) -> str:
+        return self.id + RETRY_SUFFIX
 
     @property
     def awaits_grade(self) -> bool:

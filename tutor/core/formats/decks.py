@@ -29,7 +29,8 @@ class Flashcard:
         cls, id: str, course: str, deck: str, deck_name: str, exercise: Exercise
     ) -> "Flashcard":
         """A card that only displays an exercise: its text in front, its model answer behind."""
-        sides = Exercise(exercise.text, (exercise.model_answer,), explanation=exercise.explanation)
+        front, back = exercise.sides
+        sides = Exercise(front, (back,), explanation=exercise.explanation)
         return cls(id, course, deck, deck_name, CONCEPT, sides)
 
     @property

@@ -1,5 +1,7 @@
 """The shapes of a course's scratch files. Each can be deleted, and only costs work done again."""
 
+from typing import Any
+
 import msgspec
 
 
@@ -12,6 +14,7 @@ class Interview(msgspec.Struct, omit_defaults=True):
     background: str | None = None
     minutes: str | None = None
     language: str | None = None
+    by: str = ""  # the deadline, if one was given
     diagnosis: str | None = None  # "yes" or "no", to the offer of a level quiz
     source: str = ""  # the learner's own material
     pages: list[str] | None = None  # the addresses of the sources that were found or added
@@ -33,3 +36,14 @@ class Replanning(msgspec.Struct):
     was: list[str] = msgspec.field(name="from")
     units: list[str]
     drawn_from: dict[str, tuple[str, ...]] = {}
+
+
+class KeptTask(msgspec.Struct, omit_defaults=True):
+    """`task.json`: the hands-on task that can be handed in at the next sitting."""
+
+    sitting: int  # in which it was set
+    unit: str
+    text: str
+    rubric: tuple[str, ...]
+    exercise: dict[str, Any] = {}
+    accepted: bool = False  # whether the learner has said that they will hand it in

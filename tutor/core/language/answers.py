@@ -28,6 +28,7 @@ _TAG_FIRST = re.compile(
              ) \s+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_BRACKETED_LAST = re.compile(rf"\s\((?P<tag>{_TAG})\)\s*\Z")
 
 # Matched against a reply's `words`, so "don't" is "don t", and Chinese has spaces.
 _WAYS_TO_GIVE_UP = (
@@ -73,6 +74,22 @@ def split_tag(reply: str) -> tuple[str, Confidence | None]:
     if not answer.strip() or (tag is Confidence.HALF and _could_be_a_quantity(found, answer)):
         return reply, None
     return answer, tag
+
+
+def split_bracketed_tag(reply: str, key: str, *, in_program: bool) -> tuple[str, Confidence | None]:
+    """As `split_tag`, for code or a formula: only a last `(sure)` is a tag, if it is not theirs."""
+    found = _BRACKETED_LAST.search(reply)
+    if found is None:
+        return reply, None
+    answer, tag = reply[: found.start()].rstrip(), f"({found['tag']})"
+    has_own_line = "\n" in reply[len(answer) : found.start("tag")]
+    if in_program:  # `print (sure)` is a call
+        is_apart = has_own_line or answer.endswith((";", "}", "`"))
+    else:
+        is_apart = not key.rstrip().endswith(tag) or answer.endswith(tag)
+    if not answer or not is_apart:
+        return reply, None
+    return answer, Confidence(found["tag"])
 
 
 def _could_be_a_quantity(half: re.Match[str], answer: str) -> bool:

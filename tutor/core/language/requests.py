@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from tutor.core.language.dates import DAY
+
 
 class Mode(StrEnum):
     """The kind of conversation that is asked for."""
@@ -17,6 +19,7 @@ class Mode(StrEnum):
     LEARN = "learn"
     CONTINUE = "continue"
     QUIZ = "quiz"
+    PRACTICE = "practice"
     STATUS = "status"
     NOTES = "notes"
     STUDY = "study"
@@ -58,6 +61,8 @@ class Request:
     save: bool = False
     chat: str = ""  # the `Stage` of a chat to pick up, which only the face remembers
     exam: str = ""  # to sit in full, in place of the level quiz
+    by: str = ""  # the course's deadline, as it was typed
+    cram: bool = False  # whether practice leaves the schedule alone
 
     def told(self, minutes: int | None, **details: str) -> "Request":
         """This request with the details that were given. An empty one changes nothing."""
@@ -81,6 +86,7 @@ _OPENINGS = (
     ),
     (Mode.STATUS, r"what('?s| is) due.*|how am i doing.*|what am i (learning|studying).*"),
     (Mode.QUIZ, r"(quiz|test|drill) me( on| about)?|give me a quiz( on| about)?|review"),
+    (Mode.PRACTICE, r"(i want to |let me )?practi[cs]e|give me (some )?exercises( on| in| about)?"),
     (Mode.CONTINUE, r"(continue|resume|go on|carry on|keep going|pick up)( with| learning)?"),
     (Mode.NOTES, r"(show( me)? |reread )?(my |the )?notes( on| for)?"),
     (
@@ -106,6 +112,8 @@ _DETAILS = {
     # "I have 15 minutes a day"
     "minutes": r"\b(?:(?:i have|i've got|for|in) )?(?P<value>15|30|45)[- ]min(?:ute)?s?\b"
     r"(?: (?:a day|each|sittings?|sessions?))?",
+    # "by 14 May"
+    "by": rf"\bby (?P<value>{DAY})\b",
     # "as a complete beginner"
     "level": rf"(?:\b(?:i'?m|i am|as) (?:an? )?|[,;] )(?P<value>{_LEVELS})\b",
     # "in Spanish", at the end of a clause

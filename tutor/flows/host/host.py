@@ -91,10 +91,12 @@ class Venue(Protocol):
 def id_of(request: Request) -> str:
     """A conversation's id, which is the same for every way of asking for the same thing."""
     mode = Mode.LEARN if request.mode is Mode.CONTINUE else request.mode
-    if mode in (Mode.LEARN, Mode.QUIZ, Mode.LEVEL) and request.topic.strip():
+    if mode in (Mode.LEARN, Mode.QUIZ, Mode.LEVEL, Mode.PRACTICE) and request.topic.strip():
         subject = slug(request.topic)
     else:
         subject = request.topic or request.source
+    if request.cram:  # or it would resume a practice that does change the schedule
+        subject += " cram"
     digest = hashlib.sha256(repr((subject, str(request.activity), request.exam)).encode())
     return f"{mode}-{digest.hexdigest()[:12]}"
 

@@ -24,10 +24,12 @@ from tutor.core.language.question_faults import gives_away
 from tutor.core.language.sentences import sentences
 from tutor.core.language.text import shorten
 from tutor.core.material.sections import Spot
+from tutor.flows.learn import making
 from tutor.flows.learn.course import Course
 from tutor.flows.material import lookup
 from tutor.flows.session.desk import Desk
 
+NEW = (Origin.FRESH, Origin.EXERCISE)  # a question that belongs to its turn alone
 MATERIAL_CHARACTERS = 600
 DRAFTS = "drafts"  # the scratch file of drafts from memory that have yet to be vetted
 
@@ -40,7 +42,7 @@ def brief_for(course: Course, owner: Unit | ReviewItem) -> Brief:
     idea = owner.title if isinstance(owner, Unit) else owner.label
     records = course.topic.records()
     withdrawn = [r.turn.asked for r in records if r.turn.unit == idea and r.outcome == WITHDRAWN]
-    withdrawn = withdrawn[-2:]
+    withdrawn = [question for question in withdrawn if not question.is_computed][-2:]
 
     spots: Sequence[Spot] = ()
     if isinstance(owner, Unit):
@@ -178,16 +180,25 @@ def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> J
 def turn_job(course: Course, turn: Turn) -> Job[Exercise] | None:
     """The work that this turn's question still needs, if any."""
     owner = picking.owner(course.log, turn)
-    if owner is None:
+    if owner is None or turn.varied or (turn.question and not turn.counts):
         return None
-    if turn.source is not Origin.FRESH or not isinstance(owner, Unit):
+    if turn.source not in NEW or not isinstance(owner, Unit):
         if turn.question and not owner.question:
             return None
         return owner_job(course, owner)
     if turn.question:
         return None
     brief = _brief_for_another(course, owner, turn)
-    return Job(("question", turn.id), lambda: course.desk.team.examiner.question(brief))
+    examiner = course.desk.team.examiner
+    if turn.source is Origin.FRESH:
+        return Job(("question", turn.id), lambda: examiner.question(brief))
+
+    async def exercise_or_question() -> Exercise:
+        return await making.fresh(course, turn.unit, turn.step) or await examiner.question(brief)
+
+    # Not by the turn's id: practice begins this before it has planned the turn.
+    seen = frozenset(exercise.identity for exercise in making.had(course, turn.unit))
+    return Job(("exercise", turn.unit, seen, frozenset(brief.avoid)), exercise_or_question)
 
 
 def coming_jobs(course: Course) -> list[Job[None]]:
@@ -230,7 +241,7 @@ async def write_turn_question(course: Course, turn: Turn) -> None:
     job = turn_job(course, turn)
     if job is None:
         return
-    owner = None if turn.source is Origin.FRESH else picking.owner(course.log, turn)
+    owner = None if turn.source in NEW else picking.owner(course.log, turn)
     draft = owner.question if owner else None
     question = await course.desk.wait("Writing and vetting a question", job)
 
@@ -240,6 +251,8 @@ async def write_turn_question(course: Course, turn: Turn) -> None:
             return log
         if owner:
             log = _given(log, picking.owner(log, stored), question, draft)
+        if stored.source is Origin.EXERCISE and not question.is_computed:
+            stored = replace(stored, source=Origin.FRESH)
         return log.with_turn(replace(stored, question=question))
 
     course.save(store)

@@ -35,6 +35,7 @@ def resumed(topic: Topic, request: Request) -> Interview:
     if not interview.title:
         name = one_line(request.topic)
         interview.title = name.replace("-", " ") if name == topic.slug else name
+    interview.by = request.by or interview.by
     for detail in DETAILS:
         said = one_line(str(getattr(request, detail) or ""))[:MAX_REPLY]
         if said and said != getattr(interview, detail):

@@ -48,7 +48,7 @@ async def check_what_may_be_asked(course: Course) -> None:
 
 async def check(course: Course, key: Exercise) -> None:
     index = course.index
-    if index is None or _still_rests(index, key):
+    if index is None or key.is_computed or _still_rests(index, key):
         return
     if course.topic.scratch(SETTLED).get(key.text) == list(key.rubric):
         return

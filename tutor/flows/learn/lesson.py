@@ -15,9 +15,11 @@ from tutor.core.errors import ModelError, TutorError
 from tutor.core.events import Progress
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
+from tutor.core.formats.log.remarks import Happened
 from tutor.core.formats.log.sources import covering
 from tutor.core.language.caveats import LABEL
-from tutor.flows.learn import claim_marks, exercises, key_check, syllabus, web_facts
+from tutor.core.markup import literal
+from tutor.flows.learn import claim_marks, exercises, key_check, recap, syllabus, web_facts
 from tutor.flows.learn.course import Course
 from tutor.flows.learn.web_facts import Reading
 
@@ -54,9 +56,23 @@ def preparation(course: Course, sitting: Sitting) -> list[Job[Any]]:
     return [lesson_on(unit.question)]
 
 
-def task_job(course: Course, unit: str) -> Job[str]:
-    title, profile = course.title, course.log.profile
-    return Job(("task", unit), lambda: course.desk.team.teacher.task(title, profile, unit))
+async def spared(course: Course, sitting: Sitting) -> bool:
+    """Offer the check in place of the lesson, if the warm-up has proved the unit. True if taken."""
+    unit = standing.next_unit(course.log)
+    proof = recap.proof_of(course, unit, sitting) if unit else []
+    if unit is None or not proof or course.skip_check:
+        return False
+    offer = f"You recalled **{literal(unit.title)}** unaided. Go straight to its check?"
+    if not await course.desk.confirm(offer, yes="Yes, the check", no="No, teach it again"):
+        return False
+    just_asked = unit.question in [turn.question for turn in proof]
+
+    def proved(log: Log) -> Log:
+        log = _taught(course, log, unit, sitting, pass_question=not just_asked)
+        return recording.noted(log, sitting.number, sitting.day, Happened.PROVED)
+
+    course.save(proved)
+    return True
 
 
 async def _fix_pass_question(course: Course) -> Reading:
@@ -140,16 +156,21 @@ def _lesson_job(
     return Job(key, run), text
 
 
-def _taught(course: Course, log: Log, unit: Unit, sitting: Sitting) -> Log:
+def _taught(
+    course: Course, log: Log, unit: Unit, sitting: Sitting, *, pass_question: bool = True
+) -> Log:
     """The log with the unit marked as taught, and the sitting at its check."""
-    if log.sitting and log.sitting.step is Step.CHECK:  # another window got there first
+    if log.sitting and log.sitting.step in (
+        Step.CHECK,
+        Step.RECAP,
+    ):  # another window got there first
         return log
     current = log.unit(unit.title, unit.question) or unit
     if current in log.units and current.mark is Mark.NEW:
         log = log.marked(current, Mark.TAUGHT)
     row = recording.row(log, sitting.number, sitting.day).teaching(current.number, current.title)
     log = log.with_session(row).with_sitting(replace(sitting, step=Step.CHECK, unit=current.title))
-    picks = picking.check(current, log.profile.minutes)
+    picks = picking.check(current, log.profile.minutes, pass_question=pass_question)
     return course.planned(log, picks, sitting.number, Step.CHECK)
 
 

@@ -1,24 +1,28 @@
 """The log as the sheet that a topic's questions are answered, graded and disputed on."""
 
 from dataclasses import replace
+from datetime import date
 
 from tutor.agents.ahead import Job
 from tutor.core.course import amending, picking, recording
-from tutor.core.course.units import Freshness, Origin, Step, Turn
+from tutor.core.course.units import SITTING_STEPS, Freshness, Origin, Step, Turn
 from tutor.core.events import Graded
+from tutor.core.exercise import PREDICT
 from tutor.core.formats import history
 from tutor.core.formats.history import Record
 from tutor.core.formats.log.log import Log
 from tutor.core.grading import Confidence, Grade, Verdict
-from tutor.core.language.caveats import caveated
+from tutor.core.language.answers import gives_up
 from tutor.core.passage import Passage
 from tutor.core.reply import Command, Reply
-from tutor.flows.learn import chat
+from tutor.flows.learn import chat, feedback
 from tutor.flows.learn.course import Course
 from tutor.flows.material import lookup
 from tutor.flows.turn import ask, dispute
 from tutor.flows.turn.sheet import Then
 from tutor.store.records import Records
+
+AFTER_THE_EXAM = "Hints, questions and disputes wait until the mock exam is over."
 
 
 class LogSheet:
@@ -72,13 +76,22 @@ class LogSheet:
         if turn.answer is None:
             self._course.save(lambda log: recording.skipped(log, turn))
         else:
-            self._course.save(lambda log: log.without_turns([turn]))
+            self._course.save(lambda log: recording.abandoned(log, turn))
+        if turn.source is Origin.RETRY:  # the key was waiting for it
+            parts = [feedback.key_of(turn.asked), turn.asked.explanation]
+            self.desk.say("\n\n".join(part for part in parts if part))
 
     async def aside(self, reply: Reply, turn: Turn) -> Then | None:
-        if reply.skips_check and turn.step is not Step.QUIZ:
+        if reply.skips_check and turn.step in SITTING_STEPS:
             self._course.skip_check = True
             return Then.MOVE_ON
-        if await dispute.heard(self, reply, turn):
+        if turn.step is Step.CRAM and reply.command in dispute.OBJECTIONS:
+            self.desk.say("No grade counts while you cram, so there is none to change.")
+            return Then.ASK_AGAIN
+        if turn.step is Step.EXAM and reply.command in (Command.HINT, Command.DISPUTE):
+            self.desk.say(AFTER_THE_EXAM)
+            return Then.ASK_AGAIN
+        if await dispute.heard(self, reply, turn if turn.counts else None):
             return Then.MOVE_ON  # it may have changed what there is to ask
         if reply.command is Command.HINT:
             await self._give_hint(turn)
@@ -94,12 +107,21 @@ class LogSheet:
             return log.with_turn(replace(stored, hinted=True))
 
         log = self._course.log
-        if hint := await chat.hint(self.desk, turn, log.profile, log.turns):
+        if not turn.asked.is_computed:
+            hint = await chat.hint(self.desk, turn, log.profile, log.turns)
+        elif hint := feedback.hint_for(turn.asked):
+            hint = f"Hint: {hint}\n\n{chat.NO_PASS}"
+        else:
+            self.desk.say("I have no hint for this one that would not give it away.")
+        if hint:
             self._course.save(hinted)  # first, so that no crash leaves a hint seen but not noted
             self.desk.say(hint)
 
     async def explain(self, message: str, turn: Turn) -> None:
-        await chat.answer(self._course, message, turn.unit, turn)
+        if turn.step is Step.EXAM:
+            self.desk.say(AFTER_THE_EXAM)
+        else:
+            await chat.answer(self._course, message, turn.unit, turn)
 
     # Grading
 
@@ -127,45 +149,62 @@ class LogSheet:
         course = self._course
         turn = self._current(turn)
         before = recording.item_of(course.log, turn)
+        retries = _gets_a_second_try(turn, grade, self.desk.today)
 
         def graded(log: Log) -> Log:
-            return recording.record(self._restored(log, turn), turn, grade, self.desk.today)
+            log = self._restored(log, turn)
+            recorded = recording.record(log, turn, grade, self.desk.today)
+            if retries and recorded is not log:
+                return recording.with_second_try(recorded, turn)
+            return recorded
 
         if not course.topic.update(graded):
             return False
-        grounds = course.grounds(turn.question) if turn.question else []
-        self.desk.learner.tell(Graded.citing(turn.id, grade, grounds))
+        grounds = course.grounds(turn.asked)
+        told = ""
+        if turn.step is Step.EXAM:
+            event = Graded(turn.id, grade.verdict, ())
+        elif retries:
+            event = Graded.citing(turn.id, feedback.without_key(grade, turn.asked), grounds)
+            event = replace(event, passages=None)  # a worked problem holds its answer
+        else:
+            event = Graded.citing(turn.id, grade, grounds)
+            told = self._feedback(turn, grade, grounds)
+        self.desk.learner.tell(event)
         course.announce()
-        ask.remember(self, turn, grade.verdict, before)
-        if feedback := self._feedback(turn, grade, grounds):
-            self.desk.say(feedback)
+        outcome = grade.verdict if turn.counts else f"{grade.verdict}, not counted"
+        ask.remember(self, turn, outcome, before)
+        if told:
+            self.desk.say(told)
         return True
 
     def _feedback(self, turn: Turn, grade: Grade, grounds: list[Passage]) -> str:
-        lines = []
-        if grade.remark:
-            lines.append(grade.remark)
-        if grade.verdict is not Verdict.RIGHT:
-            if turn.confidence is Confidence.SURE:
-                lines.append(
-                    "You were sure, so take a moment with this: "
-                    "what you gave is not the full answer."
-                )
-            key = turn.asked.model_answer
-            if not grounds:  # it comes from the model's memory
-                key = caveated(key)
-            lines.append(f"**The answer:** {key}")
-        elif turn.hinted:
+        exercise, is_right = turn.asked, grade.verdict is Verdict.RIGHT
+        lines = [grade.remark]
+        if not is_right and turn.confidence is Confidence.SURE:
+            lines.append(
+                "You were sure, so take a moment with this: what you gave is not the full answer."
+            )
+        has_been_run = exercise.kind == PREDICT and grade.feedback  # which says what it does
+        if not is_right and not has_been_run:
+            lines.append(feedback.key_of(exercise, has_source=bool(grounds)))
+        if is_right and turn.hinted and turn.counts:
             lines.append("That came with a hint, so it earns no pass.")
-        lines += [f"> {passage.quoted}" for passage in grounds]
-        if turn.asked.unchecked and grade.verdict is not Verdict.RIGHT:
+        if exercise.is_computed:
+            lines.append(exercise.explanation)
+            places = dict.fromkeys(passage.citation for passage in grounds)
+            lines += [f"From {place}." for place in places]
+        else:
+            lines += [f"> {passage.quoted}" for passage in grounds]
+        if exercise.unchecked and not is_right:
             lines.append("*That answer is from the model's memory, and no source has checked it.*")
-        if outlook := self._outlook(turn, grade):
-            lines.append(outlook)
-        return "\n\n".join(lines)
+        lines.append(self._outlook(turn, grade))
+        return "\n\n".join(line for line in lines if line)
 
     def _outlook(self, turn: Turn, grade: Grade) -> str:
         """When the question comes back, or that it never will."""
+        if turn.step in (Step.RECAP, Step.CRAM, Step.TASK):
+            return ""
         item = recording.item_of(self._course.log, turn)
         is_right = grade.verdict is Verdict.RIGHT
         if item and is_right:
@@ -199,3 +238,12 @@ class LogSheet:
         if recording.proves(turn):  # the unit still needs a question that can pass it
             another = [picking.Pick(Origin.PASS, turn.unit)]
             course.save(lambda log: course.planned(log, another, turn.sitting, Step.CHECK))
+
+
+def _gets_a_second_try(turn: Turn, grade: Grade, today: date) -> bool:
+    """Only an exercise does: the grade of an answer in words shows its key, point by point."""
+    if grade.verdict is Verdict.RIGHT or not turn.asked.is_computed:
+        return False
+    is_a_first_try = turn.source is not Origin.RETRY and turn.step is not Step.RECAP
+    has_tried = not gives_up(turn.answer or "")
+    return is_a_first_try and has_tried and turn.step is not Step.EXAM and turn.answered == today

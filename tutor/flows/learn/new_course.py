@@ -17,7 +17,7 @@ from tutor.core.language.requests import Request
 from tutor.core.markup import inert
 from tutor.core.material import unit_outline
 from tutor.core.staircase import Edges
-from tutor.flows.learn import exercises, interview, sitting, syllabus, web_facts
+from tutor.flows.learn import deadline, exercises, interview, sitting, syllabus, web_facts
 from tutor.flows.learn.course import Course
 from tutor.flows.learn.syllabus import Proposal
 from tutor.flows.material import found, lookup, opening
@@ -51,6 +51,7 @@ async def start(desk: Desk, topic: Topic, request: Request) -> str:
     course = Course(desk, topic, request.skip_check, request.from_memory, planning.index)
     topic.create(planning.log(proposal))
     course.announce()
+    deadline.take(course, state.by, profile.goal)
     topic.keep_scratch(interview.SCRATCH, {})
     await syllabus.draft_pass_questions(course)
     question = "The syllabus is saved. Start unit 1 now?"

@@ -7,7 +7,7 @@ from tutor.agents.ahead import Job
 from tutor.core.course.units import Sitting
 from tutor.core.events import Stage
 from tutor.core.reply import Command, Reply
-from tutor.flows.learn import chat, steps, syllabus
+from tutor.flows.learn import chat, making, steps, syllabus
 from tutor.flows.learn.course import Course
 from tutor.flows.learn.log_sheet import LogSheet
 from tutor.flows.turn import dispute
@@ -27,7 +27,8 @@ async def follow_up(course: Course, sitting: Sitting) -> None:
     for turn in course.log.turns:
         still_to_ask = turn.sitting == sitting.number and turn.answer is None
         if still_to_ask and (job := steps.preparation(course, turn)):
-            jobs.append(job)
+            # Exercises first, since a check that has them needs one question fewer.
+            jobs.insert(0 if making.is_placeholder(turn) else len(jobs), job)
     await converse(course, sitting.unit, Stage.AFTER_LESSON, jobs)
 
 

@@ -7,7 +7,7 @@ from tutor.core.formats.history import last_sitting
 from tutor.core.formats.log.log import Log
 from tutor.core.language.text import counted
 from tutor.core.schedule.amnesty import AMNESTY_A_DAY
-from tutor.flows.learn import open_floor, steps
+from tutor.flows.learn import making, open_floor, steps
 from tutor.flows.learn.course import Course
 
 WELCOME_BACK = (
@@ -30,7 +30,7 @@ async def quiz(course: Course) -> str:
         if forgiven:
             picks = picking.due(log, desk.today, AMNESTY_A_DAY)
         else:
-            picks = picking.quiz(log, desk.today)
+            picks = making.with_exercises(course, log, picking.quiz(log, desk.today))
         return course.planned(log, picks, log.next_sitting, Step.QUIZ)
 
     course.save(plan)

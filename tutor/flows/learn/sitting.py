@@ -1,23 +1,27 @@
 """CONTINUE: one sitting. Each step's end is saved with the next one's start, so any run resumes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from tutor.agents.ahead import Job
-from tutor.core.course import picking, recording, standing
+from tutor.core.course import pacing, picking, recording, standing
 from tutor.core.course.units import Mark, Sitting, Step, Turn
-from tutor.core.errors import ModelError
 from tutor.core.events import Checklist, Stage, Tick
 from tutor.core.formats.log.log import Log
 from tutor.core.formats.log.remarks import Happened
 from tutor.core.language.text import counted
 from tutor.core.schedule.amnesty import AMNESTY_A_DAY
 from tutor.flows.learn import (
+    deadline,
     exercises,
+    hands_on,
     lesson,
+    making,
     open_floor,
     quiz,
+    recap,
     rewording,
     steps,
     syllabus,
@@ -27,7 +31,9 @@ from tutor.flows.learn.course import Course
 
 STEPS = ("Warm-up", "Lesson", "Check", "Wrap-up")
 MOST_COUNTED = 99  # of the reviews that are due beyond the warm-up
-_SAVED_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK)  # a sitting is over once its check is
+# How many ticks lie before each step that a sitting is saved at. The recap ends the check.
+_TICKS_BEFORE = {Step.WARM_UP: 0, Step.LESSON: 1, Step.CHECK: 2, Step.RECAP: 2}
+_LEFT_OPEN = (Step.QUIZ, Step.PRACTICE, Step.CRAM, Step.TASK)  # that a new sitting clears away
 
 
 async def sit(course: Course, *, chatting: bool = False) -> str:
@@ -38,26 +44,42 @@ async def sit(course: Course, *, chatting: bool = False) -> str:
     course.open()
     await steps.catch_up(course)
     await _finish_earlier_sitting(course)
+    if await deadline.wants_mock_exam(course):
+        return await deadline.mock_exam(course)
     sitting = course.log.sitting or _begin(course)
-    ticks = _Ticks(course, done=_SAVED_STEPS.index(sitting.step))
+    if sitting.step is Step.RECAP and not sitting.unit:  # it had no unit left to teach
+        await _recap(course, sitting)
+        return await _after_the_last_unit(course, sitting)
+    ticks = _Ticks(course, done=_TICKS_BEFORE[sitting.step])
 
     if sitting.step is Step.WARM_UP:
         ticks.end_step(skipped=await _warm_up(course, sitting))
-    if sitting.step is not Step.CHECK:
-        if not await lesson.teach(course, sitting):
+    if sitting.step in (Step.WARM_UP, Step.LESSON):
+        await hands_on.take_in(course, sitting)
+        if await lesson.spared(course, sitting):
+            ticks.skip_steps("you proved it in the warm-up")
+        elif await lesson.teach(course, sitting):
+            ticks.end_step()
+            chatting = True
+        else:
+            _end_with_recap(course, sitting, Step.LESSON)
+            await _recap(course, sitting)
             ticks.skip_steps("every unit is passed", "nothing new was taught")
             return await _after_the_last_unit(course, sitting)
-        ticks.end_step()
         sitting = course.log.sitting or sitting  # which now names the unit taught
-        chatting = True
-    if chatting:
-        await open_floor.follow_up(course, sitting)
-    ticks.end_step(skipped=await _check(course, sitting))
+    why_skipped = ""
+    if sitting.step is not Step.RECAP:
+        if chatting:
+            await open_floor.follow_up(course, sitting)
+        why_skipped = await _check(course, sitting)
+    await _recap(course, sitting)
+    ticks.end_step(skipped=why_skipped)
     await _wrap_up(course, sitting)
     ticks.end_step()
 
     tomorrow = picking.warm_up(course.log, course.desk.today + timedelta(days=1))
-    ahead: list[Job[Any]] = [rewording.job(course, p.question) for p in tomorrow if p.question]
+    in_words = [p.question for p in tomorrow if p.question and not p.question.is_computed]
+    ahead: list[Job[Any]] = [rewording.job(course, question) for question in in_words]
     ahead += exercises.coming_jobs(course)
     await open_floor.converse(course, sitting.unit, Stage.AFTER_SITTING, ahead)
     return _summary(course, sitting)
@@ -102,9 +124,11 @@ def _begin(course: Course) -> Sitting:
     def begin(log: Log) -> Log:
         if log.sitting:  # another window got there first
             return log
-        for number in {turn.sitting for turn in log.turns if turn.step is Step.QUIZ}:
-            log = recording.step_ended(log, number, Step.QUIZ)  # or it would hold its items back
+        for number, step in {(t.sitting, t.step) for t in log.turns if t.step in _LEFT_OPEN}:
+            log = recording.step_ended(log, number, step)  # or it would hold its items back
+        log = pacing.with_reviews_pulled_in(log, today)
         picks = picking.due(log, today, AMNESTY_A_DAY) if forgiven else picking.warm_up(log, today)
+        picks = making.with_exercises(course, log, picks)
         sitting = Sitting(log.next_sitting, today, Step.WARM_UP)
         return course.planned(log.with_sitting(sitting), picks, sitting.number, Step.WARM_UP)
 
@@ -115,21 +139,29 @@ def _begin(course: Course) -> Sitting:
 
 
 async def _finish_earlier_sitting(course: Course) -> None:
-    """Of a sitting left on another day, only an unanswered pass question is still worth asking."""
+    """Of a sitting left on another day, only a check that can still pass its unit is finished."""
     log = course.log
     if log.sitting is None or log.sitting.day >= course.desk.today:
         return
-    if any(recording.proves(turn) and turn.answer is None for turn in log.turns):
+    is_open = any(turn.answer is None for turn in recording.check_of(log, log.sitting.number))
+    if is_open and recording.can_still_pass(log, log.sitting.number):
         course.desk.say(
             f"First, the check on **{log.sitting.unit}**, left open on {log.sitting.day}."
         )
         await _check(course, log.sitting)
+        await _recap(course, log.sitting)
         course.desk.say("Now for today's sitting.")
     else:
         _end(course, log.sitting, log.sitting.step)
 
 
-def _end(course: Course, sitting: Sitting, step: Step, then: Sitting | None = None) -> None:
+def _end(
+    course: Course,
+    sitting: Sitting,
+    step: Step,
+    then: Sitting | None = None,
+    turns: Sequence[Turn] = (),
+) -> None:
     """Save the end of a step, and where the sitting stands `then`; None ends the sitting."""
 
     def end(log: Log) -> Log:
@@ -137,9 +169,18 @@ def _end(course: Course, sitting: Sitting, step: Step, then: Sitting | None = No
         saved = log.sitting
         if saved is None or (saved.number, saved.step) != (sitting.number, step):
             return log  # another window has moved on already
+        for turn in turns:
+            log = log.with_turn(turn)
         return log.with_sitting(then)
 
     course.save(end)
+
+
+def _end_with_recap(course: Course, sitting: Sitting, step: Step) -> None:
+    """Save the end of the sitting's last step, with whatever is to return after it."""
+    returning = recap.returning(course, sitting)
+    then = replace(sitting, step=Step.RECAP) if returning else None
+    _end(course, sitting, step, then, returning)
 
 
 async def _warm_up(course: Course, sitting: Sitting) -> str:
@@ -178,25 +219,27 @@ def _turns(course: Course, sitting: Sitting) -> list[Turn]:
 
 def _answered(course: Course, sitting: Sitting, step: Step) -> bool:
     """Whether any question of that step has an answer."""
-    return any(turn.step is step and turn.answer for turn in _turns(course, sitting))
+    return any(turn.step is step and turn.answer is not None for turn in _turns(course, sitting))
 
 
 async def _check(course: Course, sitting: Sitting) -> str:
     """Ask the check's questions. Returns why the step counts as skipped, or "" if it doesn't."""
-    later: list[Job[Any]] = [*exercises.coming_jobs(course)]
-    if course.lesson_plan(sitting.unit) is None:  # else the task comes from the sources
-        later.insert(0, lesson.task_job(course, sitting.unit))
+    if not course.skip_check:
+        await making.fill_check(course)
+    later: list[Job[Any]] = [hands_on.job(course, sitting.unit), *exercises.coming_jobs(course)]
     await steps.ask_step(course, sitting.number, Step.CHECK, later)
 
     # Read before the step ends, which clears its turns.
     answered = _answered(course, sitting, Step.CHECK)
-    proof = next((turn for turn in _turns(course, sitting) if recording.proves(turn)), None)
-    unit = course.log.unit(sitting.unit, proof.question if proof else None)
+    check = recording.check_of(course.log, sitting.number)
+    if check:  # a question that could not be written may have been the last that it waited for
+        course.save(lambda log: recording.concluded(log, check[0], sitting.day))
+    unit = course.log.unit(sitting.unit, check[0].question if check else None)
     if not answered:
         course.save(
             lambda log: recording.noted(log, sitting.number, sitting.day, Happened.CHECK_SKIPPED)
         )
-    _end(course, sitting, Step.CHECK)
+    _end_with_recap(course, sitting, Step.CHECK)
 
     if unit is None:
         why_skipped = "the unit is no longer in the syllabus"
@@ -204,45 +247,41 @@ async def _check(course: Course, sitting: Sitting) -> str:
         course.desk.say(f"✓ Unit {unit}: passed.")
         why_skipped = "you marked the unit done"
     else:
-        course.desk.say(f"◐ Unit {unit} stays open: {_why_not_passed(proof)}.")
+        course.desk.say(f"◐ Unit {unit} stays open: {_why_not_passed(course, sitting, check)}.")
         why_skipped = "at your request"
     return "" if answered else why_skipped
 
 
-def _why_not_passed(proof: Turn | None) -> str:
-    if proof is None or proof.answer is None:
-        return (
-            "a unit is passed by answering its question, since hearing an idea is not recalling it"
-        )
-    if proof.awaits_grade:
-        return "your answer is graded next time"
-    return "a pass needs every criterion, unaided. Next time we take another angle"
+def _why_not_passed(course: Course, sitting: Sitting, check: list[Turn]) -> str:
+    if all(turn.answer is None for turn in check):
+        return "a unit is passed by answering its check, since hearing an idea is not recalling it"
+    row = recording.row(course.log, sitting.number, sitting.day)
+    if row.check_is_unfinished:
+        return "a pass needs the whole check, and part of it was skipped"
+    if not recording.can_still_pass(course.log, sitting.number):
+        return "a pass needs the whole check right, unaided. Next time we take another angle"
+    return "your answer is graded next time"
+
+
+async def _recap(course: Course, sitting: Sitting) -> None:
+    """What was missed returns once. Its grade changes nothing, so soon after the key."""
+    await steps.ask_step(course, sitting.number, Step.RECAP)
+    _end(course, sitting, Step.RECAP)
 
 
 async def _wrap_up(course: Course, sitting: Sitting) -> None:
     """Say what comes next time, what to read, and what to try."""
     desk = course.desk
     desk.say(f"**Next time:** {standing.preview(course.log, desk.today)}")
+    if pace := pacing.pace(course.log, desk.today):
+        desk.say(f"**Your deadline:** {pace}.")
     unit = course.log.unit(sitting.unit)
     if unit and (source := web_facts.to_read(course, unit)):
         desk.say(f"**To read:** {source.citation}")
-    if plan := course.lesson_plan(sitting.unit):
-        desk.say(
-            f"**To try, in 15 minutes or less:** write down this unit's main points from memory, "
-            f"then compare them with {plan.idea[0][0].citation}."
-        )
-        return
-    try:
-        task = await desk.wait("Setting a hands-on task", lesson.task_job(course, sitting.unit))
-    except ModelError:
-        desk.say("There is no hands-on task today: the model could not write one.")
-        return
-    if task:
-        desk.say(f"**To try, in 15 minutes or less:** {task}")
+    await hands_on.set_task(course, sitting)
 
 
 async def _after_the_last_unit(course: Course, sitting: Sitting) -> str:
-    _end(course, sitting, Step.LESSON)
     review, extend = "Review with a quiz", "Extend the syllabus"
     choices = ("Stop here", review, extend)
     choice = choices[await course.desk.choose("You have passed every unit. What now?", choices)]

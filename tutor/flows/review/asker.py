@@ -136,7 +136,7 @@ def _ungraded_turn(log: Log, entry: QueueEntry) -> Turn | None:
     """
     item = log.item(entry.key, entry.exercise)
     for turn in log.turns:
-        if turn.verdict or recording.item_of(log, turn) != item:
+        if turn.verdict or not turn.counts or recording.item_of(log, turn) != item:
             continue
         if turn.awaits_grade or picking.refreshed(log, turn):
             return turn

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from random import Random
 from typing import Any, TypeVar
 
 from tutor.actions.cards import Cards
@@ -41,6 +42,7 @@ class Desk:
     offline: bool = False
     unverified: bool = False  # whether the learner has been told that the web is out of reach
     new_id: Callable[[], str] = lambda: secrets.token_hex(4)
+    chance: Random = field(default_factory=Random)
     ahead: Ahead = field(default_factory=Ahead)
     cards: Cards | None = None
     clock: Callable[[], datetime] = datetime.now
@@ -109,7 +111,7 @@ class Desk:
         while True:
             typed = await self.learner.ask(ask)
             typed = typed.encode(errors="replace").decode()  # no file can hold a lone surrogate
-            reply = read(typed, ask.kind, key)
+            reply = read(typed, ask.kind, key, ask.exercise)
             if reply.command is Command.QUIT:
                 raise Stopped
             if reply.command is Command.LATER and self.bookmark:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import assert_never
 
-from tutor.actions import topics
+from tutor.actions import deadlines, topics
 from tutor.core.course import standing
 from tutor.core.errors import UsageError
 from tutor.core.events import Done, Error, Stage
@@ -14,7 +14,16 @@ from tutor.core.language.requests import Activity, Mode, Request
 from tutor.core.language.text import counted, one_line
 from tutor.core.language.words import words
 from tutor.flows.bookmarks import later
-from tutor.flows.learn import course_sources, interview, new_course, open_floor, quiz, sitting
+from tutor.flows.learn import (
+    course_sources,
+    deadline,
+    interview,
+    new_course,
+    open_floor,
+    practice,
+    quiz,
+    sitting,
+)
 from tutor.flows.learn.course import Course
 from tutor.flows.level.start import level
 from tutor.flows.material import opening
@@ -72,7 +81,7 @@ async def serve(desk: Desk, request: Request) -> str:
             if await _means_a_source(desk, request):
                 return await study(desk, request)
             return await _on_a_topic(desk, request)
-        case Mode.LEARN | Mode.CONTINUE | Mode.NOTES:
+        case Mode.LEARN | Mode.CONTINUE | Mode.NOTES | Mode.PRACTICE:
             desk.subject = one_line(request.topic)
             return await _on_a_topic(desk, request)
         case _:
@@ -81,6 +90,7 @@ async def serve(desk: Desk, request: Request) -> str:
 
 async def _on_a_topic(desk: Desk, request: Request) -> str:
     """The modes that work on a topic's log. The menu is shown if no topic can be meant."""
+    request = replace(request, by=deadlines.checked(request.by, desk.today))
     request = await _with_implied_topic(desk, request)
     if not request.topic:
         return await menu(desk)
@@ -119,6 +129,8 @@ async def _go_on(course: Course, request: Request) -> str:
         unit = standing.previous_unit(course.log)
         await open_floor.converse(course, unit.title if unit else "", stage)
         return f"Everything is saved. Your log: {course.topic.path}"
+    if request.mode is Mode.PRACTICE:
+        return await practice.practise(course, request.count, cram=request.cram)
     if request.mode in (Mode.QUIZ, Mode.STUDY):
         return await quiz.quiz(course)
     return await sitting.sit(course, chatting=stage is Stage.AFTER_LESSON)
@@ -165,6 +177,7 @@ def _take_details(course: Course, request: Request) -> None:
     for key, value in details.items():
         if value:
             course.save(lambda log: log.with_setting(key, one_line(value)))  # noqa: B023
+    deadline.take(course, request.by, request.goal)
 
 
 async def _find(desk: Desk, request: Request) -> Topic:

@@ -77,7 +77,7 @@ async def of_topic(course: Course) -> str:
         uses[item.label] += 1
         if question := item.question:
             name, tags = f"{item.label} {uses[item.label]}", (course.title, item.unit or "review")
-            notes.append(Note(name, question.text, question.model_answer, course.title, "", tags))
+            notes.append(Note(name, *question.sides, course.title, "", tags))
     return _exported(course.desk, course.topic, course.title, notes)
 
 

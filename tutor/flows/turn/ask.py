@@ -11,7 +11,8 @@ Asked. The mode puts the turn on its sheet and calls `put`. The ask carries the 
 that resumes asks the same question under the same id. Not every reply is an answer. The sheet is
 first to see it, for commands of its own such as `/hint`. `/skip` drops the turn and records
 nothing. A question for the tutor gets a reply that gives nothing away. What the judge can't read as
-its kind is refused with the reason. After each of these but a skip, the question is asked again.
+its kind is refused with the reason. `/run` tries a program, and grades nothing. After each of these
+but a skip, the question is asked again.
 
 Stored. An answer is on disk before any model sees it, so no crash or outage loses it. If two
 windows answer one question, the first answer counts and the second goes into the history. Multiple
@@ -39,16 +40,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tutor.agents.ahead import Job
-from tutor.core.course.units import ReviewItem, Turn
-from tutor.core.events import Error, Graded
+from tutor.core.course.units import RETRY_SUFFIX, Origin, ReviewItem, Turn
+from tutor.core.events import Ask, Error, Graded
+from tutor.core.exercise import PREDICT, PROGRAM, Exercise
 from tutor.core.formats.history import GRADES, Record
 from tutor.core.grading import MAX_ANSWER_BYTES, Confidence, Grade, Submission, Verdict, too_long
 from tutor.core.language.answers import TAGS
-from tutor.core.markup import quoted
-from tutor.core.reply import Command
+from tutor.core.markup import as_written, fenced, quoted
+from tutor.core.reply import Command, Reply
 from tutor.flows.session.desk import Desk
 from tutor.flows.turn.sheet import Sheet, Then
 from tutor.judges import judge_of
+from tutor.judges.code.program import program_in
+from tutor.judges.code.trial import try_out
 from tutor.judges.judge import Given, QuestionBack, Unreadable
 from tutor.store.files import StoreError
 
@@ -56,6 +60,7 @@ from tutor.store.files import StoreError
 TWICE = "answered twice"
 TOO_LONG = "too long"
 DROPPED = "dropped"
+UNJUDGED = "could not be judged"
 
 
 async def put(sheet: Sheet, turn: Turn) -> bool:
@@ -87,14 +92,14 @@ async def grade_leftovers(sheet: Sheet, turns: Sequence[Turn]) -> None:
     """Grade the answers that an earlier run stored but could not grade."""
     for turn in turns:
         # A kill may have come between a grade's write to the sheet and its write to the history.
-        if turn.verdict and turn.question and turn.answer is not None:
+        if turn.verdict and turn.counts and turn.question and turn.answer is not None:
             remember(sheet, turn, turn.verdict)
 
     for turn in turns:
         if not turn.awaits_grade:
             continue
         sheet.desk.say(
-            f"Still to grade: {turn.asked.text}\n\nYou answered:\n\n{quoted(turn.answer or '')}"
+            f"Still to grade: {shown(turn.asked)}\n\nYou answered:\n\n{quoted(turn.answer or '')}"
         )
         if await tag_and_grade(sheet, turn.id):
             continue
@@ -106,9 +111,23 @@ async def grade_leftovers(sheet: Sheet, turns: Sequence[Turn]) -> None:
             sheet.drop(turn)
 
 
+def shown(exercise: Exercise) -> str:
+    """What the learner is asked, in Markdown."""
+    text = as_written(exercise.text)
+    if not exercise.code:
+        return text
+    code = fenced(exercise.code.strip("\n"), exercise.language)
+    return f"{text}\n\n{code}"
+
+
 def priming(desk: Desk, turn: Turn) -> Job[None]:
     """Work to do while the learner types: the grader reads the question."""
-    return Job(("prime", turn.id), lambda: desk.team.grader.prober.prime(turn.asked))
+
+    async def run() -> None:
+        if not turn.asked.is_computed:
+            await desk.team.grader.prober.prime(turn.asked)
+
+    return Job(("prime", turn.id), run)
 
 
 def judging(desk: Desk, turn: Turn, lesson: str = "") -> Job[Grade]:
@@ -138,10 +157,10 @@ async def _take_answer(sheet: Sheet, turn: Turn) -> Turn | None:
     desk, exercise = sheet.desk, turn.asked
     judge = judge_of(exercise)
     sent_before: set[str] = set()
+    ask = _ask_for(sheet, turn)
+    key = exercise.rubric[0] if exercise.is_computed else exercise.model_answer
     while True:
-        reply = await desk.ask(
-            "answer", exercise.text, exercise.options, turn.id, key=exercise.model_answer
-        )
+        reply = await desk.put(ask, key)
         then = await sheet.aside(reply, turn)
         if then is Then.MOVE_ON:
             return None
@@ -153,6 +172,9 @@ async def _take_answer(sheet: Sheet, turn: Turn) -> Turn | None:
             return None
         if reply.command is Command.ASK and reply.argument:
             await sheet.explain(reply.argument, turn)
+            continue
+        if reply.command in (Command.RUN, Command.EDIT):
+            desk.say(await _tried(desk, exercise, reply, ask.code or ""))
             continue
         if reply.slashed or reply.is_empty:
             desk.say(judge.how_to_answer(exercise))
@@ -168,8 +190,33 @@ async def _take_answer(sheet: Sheet, turn: Turn) -> Turn | None:
             await sheet.explain(reply.text, turn)
             desk.aside("If that was your answer and not a question, send it again.")
         else:
-            asks_tag = sheet.asks_confidence and judge.wants_confidence and not reply.gives_up
+            wants_tag = sheet.asks_confidence and judge.wants_confidence and turn.counts
+            asks_tag = wants_tag and not reply.gives_up
             return _with_answer(turn, reading, desk, asks_tag=asks_tag)
+
+
+def _ask_for(sheet: Sheet, turn: Turn) -> Ask:
+    exercise = turn.asked
+    ask = Ask(turn.id, "answer", shown(exercise), exercise.options, exercise=exercise.kind)
+    ask = replace(ask, language=exercise.language or None)
+    if exercise.kind != PROGRAM:
+        return ask
+    # A second try starts from the first.
+    first = sheet.stored(turn.id.removesuffix(RETRY_SUFFIX))
+    if turn.source is Origin.RETRY and first and first.answer:
+        program = program_in(exercise, first.answer)
+        if not isinstance(program, Unreadable):
+            return replace(ask, code=program)
+    return replace(ask, code=exercise.code)
+
+
+async def _tried(desk: Desk, exercise: Exercise, reply: Reply, start: str) -> str:
+    """What to say to `/run`, or to an `/edit` that no face has acted on."""
+    if exercise.kind not in (PROGRAM, PREDICT):
+        return "This question takes no code."
+    if reply.command is Command.EDIT and exercise.kind == PROGRAM:
+        return "There is no editor here. Send your code as your reply."
+    return await desk.wait("Running", lambda: try_out(exercise, reply.code.rstrip() or start))
 
 
 def _with_answer(turn: Turn, given: Given, desk: Desk, *, asks_tag: bool) -> Turn:
@@ -226,7 +273,7 @@ async def _grade(sheet: Sheet, turn: Turn) -> bool:
     """Grade a stored answer and record the grade. False if it could not be graded."""
     desk = sheet.desk
     grade = await _judged(sheet, turn)
-    if grade.unsure and not turn.follow_up:
+    if grade.unsure and not turn.follow_up and not turn.asked.is_computed:
         added = await _ask_follow_up(sheet, turn, grade)
         if added:
             turn = replace(turn, follow_up=added)
@@ -235,16 +282,24 @@ async def _grade(sheet: Sheet, turn: Turn) -> bool:
 
     if grade.verdict is Verdict.UNGRADED:
         desk.learner.tell(Graded(turn.id, grade.verdict, ()))
-        desk.learner.tell(Error(f"{grade.remark} Your answer is kept, to be graded next time."))
+        outlook = "Your answer is kept, to be graded next time."
+        if is_asked_again(turn):
+            outlook = "That answer counts neither way."
+        desk.learner.tell(Error(f"{grade.remark} {outlook}"))
         return False
     if not await sheet.record(turn, grade):
         desk.say("That answer was graded in another window.")
     return True
 
 
+def is_asked_again(turn: Turn) -> bool:
+    """If it is left ungraded. A judge that needs no model would do no better another day."""
+    return not judge_of(turn.asked).needs_model
+
+
 async def _judged(sheet: Sheet, turn: Turn) -> Grade:
     job = sheet.grading(turn)
-    if judge_of(turn.asked).needs_model:
+    if judge_of(turn.asked).needs_model or turn.asked.is_computed:
         return await sheet.desk.wait("Grading", job)
     return await job.run()
 
@@ -261,9 +316,8 @@ async def _ask_follow_up(sheet: Sheet, turn: Turn, grade: Grade) -> str:
     )
 
     while True:
-        reply = await sheet.desk.ask(
-            "answer", text, ask_id=f"{turn.id}-follow-up", key=turn.asked.model_answer
-        )
+        ask = Ask(f"{turn.id}-follow-up", "answer", as_written(text), exercise=turn.asked.kind)
+        reply = await sheet.desk.put(ask, turn.asked.model_answer)
         if reply.command is Command.SKIP or reply.gives_up:
             return ""
         if too_long(f"{turn.answer}\n{reply.text}"):

@@ -12,6 +12,7 @@ from tutor.core.language.text import shorten
 from tutor.core.passage import Passage
 from tutor.core.reply import Command, Reply
 from tutor.flows.session.desk import Desk
+from tutor.flows.turn.ask import judging
 from tutor.store.records import Records
 
 MAX_ARGUMENT = 1000  # characters
@@ -89,7 +90,11 @@ def _recap(record: Record) -> str:
 async def _dispute(sheet: Appeals, record: Record, argument: str) -> None:
     desk = sheet.desk
     desk.say(f"About {_recap(record)}.")
-    if _is_miss(record):
+    if _is_miss(record) and record.turn.asked.is_computed:
+        # No argument moves a compiler, but the learner may have corrected the key in the log.
+        if await _conceded_by_grader(sheet, record):
+            return
+    elif _is_miss(record):
         if not argument:
             reply = await desk.ask(
                 "chat", "Which words of your answer were missed or misread? Enter just regrades it."
@@ -120,10 +125,13 @@ async def _conceded_by_grader(sheet: Appeals, record: Record) -> bool:
     """Grade the answer again, and say whether its grade rose. It never falls."""
     desk, turn = sheet.desk, record.turn
     work = Submission(turn.asked, turn.full_answer)
-    grade = await desk.wait(
-        "Grading your original answer again, blind",
-        lambda: desk.team.grader.reconsider(work, record.argument),
-    )
+    if turn.asked.is_computed:
+        grade = await desk.wait("Judging your original answer again", judging(desk, turn))
+    else:
+        grade = await desk.wait(
+            "Grading your original answer again, blind",
+            lambda: desk.team.grader.reconsider(work, record.argument),
+        )
     if grade.verdict is Verdict.UNGRADED:
         desk.learner.tell(Error(f"{grade.remark} The grade stands for now."))
         return False
@@ -133,7 +141,7 @@ async def _conceded_by_grader(sheet: Appeals, record: Record) -> bool:
         sheet.records.add_record(Record(turn, "dispute not upheld", argument=record.argument))
         desk.say("The grade stands: only what you wrote at the time counts, and it falls short.")
         return False
-    desk.learner.tell(Graded(turn.id, grade.verdict, grade.criteria))
+    desk.learner.tell(Graded.citing(turn.id, grade, ()))
     _amend(sheet, record, grade.verdict, ON_DISPUTE)
     return True
 

@@ -1,10 +1,14 @@
 // The reply box. Its text stays in the browser until the server has it on disk.
 
 import { call } from "./api.js";
+import { indenting } from "./code.js";
 import { button, capital, fill, h, notify } from "./dom.js";
 import { keep, recall } from "./drafts.js";
 import { syllabus } from "./syllabus.js";
 
+/** The id of a question whose grade changes nothing: a second try, a recap or a hands-on task. */
+export const UNCOUNTED = /-retry$|-again$|^task-/;
+const TYPED_EXACTLY = ["predict", "program", "number", "expression", "wording"];
 const TAGS = ["sure", "mostly", "half", "guessing"];
 const PLANNING_STAGES = ["after_lesson", "after_sitting"];
 const hasKeyboard = matchMedia("(hover: hover)").matches;
@@ -26,6 +30,8 @@ export function composer(id, signal) {
   };
   box.value = recall(slot)?.text ?? "";
   box.addEventListener("input", () => keep(slot, box.value && { text: box.value }));
+
+  indenting(box, () => ask?.exercise === "program");
 
   /** Sent again under the same key until the server answers, so that it counts exactly once. */
   async function send(text, { typed = false } = {}) {
@@ -57,11 +63,15 @@ export function composer(id, signal) {
       notify("Write your answer first. “I don't know” is an honest one.", 4);
       return box.focus();
     }
-    send(tag && !text.startsWith("/") ? `${text}\n(${tag})` : text, { typed: true });
+    send(tag && !/^\/[a-z]/i.test(text) ? `${text}\n(${tag})` : text, { typed: true });
   }
 
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || event.shiftKey || event.altKey) return;
+    if (ask?.exercise === "program") {
+      if (event.ctrlKey || event.metaKey) run();
+      return;
+    }
     if (event.ctrlKey || event.metaKey || (hasKeyboard && ask?.kind !== "answer")) {
       event.preventDefault();
       submit();
@@ -92,6 +102,15 @@ export function composer(id, signal) {
     box.focus();
   }
 
+  const run = () => send(`/run\n${box.value}`);
+
+  /** The box holds the program, so a question for the tutor has no place in it. */
+  function codeAids() {
+    const reset = () => (write(ask.code), box.focus());
+    const keys = hasKeyboard && h("small.keys", {}, "Ctrl+Enter runs · Tab indents · Esc, then Tab, leaves the box");
+    return h("div.running", {}, button("Run", run), ask.code && button("Start again", reset, ".plain"), keys);
+  }
+
   /** Each kind gives the box's label (none hides it), and what goes above and below it. */
   const layouts = {
     answer() {
@@ -102,14 +121,18 @@ export function composer(id, signal) {
         const add = button("Send", () => submit(), ".primary");
         return ["Say a little more", null, [h("div.aids", {}, command("Grade it as it is", "/skip")), add]];
       }
-      const aids = level ? [] : [command("Hint", "/hint"), button("Ask", askAbout, ".plain")];
+      const program = ask.exercise === "program";
+      const aids = level ? [] : [command("Hint", "/hint"), !program && button("Ask", askAbout, ".plain")];
       const tags = TAGS.map((tag) => button(capital(tag), () => submit(tag)));
       return [
-        "Your answer",
+        program ? "Your code" : "Your answer",
         null,
         [
+          program && codeAids(),
           h("div.aids", {}, aids, unknown, skip),
-          h("div.tags", { role: "group", "aria-labelledby": "sure" }, h("span", { id: "sure" }, "Send as"), tags),
+          UNCOUNTED.test(ask.id)
+            ? button("Send", () => submit(), ".primary")
+            : h("div.tags", { role: "group", "aria-labelledby": "sure" }, h("span", { id: "sure" }, "Send as"), tags),
         ],
       ];
     },
@@ -157,6 +180,14 @@ export function composer(id, signal) {
       sending = element.ariaBusy = box.oninput = null;
       // An answer that was taken for a question has to be sent again.
       if (live && last?.ask === ask.id && !box.value && !last.aside) write(last.text);
+      if (ask.code && !box.value) box.value = ask.code;
+      // A phone would otherwise "correct" code, and the very accents and spelling that are asked for.
+      const exact = TYPED_EXACTLY.includes(ask.exercise);
+      box.spellcheck = !exact;
+      box.setAttribute("autocorrect", exact ? "off" : "on");
+      box.autocapitalize = exact ? "off" : "sentences";
+      box.wrap = ask.exercise === "program" ? "off" : "soft";
+      box.classList.toggle("code", ["predict", "program"].includes(ask.exercise));
       const [label, over, under] = (layouts[ask.kind] ?? layouts.interview)();
       Object.assign(box, { hidden: !label, placeholder: label, ariaLabel: label });
       element.className = `composer ${ask.kind}${label ? "" : " picking"}`;

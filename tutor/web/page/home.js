@@ -39,7 +39,7 @@ function nextAction({ topics, due, unfinished }) {
     label: "Continue",
     request: { topic: topic.slug },
   });
-  const open = active.find((topic) => /^(finish the|have) /.test(topic.next));
+  const open = active.find((topic) => /^(finish the|have|sit the) /.test(topic.next));
   if (open) return learn(open);
   if (due) {
     const text = "A few minutes now keeps these ideas from fading.";
@@ -76,6 +76,7 @@ function topics(status) {
     const details = [
       topic.due > 0 && h("span.badge", {}, `${topic.due} due`),
       h("p.quiet", { dir: "auto" }, capital(topic.next)),
+      topic.pace && h(topic.on_track === false ? "p.behind" : "p.quiet", {}, capital(topic.pace)),
       h("p.measure", {}, meter(topic.units_done, topic.units_total), units),
     ];
     const link = `#/topic/${encodeURIComponent(topic.slug)}`;

@@ -1,11 +1,11 @@
 // Any conversation: its events as a page of text, and the reply box under them.
 
 import { begin, call, follow, get } from "./api.js";
-import { composer } from "./composer.js";
+import { composer, UNCOUNTED } from "./composer.js";
 import { button, capital, fill, h, icon, notify, prose, speak } from "./dom.js";
 import { verdict } from "./verdict.js";
 
-const MODES = { quiz: "Quiz", study: "Study", level: "Level quiz", review: "Review", notes: "Lessons" };
+const MODES = { quiz: "Quiz", practice: "Practice", study: "Study", level: "Level quiz", review: "Review", notes: "Lessons" };
 const EVENTS = "start progress delta say ask reply graded checklist saved error done".split(" ");
 const EXPORT = /(flashcards\.(apkg|tsv)|plan\.md)$/;
 const FILE = /\.(md|txt|pdf|epub|html|srt|vtt)$/i;
@@ -122,19 +122,23 @@ class Sitting {
   ask(event, live) {
     this.endStream();
     if (this.open?.id === event.id) this.question?.remove();
+    // After Run the code box stays next to the result, with no second copy of the exercise between.
+    const repeated = event.exercise === "program" && event.id === this.lastAsked;
     this.open = event;
     this.question = null;
     // A plan is listed just before it is first asked about, and the editor takes that list's place.
     if (event.units && event.id !== this.lastAsked) this.said?.remove();
     this.lastAsked = event.id;
     this.said = null;
-    if (!["chat", "confidence", "syllabus"].includes(event.kind)) {
+    if (!repeated && !["chat", "confidence", "syllabus"].includes(event.kind)) {
       this.question = this.add(prose(event.html.replace(/ Enter takes [^.]*\./, ""), `div.prose.question.${event.kind}`));
+      // The code to start from is in the box.
+      if (event.code) this.question.querySelector("pre:last-child")?.remove();
     }
     this.composer.open(event, live);
     if (event.kind === "syllabus") this.anchor = this.composer.element;
     this.composer.element.dataset.ask = event.seq;
-    if (live && !this.question) speak(event.kind === "syllabus" ? "The plan is ready." : event.text);
+    if (live && !this.question && !repeated) speak(event.kind === "syllabus" ? "The plan is ready." : event.text);
   }
 
   reply(event) {
@@ -153,15 +157,19 @@ class Sitting {
     const text = ask?.choices?.[Number(event.text) - 1] ?? event.text;
     if (ask?.kind === "syllabus") {
       if (!text) this.log.append(h("ol.prose", {}, ask.units.map((unit) => h("li", {}, unit))));
+    } else if (ask?.exercise === "program" && text.startsWith("/run")) {
+      this.add(h("p.reply", {}, h("span.unseen", {}, "You: "), "Run"));
     } else if (text.trim()) {
       const [, words = text, tag] = text.match(/^([^]*)\s\((sure|mostly|half|guessing)\)$/) ?? [];
-      this.add(h("p.reply", { dir: "auto" }, h("span.unseen", {}, "You: "), words, tag && h("small", {}, tag)));
+      const style = ask?.exercise === "program" ? "p.reply.code" : "p.reply";
+      this.add(h(style, { dir: "auto" }, h("span.unseen", {}, "You: "), words, tag && h("small", {}, tag)));
     }
   }
 
   graded(event) {
     this.closeDisputes();
-    const final = this.request.mode === "level" || event.id.startsWith("card-");
+    const uncounted = this.request.cram || UNCOUNTED.test(event.id);
+    const final = this.request.mode === "level" || event.id.startsWith("card-") || uncounted;
     this.add(verdict(event, !final && (() => this.composer.command("/dispute"))));
   }
 

@@ -1,7 +1,7 @@
 // One topic: its syllabus as a path, its lessons, and its log.
 
 import { begin, call, get } from "./api.js";
-import { button, capital, fill, h, prose } from "./dom.js";
+import { button, capital, field, fill, form, h, prose } from "./dom.js";
 import { path } from "./pictures.js";
 import { syllabus } from "./syllabus.js";
 
@@ -19,11 +19,16 @@ export async function topic([slug, tab = ""]) {
     h("p.eyebrow", {}, `${course.units_done} of ${course.units_total} units passed`),
     h("h1", { dir: "auto" }, course.title),
     course.goal && h("p.lead", { dir: "auto" }, `Goal: ${course.goal}`),
+    course.pace && h(course.on_track === false ? "p.behind" : "p.quiet", {}, capital(course.pace)),
     h(
       "p.actions",
       {},
       button("Continue", () => begin({ topic: slug }), ".primary", { title: capital(course.next) }),
       button("Quiz me", () => begin({ mode: "quiz", topic: slug })),
+      button("Practise", () => begin({ mode: "practice", topic: slug })),
+      button("Cram", () => begin({ mode: "practice", topic: slug, cram: true }), ".plain", {
+        title: "Practise without changing your reviews",
+      }),
       button("Measure my level", () => begin({ mode: "level", topic: slug }), ".plain"),
     ),
     h("nav.tabs", { "aria-label": "This topic" }, tabs),
@@ -37,7 +42,7 @@ function plan(address, course) {
 
   function view() {
     const change = button("Change the units to come", edit);
-    fill(place, path(course.units), change);
+    fill(place, path(course.units), change, deadline(address, course));
     return change;
   }
 
@@ -61,6 +66,16 @@ function plan(address, course) {
 
   view();
   return place;
+}
+
+function deadline(address, course) {
+  const input = h("input", { type: "date", value: course.deadline });
+  const save = async () => {
+    await call("PUT", `${address}/deadline`, { by: input.value || "none" });
+    dispatchEvent(new HashChangeEvent("hashchange")); // the pace and the next step have changed too
+  };
+  const hint = "The units are spread before that day, and end in a mock exam. Leave it empty for none.";
+  return form(".deadline", save, field("Exam or deadline", input, hint), h("button", {}, "Set the deadline"));
 }
 
 async function lessons(address) {

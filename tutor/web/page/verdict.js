@@ -9,7 +9,7 @@ const VERDICTS = {
   ungraded: ["Not graded yet", "half"],
 };
 
-export function verdict({ verdict, criteria, passages = [] }, dispute) {
+export function verdict({ verdict, criteria, passages = [], read_as_html, feedback_html }, dispute) {
   const [title, mark] = VERDICTS[verdict];
   const missed = verdict === "partial" || verdict === "wrong";
   return h(
@@ -22,6 +22,8 @@ export function verdict({ verdict, criteria, passages = [] }, dispute) {
       missed && dispute && button("Dispute", dispute, ".plain.dispute"),
     ),
     criteria.length > 0 && h("ul.criteria", {}, criteria.map(criterion)),
+    read_as_html && h("p.read-as", {}, "Read as ", prose(read_as_html, "span")),
+    feedback_html && prose(feedback_html, "div.prose.feedback"),
     passages.map(citation),
   );
 }

@@ -47,6 +47,8 @@ class Start(Body):
     count: int | None = Field(None, ge=1, le=MAX_COUNT)
     save: bool = False
     exam: str = ""
+    by: str = Field("", description="A course's deadline, as YYYY-MM-DD; `none` takes it off.")
+    cram: bool = Field(False, description="Practice that changes no schedule.")
     # A `start` event's request has this, and can be sent back as it is. The host knows better.
     chat: SkipJsonSchema[str] = ""
 
@@ -54,7 +56,9 @@ class Start(Body):
         if not self.sentence.strip():
             return Request(**self.model_dump(exclude={"sentence", "chat"}))
         said = requests.request(self.sentence) or requests.learn_request(self.sentence)
-        details = self.model_dump(include={"goal", "level", "background", "language", "source"})
+        details = self.model_dump(
+            include={"goal", "level", "background", "language", "source", "by"}
+        )
         return said.told(self.minutes, **details)
 
 

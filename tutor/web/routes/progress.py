@@ -7,12 +7,13 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from tutor.actions import replanning, topics
+from tutor.actions import deadlines, replanning, topics
 from tutor.actions.cards import Cards
 from tutor.core.course import standing
 from tutor.core.course.standing import Status
 from tutor.core.course.syllabus_edits import MAX_UNITS
 from tutor.core.errors import TutorError
+from tutor.core.language.dates import read_day
 from tutor.flows.host.host import Person
 from tutor.queue.agenda import agenda
 from tutor.reports.stats import Stats, stats
@@ -40,7 +41,7 @@ class ListedUnit:
     state: str  # new, taught or passed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TopicDetails(Status):
     goal: str
     units: list[ListedUnit]
@@ -55,6 +56,10 @@ class Rendered:
 class Replan(Body):
     was: list[str] = Field(max_length=1000, description="The units to come, as you last saw them.")
     units: list[str] = Field(max_length=MAX_UNITS)
+
+
+class NewDeadline(Body):
+    by: str = Field(min_length=1, max_length=100, description="YYYY-MM-DD; `none` takes it off.")
 
 
 @router.get("/status")
@@ -95,6 +100,14 @@ def read_topic(slug: str, person: Asker) -> TopicDetails:
 def change_syllabus(slug: str, body: Replan, person: Asker) -> TopicDetails:
     """Reorder, cut and add to the units that are still to come."""
     replanning.replan(_topic(person, slug), body.was, body.units)
+    return read_topic(slug, person)
+
+
+@router.put("/topics/{slug}/deadline")
+def change_deadline(slug: str, body: NewDeadline, person: Asker) -> TopicDetails:
+    """Pace the course for an exam."""
+    topic, today = _topic(person, slug), person.settings.today
+    deadlines.set_deadline(topic, read_day(deadlines.checked(body.by, today), today), today)
     return read_topic(slug, person)
 
 

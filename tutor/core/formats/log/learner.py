@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
+from datetime import date
 from typing import TypeVar
 
-from tutor.core.course.units import Freshness, Profile
+from tutor.core.course.units import Deadline, Freshness, Profile
 from tutor.core.formats.log.document import MarkdownFile, Problem, Splice
-from tutor.core.formats.log.fields import Keys, escape, live, unescape
+from tutor.core.formats.log.fields import DATE, Keys, escape, live, read_date, unescape
 
 T = TypeVar("T")
 
@@ -15,8 +16,12 @@ _KEYS = Keys(
     *("goal", "level", "background", "session length", "freshness", "language", "strict"),
     *("status", "material"),
     r"scheduler(?=[*_\s]*[:：][\W_]*(?:fsrs|ladder))",  # a goal may hold "scheduler: CFS"
+    rf"deadline(?=[*_\s]*[:：][\W_]*(?:{DATE}|none))",
 )
 _SCHEDULER = re.compile(r"[\W_]*scheduler[*_\s]*[:：]", re.I)
+_DEADLINE = re.compile(r"[\W_]*deadline[*_\s]*[:：]", re.I)
+_SET = re.compile(rf"\(set (?P<day>{DATE}) with (?P<passed>\d{{1,6}}) passed\)")
+_A_DEADLINE = "a date written as YYYY-MM-DD, or `none`"
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
@@ -28,6 +33,8 @@ def read(document: MarkdownFile, problems: list[Problem]) -> Profile:
         given = _KEYS.read(live(line))
         if _SCHEDULER.match(live(line)) and "scheduler" not in given:
             problems.append(Problem(n + 1, "Scheduler should be `FSRS` or `ladder`"))
+        if _DEADLINE.match(live(line)) and "deadline" not in given:
+            problems.append(Problem(n + 1, f"Deadline should be {_A_DEADLINE}"))
         for key, value in given.items():
             values[key] = unescape(value)
             lines[key] = n + 1
@@ -53,6 +60,7 @@ def read(document: MarkdownFile, problems: list[Problem]) -> Profile:
         paused=values.get("status", "").casefold().startswith("paused"),
         source=values.get("material", ""),
         fsrs=_opens_with("fsrs", values.get("scheduler", "")),
+        deadline=understood("deadline", _read_deadline, _A_DEADLINE),
     )
 
 
@@ -75,6 +83,17 @@ def _read_freshness(text: str) -> Freshness | None:
     if _opens_with("fast", text):
         return Freshness.FAST_MOVING
     return None
+
+
+def _read_deadline(text: str) -> Deadline | None:
+    if _opens_with("none", text):
+        return Deadline(None)
+    day = read_date(text)
+    if day is None or day == date.min:  # the first day of all has no eve
+        return None
+    if found := _SET.search(text):
+        return Deadline(day, read_date(found["day"]), int(found["passed"]))
+    return Deadline(day)
 
 
 def _read_switch(text: str) -> bool | None:

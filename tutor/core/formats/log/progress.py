@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from tutor.core.course.units import Origin, Sitting, Step, Turn
+from tutor.core.course.units import SITTING_STEPS, Origin, Sitting, Step, Turn
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log import exercise_lines, grounds, verbatim
 from tutor.core.formats.log.document import MarkdownFile, Problem
@@ -13,7 +13,6 @@ from tutor.core.grading import Confidence, Verdict
 SECTION = "In progress"
 _INDENT = "  "
 _SITTING = re.compile(r"Sitting (\d{1,9}) · (\S+) · step: (\S+)(?: · unit: (.*))?")
-_SITTING_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK, Step.RECAP)
 _TURN = re.compile(r"[-*+] +(\S+) of sitting (\d{1,9}) · ([a-z ]+) · id ([\w-]+)")
 _FIELD = re.compile(r"\s+([a-z ]+):(.*)")
 
@@ -75,7 +74,7 @@ _FIELDS = (
 
 def _read_sitting(line: str) -> Sitting | None:
     found = _SITTING.fullmatch(line.strip())
-    if not found or not (day := read_date(found[2])) or found[3] not in _SITTING_STEPS:
+    if not found or not (day := read_date(found[2])) or found[3] not in SITTING_STEPS:
         return None
     return Sitting(int(found[1]), day, Step(found[3]), unescape(found[4] or ""))
 

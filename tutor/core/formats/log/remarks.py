@@ -15,6 +15,9 @@ class Happened(StrEnum):
 
     HINTED = "hinted"
     CHECK_SKIPPED = "check skipped"
+    # It keeps a check from passing its unit, even if the last grade comes days later.
+    CHECK_HINTED = "hint in the check"
+    PROVED = "proved in the warm-up, so no lesson"
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,10 @@ HEADER = (
     "| # | Date | Unit | Warm-up | Check | Notes |",
     "|---|------|------|---------|-------|-------|",
 )
+QUIZ, PRACTICE, MOCK_EXAM = "quiz", "practice", "mock exam"  # in place of a unit
 _COLUMNS = ("#", "date", "unit", "warmup", "check", "notes")
 _NOTHING = "—"
+_UNFINISHED = "(unfinished)"
 _SCORE = re.compile(r"(?P<right>\d{1,6})\s*/\s*(?P<asked>\d{1,6})")
 _NUMBERED = re.compile(r"(?P<number>\d{1,6})\b[.)]?\s*(?P<title>.*)", re.S)
 
@@ -65,8 +67,9 @@ class Session:
     def teaching(self, number: int, title: str) -> "Session":
         return replace(self, unit=f"{number}. {title}")
 
-    def as_quiz(self) -> "Session":
-        return replace(self, unit="quiz")
+    def named(self, activity: str) -> "Session":
+        """The row of something that teaches no unit, such as a quiz."""
+        return replace(self, unit=activity)
 
     @property
     def warm_up_score(self) -> Score:
@@ -81,6 +84,16 @@ class Session:
 
     def with_check_score(self, score: Score) -> "Session":
         return replace(self, check=_write_score(self.check, score))
+
+    @property
+    def check_is_unfinished(self) -> bool:
+        return _UNFINISHED in self.check
+
+    def with_check_unfinished(self) -> "Session":
+        """Beside the score, which would otherwise read as a whole check's."""
+        if self.check_is_unfinished:
+            return self
+        return replace(self, check=f"{self.check.strip('—–- ')} {_UNFINISHED}".strip())
 
     @property
     def remarks(self) -> list[Remark]:

@@ -1,0 +1,167 @@
+"""The hands-on task: set at the end of a sitting, and looked at in the next if it is handed in.
+
+Where a maker gives one it is an exercise, which its judge can mark. Any other task has no key, so
+it gets no verdict: its code is run, and its words are searched for the unit's main points.
+"""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+
+from tutor.agents.ahead import Job
+from tutor.core.course import recording
+from tutor.core.course.units import Origin, Sitting, Step, Turn
+from tutor.core.errors import ModelError
+from tutor.core.events import Ask, Error
+from tutor.core.exercise import EXPLAIN, PREDICT, PROGRAM, Exercise
+from tutor.core.formats import exercise_details, schema
+from tutor.core.formats.history import Record
+from tutor.core.formats.scratch import KeptTask
+from tutor.core.grading import MAX_ANSWER_BYTES, Submission, Verdict, too_long
+from tutor.core.markup import as_written, literal
+from tutor.flows.learn import making, steps
+from tutor.flows.learn.course import Course
+from tutor.flows.turn.ask import shown
+from tutor.judges.code import toolchains
+from tutor.judges.code.fragments import FENCED
+from tutor.judges.code.trial import try_out
+
+SCRATCH = "task"
+HANDED_IN = "handed in"  # its outcome in the history
+POINTS = 3  # of a unit, that are looked for
+BLOCKS_RUN = 3
+_OPENS_CODE = re.compile(
+    r"\s*(?:(?:fn|def|class|function|func|struct|let|const) \w+ ?[(<:={]|let mut |#include"
+    r"|import \w+\n|use \w+::|print\(|(?i:select|create table)\b[^.]*;)"
+)
+
+
+# Setting it
+
+
+def job(course: Course, unit: str) -> Job[Exercise | None]:
+    async def run() -> Exercise | None:
+        if making.had(course, unit):
+            exercise = await making.made(course, unit)
+            if exercise and exercise.kind != PREDICT:  # which is nothing to work on
+                return exercise
+        if plan := course.lesson_plan(unit):
+            points = tuple(spot.passage for spot in plan.spots[:POINTS])
+            text = (
+                "write down this unit's main points from memory, "
+                f"then compare them with {plan.idea[0][0].citation}."
+            )
+            return Exercise(text, tuple(point.text for point in points))
+        text = await course.desk.team.teacher.task(course.title, course.log.profile, unit)
+        listed = course.log.unit(unit)
+        key = listed.question.rubric if listed and listed.question else ()
+        return Exercise(text, key) if text else None
+
+    return Job(("task", unit), run)
+
+
+async def set_task(course: Course, sitting: Sitting) -> None:
+    desk = course.desk
+    try:
+        task = await desk.wait("Setting a hands-on task", job(course, sitting.unit))
+    except ModelError:
+        desk.say("There is no hands-on task today: the model could not write one.")
+        return
+    if task is None:
+        return
+    details = exercise_details.of(task)
+    _keep(course, KeptTask(sitting.number, sitting.unit, task.text, task.rubric, details))
+    desk.say(f"**To try, in 15 minutes or less:** {shown(task)}\n\n*You can hand it in next time.*")
+
+
+def _keep(course: Course, task: KeptTask | None) -> None:
+    course.topic.keep_scratch(SCRATCH, msgspec.to_builtins(task) if task else {})
+
+
+# Handing it in
+
+
+async def take_in(course: Course, sitting: Sitting) -> None:
+    """It is offered once, after the warm-up, whose answers a look at it could give away."""
+    if course.skip_check:
+        return
+    kept, task = None, None
+    with suppress(ValueError):  # there is none, or its file is damaged
+        kept = schema.checked(course.topic.scratch(SCRATCH), KeptTask)
+        task = exercise_details.exercise_from(kept.text, kept.rubric, kept.exercise)
+    if kept and task and kept.sitting < sitting.number:
+        turn = Turn(f"task-{kept.sitting}", sitting.number, Step.TASK, Origin.EXERCISE, kept.unit)
+        if kept.accepted or await _is_accepted(course, kept):
+            await _hand_in(course, replace(turn, question=task))
+        _keep(course, None)
+    await steps.ask_step(course, sitting.number, Step.TASK)
+    course.save(lambda log: recording.step_ended(log, sitting.number, Step.TASK))
+
+
+async def _is_accepted(course: Course, kept: KeptTask) -> bool:
+    offer = f"Hand in the hands-on task on {literal(kept.unit)}?"
+    if not await course.desk.offer(offer, no="No, go on", yes="Yes, hand it in"):
+        return False
+    _keep(course, msgspec.structs.replace(kept, accepted=True))
+    return True
+
+
+async def _hand_in(course: Course, turn: Turn) -> None:
+    desk, task = course.desk, turn.asked
+    if task.is_computed:  # it is asked as any other exercise is
+        course.save(lambda log: log if log.turn(turn.id) else log.with_turn(turn))
+        return
+    text = f"The task was: {as_written(task.text)}\n\nGive your work, with any code in a fence."
+    reply = await desk.put(Ask(turn.id, "answer", text, exercise=EXPLAIN))
+    if reply.slashed or reply.is_empty or reply.gives_up:
+        desk.say("Nothing was handed in.")
+        return
+    answered = replace(turn, answer=reply.answer, answered=desk.today)
+    course.topic.add_record(Record(answered, HANDED_IN))
+
+    programs, prose = _divided(course, turn.unit, reply.answer)
+    findings = []
+    for program in programs[:BLOCKS_RUN]:
+        outcome = await desk.wait("Running your code", partial(try_out, program, program.code))
+        findings.append(f"**Your code.** {outcome}")
+    if prose and task.rubric:
+        findings += await _points_found(course, task, prose)
+    findings.append("*That is all I can tell. The task has no key, so it gets no grade.*")
+    desk.say("\n\n".join(findings))
+
+
+def _divided(course: Course, unit: str, work: str) -> tuple[list[Exercise], str]:
+    """The programs in it, and the words around them."""
+    toolchain = toolchains.of_course(course.title, making.passages_of(course, unit))
+    usual = toolchain.name if toolchain else ""
+    blocks = [
+        (found["language"].strip() or usual, found["code"]) for found in FENCED.finditer(work)
+    ]
+    prose = FENCED.sub("", work).strip()
+    if not blocks and usual and _OPENS_CODE.match(work):
+        blocks, prose = [(usual, work)], ""
+    runnable = [(language, code) for language, code in blocks if toolchains.named(language)]
+    return [Exercise("", (), PROGRAM, language=name, code=code) for name, code in runnable], prose
+
+
+async def _points_found(course: Course, task: Exercise, prose: str) -> list[str]:
+    desk = course.desk
+    if too_long(prose):
+        return [f"I read up to {MAX_ANSWER_BYTES:,} bytes of text, and that is longer."]
+    work = Submission(replace(task, text="What are the unit's main points?"), prose)
+    grade = await desk.wait("Reading your work", lambda: desk.team.grader.grade(work))
+    if grade.verdict is Verdict.UNGRADED:
+        desk.learner.tell(Error(f"Your work could not be read. {grade.remark}"))
+        return []
+    findings = []
+    headings = {
+        True: "I found these points of the unit in it:",
+        False: "I did not find these points of the unit, which the task may not have called for:",
+    }
+    for met, heading in headings.items():
+        if points := [f"- {literal(c.text)}" for c in grade.criteria if c.met == met]:
+            findings.append("\n".join([heading, "", *points]))
+    return findings
