@@ -69,6 +69,9 @@ class ProgramForms:
         self._seed, self._chance = seed, chance
         self._toolchain = toolchain_of(seed.language)
         self._outcomes: dict[str, Outcome] = {}
+        self._bases = [seed.code]
+        if self._toolchain is RUST and not PRINTS.search(seed.code):
+            self._bases += probed(seed.code)  # or there would be nothing to predict or to test
         self._programs = [seed.code, *self._variants()]
 
     async def is_usable(self) -> bool:
@@ -81,10 +84,7 @@ class ProgramForms:
         return not (outcome.varies or outcome.cap or is_incomplete(outcome))
 
     def _variants(self) -> list[str]:
-        code, variants = self._seed.code, list[str]()
-        bases = [code]
-        if self._toolchain is RUST and not PRINTS.search(code):
-            bases += probed(code)  # or there would be nothing to predict or to test
+        code, bases, variants = self._seed.code, self._bases, list[str]()
         for twist in TWISTS:
             if twist.toolchain is self._toolchain and re.search(
                 twist.about, self._seed.about, re.I
@@ -103,7 +103,7 @@ class ProgramForms:
         """Whether it runs, and prints something short, steady and worked out."""
         outcome = await self._outcome(program)
         output = outcome.output.strip()
-        if outcome.ending is not Ending.RAN or outcome.varies or not output:
+        if outcome.ending is not Ending.RAN or outcome.varies or not outcome.output[:1].strip():
             return False
         if output.count("\n") >= MOST_PRINTED_LINES or len(output) > MOST_PRINTED_CHARACTERS:
             return False
@@ -125,8 +125,10 @@ class ProgramForms:
         if outcome.ending not in (Ending.REFUSED, Ending.FAILED) or outcome.varies:
             return False
         if program != self._seed.code and outcome.ending is Ending.REFUSED:
-            if "error[E0425]" in outcome.errors:  # a variable whose scope has ended
-                return program in probed(self._seed.code)
+            if unknown := re.search(r"cannot find value `(\w+)`", outcome.errors):
+                # Worth it if the variable's scope has ended, and not if it has yet to begin.
+                first_mention = re.search(rf"(let (?:mut )?)?\b{unknown[1]}\b", program)
+                return bool(first_mention and first_mention[1])
             if _ACCIDENT.search(outcome.errors):
                 return False
         return not is_incomplete(outcome)
@@ -153,10 +155,22 @@ class ProgramForms:
     async def predictions(self) -> AsyncIterator[Exercise]:
         ways = "doesn't compile, or crashes" if self._toolchain.main else "crashes"
         text = f"What does this {self._toolchain.title} program print? If it {ways}, say that."
-        for program in [*self._programs, *map(self._with_other_data, self._programs)]:
+        fit = []
+        for program in self._programs:
+            if await self._can_be_foreseen(program) and await self._has_a_point(program):
+                fit.append(program)
+                yield self._exercise(PREDICT, text, program, key_of(await self._outcome(program)))
+        for program in map(self._with_other_data, fit):
             if await self._can_be_foreseen(program):
-                key = key_of(await self._outcome(program))
-                yield self._exercise(PREDICT, text, program, key)
+                yield self._exercise(PREDICT, text, program, key_of(await self._outcome(program)))
+
+    async def _has_a_point(self, program: str) -> bool:
+        """Whether a changed program does something that the original didn't."""
+        if program in self._bases:
+            return True
+        before, after = await self._outcome(self._bases[-1]), await self._outcome(program)
+        same_lines = set(before.output.split()) == set(after.output.split())
+        return before.ending is not after.ending or not same_lines
 
     async def mendings(self) -> AsyncIterator[Exercise]:
         async for solution in self._working():
@@ -211,7 +225,8 @@ class ProgramForms:
                 if is_closed and not _ONLY_DATA.fullmatch(part):
                     used = terms & set(re.findall(r"\w+|[&?*]|\.\.", part.casefold()))
                     # A bare name, or a call that only passes one on, is no more than copying.
-                    if used or re.search(r"[-+*/%&<>\[.]|\w\(.*[(,]", part):
+                    is_bare_call = re.fullmatch(r"\w+\(\)", part)
+                    if (used and not is_bare_call) or re.search(r"[-+*/%&<>\[.]|\w\(.*[(,]", part):
                         ranked.append((-len(used), self._chance.random(), at + start, at + end))
             at += len(line) + 1
         return [(start, end) for _, _, start, end in sorted(ranked)]

@@ -51,6 +51,7 @@ def completed(toolchain: Toolchain, listing: str, others: Sequence[str] = ()) ->
     if toolchain is PYTHON_3 and re.search(r"(?m)^>>> ", listing):
         listing = _from_session(listing)
     code = without_comments(toolchain, textwrap.dedent(listing))
+    code = re.sub(r"(?<=\{\n)\n+|(?<=\n)\n+(?= *\})", "", code)  # where a comment was
     if toolchain is RUST:
         return _completed_rust(code, [without_comments(RUST, other) for other in others])
     return whole(toolchain, code)
