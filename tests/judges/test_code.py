@@ -79,6 +79,7 @@ PREDICTIONS = {
         "right": ["Old Tom, Rex"],
         "wrong": ["Rex, Old Tom"],
     },
+    ("sql", TABLES + "select name from pet order by id > 0"): {"right": ["Old Tom, Rex"]},
     ("sql", TABLES + "select name from pet limit 1"): {"ungraded": ["Rex"]},
     ("js", "console.log(1 + '1')"): {"right": ["11"], "wrong": ["2"]},
     ("c", 'printf("%d", 7 / 2);'): {"right": ["3"], "wrong": ["3.5"]},

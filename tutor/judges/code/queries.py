@@ -17,6 +17,7 @@ _BACKWARDS = "PRAGMA reverse_unordered_selects = ON;\n"
 class QueryResult:
     outcome: Outcome
     is_ordered: bool
+    has_ties: bool = False  # an order is asked for, but leaves some rows' places open
 
     def has(self, rows: Sequence[Row]) -> bool:
         own = rows_of(self.outcome.output)
@@ -46,12 +47,27 @@ async def result_of(sql: str) -> QueryResult:
         return QueryResult(forwards, is_ordered=False)
     backwards = await run(SQL.name, _BACKWARDS + sql)
     varies = Counter(rows_of(forwards.output)) != Counter(rows_of(backwards.output))
-    is_ordered = _asks_for_order(sql) and forwards.output == backwards.output
-    return QueryResult(replace(forwards, varies=varies), is_ordered)
+    extremes = _with_ties_broken(sql, forwards.output)
+    if not extremes:
+        return QueryResult(replace(forwards, varies=varies), is_ordered=False)
+    rising, falling = [await run(SQL.name, extreme) for extreme in extremes]
+    has_ties = not rising.output == falling.output == forwards.output
+    varies |= Counter(rows_of(rising.output)) != Counter(rows_of(falling.output))
+    return QueryResult(replace(forwards, varies=varies), not has_ties, has_ties)
 
 
-def _asks_for_order(sql: str) -> bool:
-    outermost = masked(SQL, "".join(script(sql)[-1:]))
-    while (outer := re.sub(r"\([^()]*\)", "", outermost)) != outermost:
+def _with_ties_broken(sql: str, output: str) -> list[str]:
+    """The script with its last query's ties sorted up, and down. Empty if it asks for no order."""
+    *earlier, query = script(sql) or [""]
+    outermost = masked(SQL, query)
+    while (outer := re.sub(r"\([^()]*\)", lambda part: " " * len(part[0]), outermost)) != outermost:
         outermost = outer
-    return bool(re.search(r"\border\s+by\b", outermost, re.IGNORECASE))
+    order = re.search(r"(?is)\border\s+by\b.*?(?=\blimit\b|;)", outermost)
+    if order is None or not output:
+        return []
+    columns = range(1, len(rows_of(output)[-1]) + 1)
+    scripts = []
+    for way in ("ASC", "DESC"):
+        terms = "".join(f", {column} {way} " for column in columns)
+        scripts.append("\n".join([*earlier, query[: order.end()] + terms + query[order.end() :]]))
+    return scripts

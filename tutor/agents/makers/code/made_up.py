@@ -125,7 +125,8 @@ def _needs_of(query: str) -> _Needs:
 
     coined = {tokens[at + 1] for at in range(len(tokens) - 1) if tokens[at] == "as"}
     found: dict[int, Column] = {}
-    for at, token in enumerate(tokens):
+    # Names that state their table go first, since they tell whose the bare ones are.
+    for at, token in sorted(enumerate(tokens), key=lambda pair: "." not in pair[1]):
         is_function = tokens[at + 1 : at + 2] == ["("]
         if at in places or not _is_name(token) or is_function or token in coined:
             continue
@@ -156,6 +157,11 @@ def _matched_values(needs: _Needs, chance: Random) -> dict[Column, list[str]]:
         key, other = sorted(pair, key=lambda c: (c not in values, not _is_own_key(c)))
         is_text = _TEXTUAL.search(key[1]) and not re.search(r"id$|no$", key[1])
         pool = [f"'{word}'" for word in WORDS] if is_text else [str(n) for n in range(1, 7)]
+        literal = needs.compared.get(key) or needs.compared.get(other, "")
+        if literal.isdigit():
+            pool = [str(int(literal) + step) for step in range(-1, ROWS)]
+        elif literal:
+            pool = [literal, *(f"'{word}'" for word in chance.sample(WORDS, ROWS))]
         values.setdefault(key, sorted(chance.sample(pool, ROWS)))
         first, second, _ = chance.sample(values[key], ROWS)
         stray = chance.choice([value for value in pool if value not in values[key]])
@@ -179,6 +185,6 @@ def _own_values(column: Column, needs: _Needs, pool: list[str], chance: Random) 
         values[:2] = [literal, literal] if literal else values[:2]
     else:
         values = [str(10 * number) for number in chance.sample(range(1, 10), ROWS)]
-    if column in needs.grouped and len(needs.columns) == 1:
+    if column in needs.grouped:
         values[0] = values[1]
     return chance.sample(values, ROWS)

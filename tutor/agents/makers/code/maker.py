@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 from pydantic import BaseModel
@@ -30,7 +31,9 @@ from tutor.models.prompt import render
 MOST_LISTINGS = 8  # that are tried for one exercise
 MOST_TERMS = 12
 DRAFTS = 2
-EXCERPT_CHARACTERS = 600
+PROGRAM_TOKENS = 200
+QUERY_TOKENS = 70  # a small model goes on to explain it, which is only time lost
+EXCERPT_CHARACTERS = 300
 
 
 class AboutCode(BaseModel):
@@ -93,13 +96,14 @@ class CodeMaker:
             topic=order.topic,
             unit=order.unit,
             excerpt=shorten(prose, EXCERPT_CHARACTERS),
-            needs=sql.lacking("", f"{order.topic}: {order.unit}"),
+            needs=sql.lacking("", sql.ideas_of(order.topic, order.unit)[0]),
         )
+        tokens = QUERY_TOKENS if toolchain is SQL else PROGRAM_TOKENS
         try:
             if not await self._is_about_code(order, toolchain):
                 return None
             for _ in range(DRAFTS):
-                written = await self._model.write(prompt, tokens=200, temperature=0.3)
+                written = await self._model.write(prompt, tokens=tokens, temperature=0.3)
                 block = FENCED.search(written)
                 code = block["code"] if block else written
                 seeds = list(_seeds(order, toolchain, code, []))
@@ -151,15 +155,15 @@ def _other_listings(order: Order, listing: Passage) -> list[str]:
 
 
 def _seeds(order: Order, toolchain: Toolchain, code: str, others: Sequence[str]) -> Iterator[Seed]:
-    about = f"{order.topic}: {order.unit}"
     if toolchain is not SQL:
         spans = Counter(
             span for p in order.passages for span in re.findall(r"`([^`\n]{1,20})`", p.text)
         )
         terms = " ".join(span for span, _ in spans.most_common(MOST_TERMS))
-        yield Seed(toolchain.name, completed(toolchain, code, others), f"{about} {terms}")
+        about = f"{order.topic}: {order.unit} {terms}"
+        yield Seed(toolchain.name, completed(toolchain, code, others), about)
         return
-    for query in sql.queries_in(code):
+    for about, query in product(sql.ideas_of(order.topic, order.unit), sql.queries_in(code)):
         fitting = [q for q in (query, *sql.with_each_join(query)) if not sql.lacking(q, about)]
         if fitting and "..." not in query:
             yield Seed(SQL.name, fitting[0], about, sql.own_tables(query, [*others, code]))
@@ -168,7 +172,7 @@ def _seeds(order: Order, toolchain: Toolchain, code: str, others: Sequence[str])
 async def _fault_of(order: Order, toolchain: Toolchain, code: str) -> str:
     """Why a model's draft gave no exercise, in words for that model."""
     if toolchain is SQL:
-        lacks = sql.lacking(code, f"{order.topic}: {order.unit}")
+        lacks = sql.lacking(code, sql.ideas_of(order.topic, order.unit)[0])
         return f"It needs {', and '.join(lacks)}." if lacks else "Use fewer columns, and no WHERE."
     outcome = await run(toolchain.name, completed(toolchain, code))
     return outcome.errors[:400] or "It must be short, and print a value that it works out."

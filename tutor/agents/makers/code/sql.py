@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from random import Random
 
 from tutor.agents.makers.code.forms import is_sound
-from tutor.agents.makers.code.made_up import tables_for, tables_in
+from tutor.agents.makers.code.made_up import ROWS, tables_for, tables_in
 from tutor.agents.makers.code.seed import Seed
 from tutor.core.exercise import PREDICT, PROGRAM, Exercise
 from tutor.core.markup import quoted
@@ -37,7 +37,9 @@ _FEATURES = (
     (r"aggregat", "an aggregate function", r"\b(count|sum|avg|min|max)\s*\("),
     (r"\bhaving\b", "HAVING", r"\bhaving\b"),
     (r"order by|sort", "ORDER BY", r"\border\s+by\b"),
-    (r"distinct", "DISTINCT", r"\bdistinct\b"),
+    (r"\blimit\b|offset", "LIMIT", r"\blimit\b"),
+    (r"values clause", "VALUES", r"\bvalues\b"),
+    (r"distinct|duplicate", "DISTINCT", r"\bdistinct\b"),
     (r"\bunion|compound", "UNION", r"\b(union|intersect|except)\b"),
     (r"sub-?quer|sub-?select", "a subquery", r"\(\s*select\b"),
     (r"\bctes?\b|common table|with (clause|quer)", "WITH", r"^\s*with\b"),
@@ -69,6 +71,12 @@ def shows_in_rows(about: str) -> bool:
     return not _UNSEEN.search(about)
 
 
+def ideas_of(topic: str, unit: str) -> list[str]:
+    """The parts of a unit's title that name something in a query; else the title with its topic."""
+    parts = [part for part in unit.split(";") if lacking("", part)]
+    return parts or [f"{topic}: {unit}"]
+
+
 def lacking(query: str, about: str) -> list[str]:
     """What a query would need, to test the idea that the words name."""
     mask = " ".join(masked(SQL, query).casefold().split())
@@ -78,7 +86,11 @@ def lacking(query: str, about: str) -> list[str]:
         if re.search(word, about, re.IGNORECASE) and not re.search(sign, mask)
     ]
     kinds = [kind for kind in _KINDS_OF_JOIN if re.search(kind[0], about, re.IGNORECASE)]
-    if kinds and "join" in about.casefold() and not any(re.search(k[2], mask) for k in kinds):
+    if (
+        kinds
+        and re.search(r"(?i)join|cartesian", about)
+        and not any(re.search(k[2], mask) for k in kinds)
+    ):
         lacks.append(kinds[0][1])
     tables = tables_in(query)
     if re.search(r"(?i)\bself", about) and len(set(tables)) == len(tables):
@@ -128,6 +140,8 @@ class QueryForms:
     def __init__(self, seed: Seed, chance: Random) -> None:
         self._seed, self._chance = seed, chance
         self._tables, self._query = "", seed.code
+        if not seed.tables:  # or among so few rows it would never be reached
+            self._query = re.sub(r"(?i)\b(limit) \d+", rf"\1 {ROWS - 1}", seed.code)
 
     async def is_usable(self) -> bool:
         if _UNSTEADY.search(self._query):
@@ -139,7 +153,10 @@ class QueryForms:
         """Ones on which the query gives a few rows, whichever way SQLite reads them."""
         made_up = [tables_for(self._query, self._chance) for _ in range(DRAWS)]
         for tables in filter(None, [own, *made_up]):
-            outcome = (await queries.result_of(f"{tables}\n{self._query}")).outcome
+            result = await queries.result_of(f"{tables}\n{self._query}")
+            outcome = result.outcome
+            if outcome.ending is Ending.RAN and result.has_ties:
+                continue
             if outcome.ending is not Ending.RAN and tables != own:
                 break  # other rows would fail too
             rows = queries.rows_of(outcome.output)
@@ -187,6 +204,8 @@ class QueryForms:
                 yield exercise
 
     async def functions(self) -> AsyncIterator[Exercise]:
+        if not tables_in(self._query):
+            return
         # From the rows alone, nobody could tell which condition or formula was meant.
         if re.search(
             r"(?i)\b(where|having|case|limit|over|avg|filter)\b|[-+/<>|]", masked(SQL, self._query)
