@@ -114,6 +114,10 @@ def test_a_unit_cannot_hold_a_tower_of_powers():
     assert graded(number("5 m"), "5 m^9^9^9").verdict is Verdict.UNGRADED
 
 
+def test_an_amount_too_large_for_a_float_equals_nothing():
+    assert graded(number("5 m"), "1e400 km").verdict is Verdict.UNGRADED
+
+
 def test_python_in_an_answer_or_a_key_is_never_run(tmp_path):
     code = f"__import__('pathlib').Path('{tmp_path / 'ran'}').touch()"
     for exercise, answer in [

@@ -21,6 +21,7 @@ _COMMANDS = {
     **dict.fromkeys(("to", "rightarrow", "Rightarrow", "implies", "iff", "therefore"), "→"),
     **dict.fromkeys(("emptyset", "varnothing"), "∅"),
     "div": "/",
+    **dict.fromkeys(("ne", "neq"), "≠"),
     "pm": "±",
     "infty": "∞",
     "approx": "≈",
@@ -58,6 +59,7 @@ _REWRITES = (
     (r"\\[,;: ]", " "),
     (r"\\([{}%$])", r"\1"),
     (r"\{,\}", ","),
+    (r"(?<!\S)\*\*(?=\S)([^*]+)\*\*(?=\.?$)", r"\1"),  # bold, in Markdown
     (r"\*\*", "^"),
     (r"\+/-|\+-(?= )|(?:^|(?<=[= ]))\+-", "±"),
     (r"<?[=-]{1,2}>", "→"),
@@ -66,6 +68,7 @@ _REWRITES = (
     (r"\^(?:('+)|\{('+)\})", r"\1\2"),
     (r"\b(?:math|np|numpy|sympy)\.(?=[a-zA-Z])", ""),
     (r"[^\S\n]+", " "),
+    (r" \^", "^"),
 )
 
 

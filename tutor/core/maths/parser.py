@@ -37,6 +37,7 @@ MAX_NESTING = 30
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _END = Lexeme("end", "")
 _MIXED_NUMBER = re.compile(r"(-?) ?(\d+)(?: (\d+) ?/ ?(\d+)| ?\\frac\{(\d+)\}\{(\d+)\})")
+_NUMBERED_LETTER = re.compile(r"(?<![a-zA-Z])([a-df-zA-DF-Z])(\d)(?![\d.])")  # v0
 _TIMES_AS_X = re.compile(r"(?<=\d) ?[xX] ?(?=\d)")
 
 
@@ -50,6 +51,12 @@ def parse(text: str, expected: frozenset[str] | None = None, *, loose: bool = Fa
         text = f"{sign}({units}+{top}/{bottom})"
     if expected is None or "x" not in expected:
         text = _TIMES_AS_X.sub("*", text)
+
+    def subscripted(found: re.Match[str]) -> str:
+        name = f"{found[1]}_{found[2]}"
+        return name if expected is None or name in expected else found[0]
+
+    text = _NUMBERED_LETTER.sub(subscripted, text)
     return _FormulaParser(list(lexemes(text, expected)), loose=loose).whole_text()
 
 
@@ -144,7 +151,8 @@ class _FormulaParser:
         piece = self._peek()
         if piece.kind == "numeral":
             before = self._peek(-1)
-            if before.kind == "sign":
+            ends_a_power = piece.spaced and self._at > 1 and self._peek(-2).text == "^"
+            if before.kind == "sign" or (ends_a_power and self._peek(1).kind == "letter"):
                 return True
             # `x2` may be a square, and `2 3` a list.
             raise FormulaError(f"Put a sign, such as `*` or `^`, before the {piece.text}.")

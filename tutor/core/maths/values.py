@@ -113,7 +113,8 @@ def paired_values(first: Formula, second: Formula) -> Iterator[tuple[Point, Real
 
 
 def close(first: Real, second: Real, within: float = SAME_AT_A_POINT) -> bool:
-    return bool(abs(first - second) <= within * max(abs(first), abs(second)))
+    gap = abs(first - second)
+    return bool(arithmetic().isfinite(gap) and gap <= within * max(abs(first), abs(second)))
 
 
 def is_finite(formula: Formula) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from tutor.core.maths.formula import NOTHING, Formula, FormulaError, Letter, difference, letters
 from tutor.core.maths.parser import parse
 from tutor.core.maths.tex import tex
-from tutor.core.maths.values import check_size
+from tutor.core.maths.values import TooLargeError, check_size
 from tutor.judges.maths import quantities
 from tutor.judges.maths.key import (
     MathsKey,
@@ -90,7 +90,14 @@ class AnswerReader:
 
         results: list[Chain] = []
         for step in self._final_steps(steps):
-            chains = self._chains(step)
+            try:
+                chains = self._chains(step)
+            except TooLargeError:
+                raise
+            except FormulaError:
+                if not (is_single and step is not last and last.joint is Joint.LINE):
+                    raise
+                continue  # a line of words, above the result
             if is_single and results and step.joint is Joint.LINE and len(chains) == 1:
                 # With one result wanted, the lines under each other are one calculation.
                 results[-1] = Chain(results[-1].amounts + chains[0].amounts, chains[0].name)

@@ -17,6 +17,7 @@ from tutor.judges.maths.answer import CONSTANTS, Amount
 from tutor.judges.maths.key import MathsKey, without_constant
 
 CONVERTED = 1e-12  # how closely a converted amount must agree: Pint works in floats
+LARGEST_CONVERTED = 1e200
 ENOUGH_DIGITS = 6  # of a decimal that stands for a number with no end, such as 1/3 or π
 
 
@@ -79,6 +80,8 @@ class Comparer:
             raise FormulaError("Give the number alone, with no unit or words after it.")
         if arithmetic().im(given) != 0:
             raise quantities.OtherDimensionError
+        if given != 0 and not 1 / LARGEST_CONVERTED < abs(given) < LARGEST_CONVERTED:
+            raise FormulaError("That is too large or too small to convert.")
         return quantities.converted(float(given.real), unit or "radian", wanted or "radian")
 
     def _no_unit(self) -> FormulaError:

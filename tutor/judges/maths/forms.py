@@ -30,18 +30,22 @@ from tutor.core.maths.parser import parse
 STEPS = 400_000  # of algebra: about half a second
 MOST_IN_A_QUESTION = 40  # words and formulas that are looked through for the one that was copied
 
+COPIED = "That is what the question gave you. Work it out further."
+
 _ORDERS = {
     FACTORED: r"factor(?:i[sz]e)?(?! by| of)|factored form",
     EXPANDED: r"expand|multiply out",
     SIMPLIFIED: r"simplify|simplest form|lowest terms",
 }
-_PROSE = re.compile(r"(?i)\b(?!sin|cos|tan|sec|csc|cot|log|exp|sqrt|abs)[a-z]{3,}\b|\b(?:is|of)\b")
+_PROSE = re.compile(
+    r"(?i)\b(?!frac|sin|cos|tan|sec|csc|cot|log|exp|sqrt|abs)[a-z]{3,}\b|\b(?:is|of)\b"
+)
 
 
 def form_fault(result: Formula, key: Formula, exercise: Exercise) -> str:
     """What is amiss with its form, in words for the learner; nothing if all is well."""
     if _is_copied(result, key, exercise.text):
-        return "That is what the question gave you. Work it out further."
+        return COPIED
     form = exercise.form or _form_ordered(exercise.text, key)
     if form and not has_form(result, key, form):
         return f"That has the right value, but it isn't fully {form}."
@@ -133,19 +137,24 @@ def _is_expanded(result: Formula, key: Formula) -> bool:
 
 
 def _is_simplified(result: Formula, key: Formula) -> bool:
-    """No arithmetic is left to do, and it is no longer than the key, factored or multiplied out."""
+    """Nothing is left to work out or cancel, and it is no longer than the key in some form."""
     if _has_sums_to_do(result) and not _has_sums_to_do(key):
         return False
     if _length(result) <= _length(key):
         return True
     from tutor.core.maths import algebra
 
-    def longest() -> int:
+    def check() -> bool:
+        for part in walk(result):
+            if isinstance(part, Quotient) and letters(part.top) and letters(part.bottom):
+                shared = algebra.symbolic(part.top).gcd(algebra.symbolic(part.bottom))
+                if shared.free_symbols:
+                    return False
         wanted = algebra.symbolic(key)
-        forms = (wanted.factor(), wanted.expand(), wanted.cancel())
-        return max(_length(algebra.written(form)) for form in forms)
+        forms = (wanted.factor(), wanted.cancel())
+        return _length(result) <= max(_length(algebra.written(form)) for form in forms)
 
-    return _length(result) <= algebra.bounded(longest, STEPS)
+    return algebra.bounded(check, STEPS)
 
 
 def _length(formula: Formula) -> int:

@@ -36,7 +36,7 @@ class MathsJudge:
             return given
         try:
             key = key_of(exercise)
-        except FormulaError:
+        except Exception:
             return given  # no fault of the learner's: the answer is kept, ungraded
         try:
             found = mark(exercise, key, reply.answer)
@@ -64,13 +64,20 @@ def graded(exercise: Exercise, answer: str) -> Grade:
         key = key_of(exercise)
     except FormulaError as error:
         return Grade(remark=f"The reference can't be used. {error}")
+    except Exception as error:
+        return _broken(error)
     if gives_up(answer):
         return Grade.uniform(exercise.rubric, met=False)
     try:
         found = mark(exercise, key, answer)
     except FormulaError as error:
         return Grade(remark=str(error))
-    except Exception as error:  # SymPy's and Pint's errors share no base class
-        return Grade(remark=f"The algebra failed ({type(error).__name__}).")
+    except Exception as error:
+        return _broken(error)
     grade = Grade.uniform(exercise.rubric, met=found.is_right)
     return replace(grade, feedback=found.feedback, read_as=found.read_as)
+
+
+def _broken(error: Exception) -> Grade:
+    """For any error at all, since SymPy's and Pint's share no base class."""
+    return Grade(remark=f"The algebra failed ({type(error).__name__}).")

@@ -56,12 +56,16 @@ def key_of(exercise: Exercise) -> MathsKey:
     """Raises `FormulaError` if the key or its tolerance can't be read."""
     text = exercise.rubric[0]
     is_number = exercise.kind == NUMBER
-    steps = steps_of(text, commas_divide=False, decimal_comma=is_number)
+    steps = steps_of(
+        text, commas_divide=False, decimal_comma=is_number and "(" not in text and "[" not in text
+    )
     tolerance, is_relative = _tolerance(exercise.tolerance)
     values: list[Formula] = []
     unit, is_equation, has_constant = "", False, False
     brackets, members = bracketed(steps[-1].sides[-1])
-    if brackets:
+    if brackets == "[]" and re.search(r"(?i)solve|solution|root|zero", exercise.text):
+        values, brackets = [parse(member) for member in members], ""  # as SymPy lists roots
+    elif brackets:
         values = [parse(member) for member in members]
     elif len(steps) == 1 and (equation := _equation(steps[0])):
         values, is_equation = [equation], True

@@ -3,6 +3,7 @@
 Feedback never gives the key away, since the learner has one more try.
 """
 
+import re
 from dataclasses import dataclass, replace
 
 from tutor.core.exercise import NUMBER, Exercise
@@ -17,11 +18,12 @@ from tutor.core.maths.formula import (
     substituted,
     whole,
 )
+from tutor.core.maths.notation import plain
 from tutor.core.maths.tex import tex
 from tutor.core.maths.values import equal, is_finite, proportional, value
 from tutor.judges.maths.answer import Amount, AnswerReader, Chain, MathsAnswer
 from tutor.judges.maths.comparing import Comparer, Likeness, is_rounded
-from tutor.judges.maths.forms import form_fault
+from tutor.judges.maths.forms import COPIED, form_fault
 from tutor.judges.maths.key import MathsKey, without_constant
 
 ROUNDED = "That is rounded. Give the exact value, such as a fraction."
@@ -40,6 +42,8 @@ def mark(exercise: Exercise, key: MathsKey, text: str) -> MathsMark:
     marker = _Marker(exercise, key)
     answer = AnswerReader(key, is_number=is_number).read(text)
     usual = marker.mark(answer)
+    if usual.is_right and answer.is_equation and _squeezed(text) in _squeezed(exercise.text):
+        usual = _wrong(COPIED)
     if usual.is_right:
         return replace(usual, read_as=answer.tex)
 
@@ -55,6 +59,10 @@ def mark(exercise: Exercise, key: MathsKey, text: str) -> MathsMark:
             "Add brackets, or a logarithm's base, to show which you mean."
         )
     return replace(usual, read_as=answer.tex)
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s*{}]", "", plain(text))
 
 
 def _wrong(feedback: str = "") -> MathsMark:
@@ -103,6 +111,8 @@ class _Marker:
                 ""
             }
             wanted = difference(Letter(name), wanted)
+            if re.search(r"(?i)\bsolve\b|subject|intercept form", self._exercise.text):
+                raise FormulaError(f"Give it with ${tex(Letter(name))}$ alone on the left.")
         if not proportional(given, wanted):
             return _wrong()
         return MathsMark(True)
@@ -197,8 +207,8 @@ class _Marker:
     def _slip(self, result: Amount) -> str:
         """What can be said of a wrong result that comes with no working."""
         formula, wanted = result.formula, self._key.values[0]
-        allowed = self._key.letters | frozenset(self._comparer.constants)
-        if strangers := sorted(letters(formula) - allowed):
+        unknown = letters(formula) - self._key.letters
+        if strangers := sorted(name for name in unknown if name[0] not in self._comparer.constants):
             return f"The answer has no ${tex(Letter(strangers[0]))}$ in it."
         if not (is_finite(formula) and is_finite(wanted)):
             return ""

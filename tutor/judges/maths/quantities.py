@@ -15,6 +15,7 @@ CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen"}
 _NAME = r"(?:°|[^\W\d_])++(?:\^-?\d|\^\(-?\d\)|\^\{-?\d\}|\d)?"
 _UNIT = re.compile(rf"/? ?{_NAME}(?: ?[*/ ] ?(?:{_NAME}|\({_NAME}(?:[* ]{_NAME})*\)))*")
 _UNIT_START = re.compile(r"(?<![^\W\d_])(?<!°)(?:°|[^\W\d_])|/(?= ?[^\W\d_])")
+_TWO_UNITS = re.compile(r"(\d{1,9}) ?([a-zA-Z]{1,12}) (\d{1,9}(?:\.\d{1,9})?) ?([a-zA-Z]{1,12})")
 _SPELLINGS = (
     (r"(?i)(?:°|deg(?:rees?)?) ?(?:c|celsius|centigrade)\b", "degC"),
     (r"(?i)(?:°|deg(?:rees?)?) ?(?:f|fahrenheit)\b", "degF"),
@@ -38,6 +39,9 @@ def split(text: str, *, loose: bool = False) -> tuple[Formula, str]:
         if name != "pound" and (named := re.fullmatch(rf"(.+?) ?{name}s?", text)):
             return parse(named[1], frozenset(), loose=loose), sign
 
+    if two := _TWO_UNITS.fullmatch(text):
+        return _added(*two.groups()), two[4]
+
     # The longest start that is a number: in "2 pi m", pi is no part of the unit.
     starts = [found.start() for found in _UNIT_START.finditer(text, max(len(text) - MAX_UNIT, 1))]
     for start in [len(text), *reversed(starts)]:
@@ -53,6 +57,15 @@ def split(text: str, *, loose: bool = False) -> tuple[Formula, str]:
         if not letters(number) and not (unit and text[:start].rstrip().endswith("°")):
             return number, unit
     return parse(text, frozenset(), loose=loose), ""
+
+
+def _added(large: str, large_unit: str, small: str, small_unit: str) -> Formula:
+    """2 h 30 min, in minutes."""
+    try:
+        in_small = converted(float(large), large_unit, small_unit)
+    except OtherDimensionError:
+        raise FormulaError(f"I can't add {large_unit} and {small_unit}.") from None
+    return parse(f"{in_small + float(small):.13g}")
 
 
 def converted(amount: float, unit: str, wanted: str) -> float:

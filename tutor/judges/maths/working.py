@@ -33,7 +33,15 @@ _MARKS = re.compile(
       | (?P<LIST> (?:,\ ?)? \b(?:or|and)\b | [,;] )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_APPROACH = re.compile(r"(\blim(?:it)?\b[ _]*(?:as )?\w ?)→", re.IGNORECASE)
+_REWRITES = (
+    (r"(?i)(\blim(?:it)?\b[ _]*(?:as )?\w ?)→", r"\1 to "),  # this arrow doesn't mean "so"
+    (r"\b([a-z]) ?= ?[-\d./]+(?= \1 ?=)", r"\g<0>,"),  # x=2 x=-3
+    (r"(?<!\w')\b([a-zA-Z]|[a-z]'*\(\w+\)|y'+) (?:is|equals) ", r"\1 = "),  # x is 2
+    (r"(?m)^([a-zA-Z]{4,}): ", r"\1 = "),  # mass: 250 g
+    (r"(\+ ?[CcKk])(\d)\b", r"\1_\2"),  # + C1
+    # Where the result holds, as in "x + 1, x ≠ 1". It is neither asked for nor checked.
+    (r"(?:,| \(| for| if| where) ?[a-z] ?(?:≠|!=) ?[-±\d./, ]+\)?$", ""),
+)
 # Words that lead up to a result and say nothing about it. Any other word makes it unreadable.
 _LEAD_IN = re.compile(
     r"""(?: (?: i\ (?:think|got|get|believe) | it'?s | it\ is | that'?s | we\ (?:get|have) | maybe
@@ -46,15 +54,13 @@ _LEAD_IN = re.compile(
 )
 _LABEL = re.compile(
     r"""[^\W\d] (?: _?\d | _\w+ | _\{\w+\} )? (?: '* | \^\{?\(\d\)\}? ) (?: \ ?\( [^()]* \) )?
-      | (?: d (?:\^\S{1,3}|\d)? \w? \ ?/\ ? d\w | \\frac\{d | lim | ∫ | int(?:egral)?\b ) .*
+      | (?: d (?:\^\S{1,3}|\d)? \w? \ ?/\ ? d\w | d\w$ | \\frac\{d | lim | ∫ | int(?:egral)?\b ) .*
       | [(\[] .* [)\]] '+
       | (?!.*\b(?:not|no|pi|sin|cos|tan|ln|log)\b) [a-z]{4,} (?:\ [a-z]+)*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?![\d/]|,\d)")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.,])")
-# The same letter again with nothing between, as in "x=2 x=-3".
-_NEXT_VALUE = re.compile(r"\b([a-z]) ?= ?[-\d./]+(?= \1 ?=)")
 # A result given once more in brackets, as in "3/8 (0.375)" and "2π (about 6.28)".
 _AGAIN = re.compile(
     r"(?:(?<=/\d)|(?<=/\d\d)) \((-?\d*\.\d+)\)$| \((?:≈|=|about|approx\.?|or) ?([^()]+)\)$"
@@ -66,8 +72,9 @@ def steps_of(text: str, *, commas_divide: bool, decimal_comma: bool) -> list[Wor
     """With `commas_divide`, 1,500 is two numbers. With `decimal_comma`, 1,5 is one."""
     if len(text) > MAX_WORKING:
         raise FormulaError(f"An answer in maths can have {MAX_WORKING:,} characters.")
-    text = _APPROACH.sub(r"\1 to ", plain(text))
-    text = _NEXT_VALUE.sub(r"\g<0>,", text)
+    text = plain(text)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
     if not commas_divide:
         text = _THOUSANDS.sub(lambda number: re.sub("[, ]", "", number[0]), text)
     if decimal_comma and "log(" not in text:
