@@ -130,7 +130,7 @@ def test_a_key_that_arithmetic_does_not_confirm_is_never_used(monkeypatch):
 
 def test_a_model_only_states_the_problem_and_is_told_what_the_unit_needs():
     model = QueuedModel(
-        {"is_mathematics": True},
+        {"field": "Mathematics"},
         {"formula": "x^2 + 1", "at": ""},
         {"formula": "f(x) = x^2 e^x", "at": ""},
     )
@@ -142,14 +142,14 @@ def test_a_model_only_states_the_problem_and_is_told_what_the_unit_needs():
 
 def test_another_subject_gets_nothing():
     assert made("Prices rise by $5 or $10.", topic="inflation", unit="The limits of policy") is None
-    model = QueuedModel({"is_mathematics": False}, {"formula": "x^2", "at": ""})
+    model = QueuedModel({"field": "finance"}, {"formula": "x^2", "at": ""})
     assert made(topic="financial derivatives", unit="Swaps", model=model) is None
     assert varied(Exercise("Why?", ("Because",), pattern="{}")) is None
 
 
 def test_in_another_language_the_question_is_notation():
     exercise = made("Differentiate $f(x)=x^{3}$.", language="Spanish")
-    assert exercise.text == "$f(x) = x^{3}$. $f'(x) =$ ?"
+    assert exercise.text == "$f(x) = x^{3}$. $f'(x) = {?}$"
     assert varied(exercise).text.startswith("$f(x)")
 
 

@@ -21,7 +21,8 @@ def made(pairs, *checks, topic="Spanish for travel", **fields):
 def test_the_key_is_the_sources_own_words_and_a_review_asks_for_another():
     pairs = [("el niño pequeño", "the small boy"), ("buenos días", "good morning")]
     exercise = made(pairs, SOUND, SOUND, support=Support.TO_COMPLETE)
-    assert exercise.text.startswith("How do you say “the small boy” in Spanish? It starts with")
+    assert exercise.text.startswith("How do you say “the small boy” in Spanish")
+    assert "It starts with `el niño…`" in exercise.text
     assert exercise.rubric == ("el niño pequeño",)
     assert exercise.passages == (Passage(LINES[0]),)
     assert asyncio.run(WordingMaker(None).vary(exercise, Random(1))).rubric == ("buenos días",)

@@ -42,6 +42,10 @@ def test_only_formulas_are_changed():
     ]
 
 
+def test_a_formula_may_open_with_a_bracket_and_a_shell_command_stays():
+    assert shown(Say("$(x + 1)^{2}$ and $(pwd) is 5$")) == ["(x + 1)² and $(pwd) is 5$"]
+
+
 def test_a_formula_cannot_carry_an_escape_code():
     assert "\x1b" not in shown(Say(r"$\text{&#27;[2J}$"))[0]
 

@@ -18,6 +18,12 @@ from tutor.judges.judge import Given, QuestionBack
 if TYPE_CHECKING:
     from tutor.judges.rubric.grader import Grader
 
+# A small model refuses many a sound synonym, so the learner is told who decided.
+NOT_ACCEPTED = (
+    "Those are not the source's words, and the model did not accept them. "
+    "If they are sound too, `/overrule right` sets the grade."
+)
+
 
 class WordingJudge:
     needs_model = True
@@ -55,7 +61,7 @@ class WordingJudge:
         if other.verdict is Verdict.UNGRADED:
             return other
         if other.verdict is not Verdict.RIGHT:
-            return missed
+            return replace(missed, feedback=NOT_ACCEPTED)
         feedback = f"A model judged your wording sound. The source's is “{literal(key)}”."
         return replace(Grade.uniform(exercise.rubric, met=True), feedback=feedback)
 

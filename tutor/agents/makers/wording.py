@@ -148,7 +148,7 @@ def _exercise(
     pair: tuple[str, str], pairs: list[tuple[str, str]], language: str, support: Support
 ) -> Exercise:
     foreign, meaning = pair
-    text = f"How do you say “{literal(meaning)}” in {language}?"
+    text = f"How do you say “{literal(meaning)}” in {language}, in the words of this unit?"
     if support is Support.TO_COMPLETE and len(foreign) > 2:
         text += (
             f" It starts with `{foreign[: len(foreign) // 2].replace('`', '')}…`: give it whole."

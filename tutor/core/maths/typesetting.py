@@ -7,12 +7,16 @@ from xml.etree.ElementTree import Element
 from markdown_it.rules_inline import StateInline
 
 MAX_TEX = 2000
+# What tells $(x + 1)^2$ from a shell's $(pwd): up to the next dollar, it has no word.
+_WORDLESS = r"(?:\\[a-z]++|[a-zA-Z](?![a-zA-Z])|[^a-zA-Z$`\n]){1,300}+\$"
 # "$5 or $10" is money, and `\[1\]` within a line is an escaped bracket.
 _TEX = re.compile(
     rf"\$\$(?P<block>[^$]{{1,{MAX_TEX}}})\$\$"
     rf"|(?m:^)\\\[(?=[^\]]{{0,{MAX_TEX}}}(?:[=^]|\\[a-z]))(?P<bracket>.{{1,{MAX_TEX}}}?)\\\]"
     rf"|\\\((?P<round>.{{1,{MAX_TEX}}}?)\\\)"
-    r"|(?<![\w$])\$(?![\s({])(?P<dollar>[^$`\n]{1,300})(?<![\s/:=])\$(?![\w({])",
+    r"|(?<![\w$])\$(?![\s{])(?!\((?!"
+    + _WORDLESS
+    + r"))(?P<dollar>[^$`\n]{1,300})(?<![\s/:=])\$(?![\w({])",
     re.S,
 )
 _DEFINES = re.compile(r"\\(def|let|\w*command|\w*environment|Declare)")  # which can grow for ever

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from tutor.core.exercise import PREDICT, PROGRAM, WORDING, Exercise
+from tutor.core.exercise import EXPRESSION, NUMBER, PREDICT, PROGRAM, WORDING, Exercise
 from tutor.core.grading import Criterion, Grade
 from tutor.core.language.caveats import caveated
 from tutor.core.markup import fenced, literal, quoted
@@ -33,6 +33,8 @@ def key_of(exercise: Exercise, *, has_source: bool = True) -> str:
         return f"**A solution:**\n\n{fenced(key, exercise.language)}"
     if exercise.kind == WORDING:
         return f"**The answer:** {literal(key)}"
+    if exercise.kind in (NUMBER, EXPRESSION) and key.startswith("$"):  # TeX, to be typeset
+        return f"**The answer:** {key}"
     if "\n" in key or "`" in key or not key.strip():
         return f"**The answer:**\n\n{quoted(key)}"
     return f"**The answer:** `{key}`"
@@ -44,6 +46,8 @@ def hint_for(exercise: Exercise) -> str:
     if exercise.kind == WORDING:
         start = key[: len(key) // 3]
         return f"It begins “{literal(start)}…”" if start else ""
+    if exercise.kind in (NUMBER, EXPRESSION) and exercise.explanation:
+        return exercise.explanation  # its first step
     if exercise.kind == PROGRAM and exercise.code:
         for given, solved in zip_longest(exercise.code.split("\n"), key.split("\n"), fillvalue=""):
             if given.strip() != solved.strip() and solved.strip():

@@ -2,7 +2,7 @@
 
 SymPy has bugs, and its conventions are not a classroom's: it cancels x/x at zero, and its cube root
 of -8 is complex. So a derivative is checked by differences, a limit by coming close, an integral by
-adding strips, and a solution by putting it in.
+quadrature, and a solution by putting it in.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ from tutor.core.maths.values import (
 STEP = "1e-24"  # its fourth power leaves a hundred digits
 AGREEMENT = 1e-6
 VAST = 1e8  # what a function must have passed, that near to an infinite limit
-STRIPS = 200
+AREA_DIGITS = 20
 Function = Callable[[Real], Real]
 
 
@@ -136,7 +136,6 @@ def _sign(infinity: Formula) -> int:
 
 
 def _area(function: Function, start: Real, end: Real) -> Real:
-    """By Simpson's rule, which agrees closely only where the function is smooth and bounded."""
-    width = (end - start) / STRIPS
-    inner = sum((4 if k % 2 else 2) * function(start + k * width) for k in range(1, STRIPS))
-    return (function(start) + inner + function(end)) * width / 3
+    mp = arithmetic()
+    with mp.workdps(AREA_DIGITS):
+        return mp.quad(function, [start, end])

@@ -19,6 +19,7 @@ from tutor.core.maths.formula import (
     Power,
     Product,
     Quotient,
+    Sum,
     functions,
     letters,
     unsigned,
@@ -35,10 +36,10 @@ _NAMED_BY = {
     MathsTask.INTEGRAL: r"int[eé]gra|antideriv|primitive",
     MathsTask.DERIVATIVE: r"d[eé]riv[aé]|differentiat|ableit|(product|quotient|chain|power) rule",
     MathsTask.LIMIT: r"\bl[ií]mit|grenzwert",
-    MathsTask.FACTOR: r"factor(ing|i[sz]|\b)",
+    MathsTask.FACTOR: r"(?<!solving by )factor(ing|i[sz]|\b)",
     MathsTask.EXPAND: r"expand|multiplying (out|polynomials|binomials)",
     MathsTask.SIMPLIFY: r"simplif|rational expression|like terms",
-    MathsTask.SOLVE: r"[eé][qc]ua[tc]i[oó]n|gleichung|quadratic",
+    MathsTask.SOLVE: r"[eé][qc]ua[tc]i[oó]n|gleichung|quadratic|solving by",
     MathsTask.EVALUATE: r"fraction|arithmetic|order of operations|exponents|square roots",
 }
 _WRITTEN_AS = {
@@ -62,7 +63,12 @@ def _has_product(problem: MathsProblem) -> bool:
 
 def _has_quotient(problem: MathsProblem) -> bool:
     parts = walk(problem.formula)
-    return any(isinstance(part, Quotient) and letters(part.bottom) for part in parts)
+    fractions = (part for part in parts if isinstance(part, Quotient))
+    return any(letters(fraction.top) and letters(fraction.bottom) for fraction in fractions)
+
+
+def _has_sum(problem: MathsProblem) -> bool:
+    return isinstance(problem.formula, Sum)
 
 
 def inner_function(formula: Formula) -> Formula | None:
@@ -96,6 +102,7 @@ def _goes_to_infinity(problem: MathsProblem) -> bool:
 
 _CALCULUS = (*DIFFERENTIATING, MathsTask.LIMIT, MathsTask.INTEGRAL)
 _TECHNIQUES = (
+    Technique(r"\bsum\b", DIFFERENTIATING, "a sum of terms", _has_sum),
     Technique("product", DIFFERENTIATING, "a product of two functions", _has_product),
     Technique("quotient", DIFFERENTIATING, "one function divided by another", _has_quotient),
     Technique("chain|composit", DIFFERENTIATING, "one function inside another", _has_chain),

@@ -28,12 +28,13 @@ def _shortest(*forms: Symbolic) -> Values:
 
 def _tidy(expression: Symbolic) -> Values:
     # SymPy gives the derivative of tan x as tan²x + 1, and textbooks as sec²x.
+    usual = expression
     for ratio, reciprocal in ((sympy.tan, sympy.sec), (sympy.cot, sympy.csc)):
         for found in expression.atoms(ratio):
-            expression = expression.subs(found**2 + 1, reciprocal(found.args[0]) ** 2)
+            usual = usual.xreplace({found**2: reciprocal(found.args[0]) ** 2 - 1})
     if expression.is_polynomial() and all(p.base.is_Symbol for p in expression.atoms(sympy.Pow)):
         return _shortest(expression.expand())
-    return _shortest(expression, expression.expand(), expression.factor())
+    return _shortest(usual, usual.expand(), usual.factor(), expression)
 
 
 def _derivative(problem: MathsProblem, function: Symbolic, x: Symbolic) -> Values:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tutor.agents.makers.maker import Order, Support
 from tutor.agents.makers.maths import fit
@@ -20,11 +20,12 @@ from tutor.models.model import Model
 from tutor.models.prompt import render
 
 MOST_TRIED = 6  # of the source's problems, for one exercise
+_MATHS = re.compile("math|algebra|calculus|arithmetic|trigonometry", re.IGNORECASE)
 SLIGHTEST = 3  # parts of a formula that leaves something to do
 
 
-class AboutMaths(BaseModel):
-    is_mathematics: bool
+class FieldOfStudy(BaseModel):
+    field: str = Field(max_length=30)
 
 
 class MathsMaker:
@@ -64,9 +65,9 @@ class MathsMaker:
     async def _is_about_maths(self, order: Order) -> bool:
         """Derivatives are also traded, and governments have limits."""
         if order.topic not in self._is_maths:
-            prompt = render("exercise_is_maths", topic=order.topic, unit=order.unit)
-            reply = await self._model.typed(prompt, AboutMaths, tokens=20)
-            self._is_maths[order.topic] = reply.is_mathematics
+            prompt = render("exercise_field", topic=order.topic, unit=order.unit)
+            reply = await self._model.typed(prompt, FieldOfStudy, tokens=20)
+            self._is_maths[order.topic] = bool(_MATHS.search(reply.field))
         return self._is_maths[order.topic]
 
     async def _from_model(self, order: Order, task: MathsTask, chance: Random) -> Exercise | None:

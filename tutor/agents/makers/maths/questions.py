@@ -22,7 +22,7 @@ def question(problem: MathsProblem, language: str) -> str:
         place = f"${x} = {tex(needed(problem.at))}$"
         return f"Find the equation of the line tangent to $y = {formula}$ at {place}."
     if language.casefold() not in ("", "english"):
-        return f"{_given(problem)}${sought(problem)} =$ ?"
+        return f"{_given(problem)}${sought(problem)} = {{?}}$"
 
     if problem.task is MathsTask.VELOCITY and problem.order <= 2:
         quantity = "velocity" if problem.order == 1 else "acceleration"

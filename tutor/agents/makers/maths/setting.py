@@ -16,7 +16,7 @@ from tutor.agents.makers.maths.variations import varied
 from tutor.core.exercise import EXPANDED, EXPRESSION, FACTORED, NUMBER, SIMPLIFIED, Exercise
 from tutor.core.grading import Verdict
 from tutor.core.maths.algebra import bounded
-from tutor.core.maths.formula import FormulaError, Numeral, difference, letters, size, walk
+from tutor.core.maths.formula import ZERO, FormulaError, Numeral, difference, letters, size, walk
 from tutor.core.maths.tex import tex
 from tutor.judges.maths.judge import graded
 
@@ -43,6 +43,8 @@ def exercise_of(problem: MathsProblem, support: Support, language: str) -> Exerc
     numerals = [part for each in key for part in walk(each) if isinstance(part, Numeral)]
     if sum(map(size, key)) > LARGEST_KEY or any(len(n.digits) > MOST_DIGITS for n in numerals):
         raise FormulaError("Its answer is too long. Give a simpler one.")
+    if problem.order > 1 and key == (ZERO,):
+        raise FormulaError("Nothing is left of it. Give one of a higher degree.")
     if not _guarded(lambda: confirms(problem, key)):
         raise FormulaError("It has no answer that can be confirmed.")
 
