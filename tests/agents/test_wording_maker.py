@@ -18,14 +18,21 @@ def made(pairs, *checks, topic="Spanish for travel", **fields):
     return asyncio.run(WordingMaker(QueuedModel(drafted, *checks)).make(order, Random(1)))
 
 
-def test_the_key_is_the_sources_own_words_and_a_review_asks_for_another():
+def test_the_key_is_the_sources_own_words_and_a_review_asks_for_them_with_no_help():
     pairs = [("el niño pequeño", "the small boy"), ("buenos días", "good morning")]
     exercise = made(pairs, SOUND, SOUND, support=Support.TO_COMPLETE)
     assert exercise.text.startswith("How do you say “the small boy” in Spanish")
     assert "It starts with `el niño…`" in exercise.text
     assert exercise.rubric == ("el niño pequeño",)
     assert exercise.passages == (Passage(LINES[0]),)
-    assert asyncio.run(WordingMaker(None).vary(exercise, Random(1))).rubric == ("buenos días",)
+    review = asyncio.run(WordingMaker(None).vary(exercise, Random(1)))
+    assert review.rubric == exercise.rubric
+    assert "It starts with" not in review.text
+
+
+def test_a_phrase_that_the_learner_has_had_is_passed_over():
+    pairs = [("el niño pequeño", "the small boy"), ("buenos días", "good morning")]
+    assert made(pairs, SOUND, avoid=(made(pairs, SOUND),)).rubric == ("buenos días",)
 
 
 @pytest.mark.parametrize(
@@ -33,6 +40,7 @@ def test_the_key_is_the_sources_own_words_and_a_review_asks_for_another():
     [
         ("el nino pequeno", "the small boy"),
         ("pequeño", "the small boy"),
+        ("días", "good morning"),
         ("el niño pequeño", "the small"),
         ("buenos días", "the small boy"),
     ],

@@ -8,7 +8,6 @@ import re
 from dataclasses import replace
 from random import Random
 
-import msgspec
 from pydantic import BaseModel, Field
 
 from tutor.agents.makers.maker import Order, Support
@@ -16,7 +15,6 @@ from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.exercise import WORDING, Exercise
 from tutor.core.language.slips import spelt_words
 from tutor.core.markup import literal
-from tutor.core.passage import Passage
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
@@ -37,7 +35,9 @@ _COURSE = re.compile(
 # What stands between a phrase and its meaning.
 _QUOTES = "[\\s\"'“”‘’«»*_`]*"
 _BETWEEN = rf"{_QUOTES}(?:[|=:(–—→]|\s-\s|,?\s(?:which\s)?means\s){_QUOTES}"
-_STARTS, _ENDS = r"(?<![\w'’-])", rf"{_QUOTES}(?:$|[|).,;!?(])"
+# What shows that a phrase starts or ends, so that no part of one is taken for the whole.
+_STARTS = rf"(?:^|[|,;:(]|\s[\"“‘«*_`]|\b(?:say|use|word|phrase|verb|noun)\s){_QUOTES}"
+_ENDS = rf"{_QUOTES}(?:$|[|).,;!?(])"
 
 
 class PhrasePair(BaseModel):
@@ -54,12 +54,6 @@ class CardCheck(BaseModel):
     is_translation: bool
 
 
-class _Glossary(msgspec.Struct):
-    """An exercise's pattern: the unit's pairs that were checked, each a phrase and its meaning."""
-
-    phrases: list[tuple[str, str]]
-
-
 class WordingMaker:
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -70,33 +64,20 @@ class WordingMaker:
             return None
         language = course[1].capitalize()
         try:
-            found = await self._pairs(order, language, chance)
+            return await self._from_pairs(order, language, chance)
         except ModelDownError:
             raise
         except ModelError:
             return None
-        had = {exercise.rubric[0] for exercise in order.avoid}
-        fresh = [pair for pair in found if pair[0] not in had]
-        if not fresh:
-            return None
-        pair = chance.choice(fresh)
-        exercise = _exercise(pair, list(found), language, order.support)
-        return replace(exercise, passages=(found[pair],))
 
     async def vary(self, exercise: Exercise, chance: Random) -> Exercise | None:
-        """Another of the unit's phrases, or the same with no help if it gave only one."""
-        try:
-            pairs = msgspec.json.decode(exercise.pattern, type=_Glossary).phrases
-        except msgspec.DecodeError:
+        """The same phrase with no help. Another would not show that this one has been learned."""
+        if exercise.kind != WORDING or not exercise.pattern:
             return None
-        others = [pair for pair in pairs if pair[0] != exercise.rubric[0]] or pairs
-        if not others:
-            return None
-        return _exercise(chance.choice(others), pairs, exercise.language, Support.ALONE)
+        alone = _exercise(exercise.rubric[0], exercise.pattern, exercise.language, Support.ALONE)
+        return replace(alone, passages=exercise.passages)
 
-    async def _pairs(
-        self, order: Order, language: str, chance: Random
-    ) -> dict[tuple[str, str], Passage]:
+    async def _from_pairs(self, order: Order, language: str, chance: Random) -> Exercise | None:
         had = [exercise.rubric[0] for exercise in order.avoid]
         lines = [
             passage
@@ -107,18 +88,18 @@ class WordingMaker:
         lines.sort(key=lambda passage: any(key in passage.text for key in had))
         lines = lines[:MOST_LINES]
         if not lines:
-            return {}
+            return None
         texts = [passage.text for passage in lines]
         prompt = render("exercise_pairs", language=language, unit=order.unit, lines=texts)
         drafted = await self._model.typed(prompt, PhrasePairs, tokens=160)
 
-        found = {}
         for pair in drafted.pairs:
             foreign, meaning = pair.foreign.strip(), pair.meaning.strip()
             passage = next((p for p in lines if _side_by_side(foreign, meaning, p.text)), None)
-            if passage and await self._is_sound(foreign, meaning, language):
-                found[foreign, meaning] = passage
-        return found
+            if passage and foreign not in had and await self._is_sound(foreign, meaning, language):
+                exercise = _exercise(foreign, meaning, language, order.support)
+                return replace(exercise, passages=(passage,))
+        return None
 
     async def _is_sound(self, foreign: str, meaning: str, language: str) -> bool:
         words = spelt_words(foreign)
@@ -134,24 +115,17 @@ class WordingMaker:
 
 def _side_by_side(foreign: str, meaning: str, text: str) -> bool:
     """Whether the text gives one as the meaning of the other, and neither is cut short."""
-    # A phrase in a sentence has no mark where it starts. In a row or a list it must fill its cell.
-    is_sentence = "|" not in text and not re.search(r"\s[-=–—→]\s", text)
-    opening = _STARTS if is_sentence else rf"(?:^|[|,;:]){_QUOTES}"
     for first, second in ((foreign, meaning), (meaning, foreign)):
-        pair = rf"{opening}{re.escape(first)}[.!?]?{_BETWEEN}{re.escape(second)}{_ENDS}"
+        pair = rf"{_STARTS}{re.escape(first)}[.!?]?{_BETWEEN}{re.escape(second)}{_ENDS}"
         if re.search(pair, text):
             return True
     return False
 
 
-def _exercise(
-    pair: tuple[str, str], pairs: list[tuple[str, str]], language: str, support: Support
-) -> Exercise:
-    foreign, meaning = pair
+def _exercise(foreign: str, meaning: str, language: str, support: Support) -> Exercise:
     text = f"How do you say “{literal(meaning)}” in {language}, in the words of this unit?"
     if support is Support.TO_COMPLETE and len(foreign) > 2:
         text += (
             f" It starts with `{foreign[: len(foreign) // 2].replace('`', '')}…`: give it whole."
         )
-    pattern = msgspec.json.encode(_Glossary(pairs)).decode()
-    return Exercise(text, (foreign,), WORDING, language=language, pattern=pattern)
+    return Exercise(text, (foreign,), WORDING, language=language, pattern=meaning)

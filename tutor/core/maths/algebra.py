@@ -21,13 +21,13 @@ from tutor.core.maths.formula import (
     E,
     Formula,
     FormulaError,
-    Letter,
     Negation,
     Numeral,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
     letters,
     parts,
     whole,
@@ -91,7 +91,7 @@ def _degree(formula: Formula) -> float:
     """At most how high a power would come of multiplying it out."""
     degrees = [_degree(part) for part in parts(formula)]
     match formula:
-        case Letter():
+        case Variable():
             return 1
         case Power(_, exponent) if not letters(exponent):
             return max(degrees[0], 1) * float(abs(value(exponent) or 1))
@@ -104,7 +104,7 @@ def _symbolic(formula: Formula) -> Symbolic:
     match formula:
         case Numeral():
             return sympy.Rational(formula.value.numerator, formula.value.denominator)
-        case Letter(name):
+        case Variable(name):
             return symbol(name)
         case Constant(name) if name in _CONSTANTS:
             return _CONSTANTS[name]
@@ -131,7 +131,7 @@ def written(expression: Symbolic) -> Formula:
     if expression == -sympy.oo:
         return Negation(INFINITY)
     if expression.is_Symbol:
-        return Letter(expression.name)
+        return Variable(expression.name)
     if expression.is_Integer:
         return whole(int(expression))
     if expression.is_Add:

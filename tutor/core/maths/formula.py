@@ -19,7 +19,7 @@ class Numeral:
 
 
 @dataclass(frozen=True)
-class Letter:
+class Variable:
     name: str  # such as x, θ or v_0
 
 
@@ -61,7 +61,7 @@ class Applied:
     argument: "Formula"
 
 
-Formula = Numeral | Letter | Constant | Negation | Sum | Product | Quotient | Power | Applied
+Formula = Numeral | Variable | Constant | Negation | Sum | Product | Quotient | Power | Applied
 
 ZERO, ONE = Numeral("0"), Numeral("1")
 E, PI, IMAGINARY, INFINITY = Constant("e"), Constant("π"), Constant("i"), Constant("∞")
@@ -123,7 +123,7 @@ def size(formula: Formula) -> int:
 
 
 def letters(formula: Formula) -> frozenset[str]:
-    return frozenset(part.name for part in walk(formula) if isinstance(part, Letter))
+    return frozenset(part.name for part in walk(formula) if isinstance(part, Variable))
 
 
 def functions(formula: Formula) -> frozenset[str]:
@@ -131,7 +131,7 @@ def functions(formula: Formula) -> frozenset[str]:
 
 
 def substituted(formula: Formula, letter: str, value: Formula) -> Formula:
-    if formula == Letter(letter):
+    if formula == Variable(letter):
         return value
     return with_parts(formula, lambda part: substituted(part, letter, value))
 

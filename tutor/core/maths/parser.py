@@ -20,13 +20,13 @@ from tutor.core.maths.formula import (
     E,
     Formula,
     FormulaError,
-    Letter,
     Negation,
     Numeral,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
     whole,
 )
 from tutor.core.maths.notation import plain
@@ -198,7 +198,7 @@ class _FormulaParser:
             case Lexeme("constant", name):
                 return Constant(name)
             case Lexeme("letter", name):
-                return Letter(name + self._subscript())
+                return Variable(name + self._subscript())
             case Lexeme("function", name):
                 return self._function(name)
             case Lexeme(_, "\\frac"):

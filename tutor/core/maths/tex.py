@@ -6,13 +6,13 @@ from tutor.core.maths.formula import (
     Applied,
     Constant,
     Formula,
-    Letter,
     Negation,
     Numeral,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
 )
 from tutor.core.maths.notation import GREEK
 
@@ -39,7 +39,7 @@ def _written(formula: Formula) -> str:
     match formula:
         case Numeral(digits):
             return digits
-        case Letter(name) | Constant(name):
+        case Variable(name) | Constant(name):
             letter, _, subscript = name.partition("_")
             return _NAMES.get(letter, letter) + (f"_{{{subscript}}}" if subscript else "")
         case Negation(inner):
@@ -86,7 +86,7 @@ def _power(base: Formula, exponent: Formula) -> str:
             return rf"\sqrt[{index}]{{{tex(base)}}}"
         case Applied("sin" | "cos" | "tan" | "cot" | "sec" | "csc" as name, inner), Numeral(digits):
             return rf"\{name}^{{{digits}}}({tex(inner)})"
-        case Numeral() | Letter() | Constant(), _:
+        case Numeral() | Variable() | Constant(), _:
             return f"{tex(base)}^{{{tex(exponent)}}}"
     return f"({tex(base)})^{{{tex(exponent)}}}"
 
@@ -98,7 +98,7 @@ def _applied(function: str, argument: Formula) -> str:
     if function == "abs":
         return rf"\lvert {inner} \rvert"  # a bare bar would end a cell of a table
     if function == "factorial":
-        return f"{inner}!" if isinstance(argument, Numeral | Letter) else f"({inner})!"
+        return f"{inner}!" if isinstance(argument, Numeral | Variable) else f"({inner})!"
     name = f"arc{function[1:]}" if function in INVERSES else function
     if function in _NOT_IN_TEX:
         return rf"\operatorname{{{name}}}({inner})"

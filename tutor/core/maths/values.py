@@ -20,13 +20,13 @@ from tutor.core.maths.formula import (
     Constant,
     Formula,
     FormulaError,
-    Letter,
     Negation,
     Numeral,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
     as_fraction,
     functions,
     letters,
@@ -49,7 +49,7 @@ SCALES = (0.2, 0.6, 1, 1, 2, 3, 5, 9, 20, 70, 400, 5000)
 POINTS, LEAST_POINTS = 4 * len(SCALES), 3
 
 
-class TooLargeError(FormulaError):
+class MagnitudeError(FormulaError):
     def __init__(self) -> None:
         super().__init__(
             f"That is too large or too small to work out: the limit is 10^{MAX_POWER_OF_TEN}."
@@ -82,7 +82,7 @@ def value(formula: Formula, point: Point | None = None) -> Real | None:
 
 
 def check_size(formula: Formula) -> None:
-    """Raise `TooLargeError` if a part with no letters, such as 9^9^9, is past the limit."""
+    """Raise `MagnitudeError` if a part with no letters, such as 9^9^9, is past the limit."""
     if not letters(formula):
         value(formula)
         return
@@ -108,7 +108,7 @@ def paired_values(first: Formula, second: Formula) -> Iterator[tuple[Point, Real
     for point in points(letters(first) | letters(second)):
         try:
             yield point, value(first, point), value(second, point)
-        except TooLargeError:
+        except MagnitudeError:
             continue
 
 
@@ -122,7 +122,7 @@ def is_finite(formula: Formula) -> bool:
 
 
 def equal(answer: Formula, key: Formula, *, but_for_a_constant: bool = False) -> bool:
-    """Whether they agree wherever both are defined. Raises `TooLargeError` if it can't be told."""
+    """Whether they agree wherever both are defined. Raises `MagnitudeError` if it can't be told."""
     if not (is_finite(answer) and is_finite(key)):
         return answer == key and unsigned(key) in (INFINITY, NOTHING)
     if not letters(answer) and not letters(key):
@@ -149,7 +149,7 @@ def equal(answer: Formula, key: Formula, *, but_for_a_constant: bool = False) ->
             return False
         agreed += 1
     if tried < LEAST_POINTS:
-        raise TooLargeError
+        raise MagnitudeError
     return agreed >= LEAST_POINTS
 
 
@@ -164,7 +164,7 @@ def _value(formula: Formula, point: Point) -> Real:
     match formula:
         case Numeral(digits):
             return mp.mpf(digits)
-        case Letter(name) if name in point:
+        case Variable(name) if name in point:
             return point[name]
         case Constant("e" | "π" | "i" as name):
             return +{"e": mp.e, "π": mp.pi, "i": mp.j}[name]
@@ -196,9 +196,9 @@ def _power(power: Power, point: Point) -> Real:
             return base
         raise _NoValueError
     if abs(exponent) > 10**9 or abs(exponent * mp.log10(abs(base))) > MAX_POWER_OF_TEN:
-        raise TooLargeError
+        raise MagnitudeError
     if point and letters(power.exponent) and abs(exponent * mp.ln(abs(base))) > STEEPEST:
-        raise TooLargeError
+        raise MagnitudeError
 
     # At school the cube root of -8 is -2.
     fraction = as_fraction(power.exponent)
@@ -213,11 +213,11 @@ def _applied(function: str, argument: Real, point: Point) -> Real:
         return abs(argument)
     if function == "factorial":
         if abs(argument) > MAX_FACTORIAL:
-            raise TooLargeError
+            raise MagnitudeError
         if mp.isint(argument) and mp.re(argument) < 0:
             raise _NoValueError
     if function in HYPERBOLIC and abs(argument) > STEEPEST:
-        raise TooLargeError
+        raise MagnitudeError
     if function in TRIGONOMETRIC:
         return _trigonometric(function, argument)
     result = getattr(mp, function)(argument)
@@ -232,7 +232,7 @@ def _trigonometric(function: str, angle: Real) -> Real:
     """From the sine and cosine, so that sin π is exactly zero and tan(π/2) is undefined."""
     mp = arithmetic()
     if abs(angle) > 10**30 or abs(mp.im(angle)) > STEEPEST:
-        raise TooLargeError
+        raise MagnitudeError
     sine, cosine = (_without_noise(ratio(angle), abs(angle)) for ratio in (mp.sin, mp.cos))
     top, bottom = {
         "sin": (sine, 1),

@@ -7,10 +7,10 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from tutor.core.maths.formula import NOTHING, Formula, FormulaError, Letter, difference, letters
+from tutor.core.maths.formula import NOTHING, Formula, FormulaError, Variable, difference, letters
 from tutor.core.maths.parser import parse
 from tutor.core.maths.tex import tex
-from tutor.core.maths.values import TooLargeError, check_size
+from tutor.core.maths.values import MagnitudeError, check_size
 from tutor.judges.maths import quantities
 from tutor.judges.maths.key import (
     MathsKey,
@@ -62,7 +62,7 @@ class MathsAnswer:
             return " = ".join(map(tex, self.equations[-1]))
         results = []
         for chain in self.chains:
-            label = f"{tex(Letter(chain.name))} = " if chain.name else ""
+            label = f"{tex(Variable(chain.name))} = " if chain.name else ""
             results.append(label + chain.result.tex)
         return self.brackets[:1] + r",\ ".join(results) + self.brackets[1:]
 
@@ -82,8 +82,8 @@ class AnswerReader:
 
         brackets, members = bracketed(last.sides[-1])
         if brackets:
-            chains = tuple(Chain((self._amount(member),)) for member in members)
-            return MathsAnswer(chains, equations, brackets)
+            in_order = tuple(Chain((self._amount(member),)) for member in members)
+            return MathsAnswer(in_order, equations, brackets)
         if self._ends_in_equation(last):
             left, right = equations[-1]
             return MathsAnswer((Chain((Amount(difference(left, right)),)),), equations, "", True)
@@ -92,7 +92,7 @@ class AnswerReader:
         for step in self._final_steps(steps):
             try:
                 chains = self._chains(step)
-            except TooLargeError:
+            except MagnitudeError:
                 raise
             except FormulaError:
                 if not (is_single and step is not last and last.joint is Joint.LINE):

@@ -10,12 +10,12 @@ from tutor.core.maths.formula import (
     Applied,
     Formula,
     FormulaError,
-    Letter,
     Numeral,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
     as_fraction,
     factors_of,
     letters,
@@ -163,7 +163,7 @@ def _length(formula: Formula) -> int:
     for part in walk(formula):
         if isinstance(part, Sum):
             length += len(part.terms) - 1
-        elif isinstance(part, Letter) or (isinstance(part, Applied) and part.function != "sqrt"):
+        elif isinstance(part, Variable) or (isinstance(part, Applied) and part.function != "sqrt"):
             length += 1
     return length
 

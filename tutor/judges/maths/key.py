@@ -10,8 +10,8 @@ from tutor.core.maths.formula import (
     NOTHING,
     Formula,
     FormulaError,
-    Letter,
     Sum,
+    Variable,
     difference,
     letters,
     terms_of,
@@ -123,7 +123,7 @@ def bracketed(text: str) -> tuple[str, list[str]]:
 def without_constant(formula: Formula, names: str) -> Formula | None:
     """What is left when a term that is one of these letters is taken away; None if it has none."""
     terms = terms_of(formula)
-    rest = tuple(t for t in terms if not (isinstance(t, Letter) and t.name[0] in names))
+    rest = tuple(t for t in terms if not (isinstance(t, Variable) and t.name[0] in names))
     if not rest or len(rest) == len(terms):
         return None
     return rest[0] if len(rest) == 1 else Sum(rest)

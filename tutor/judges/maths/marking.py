@@ -10,9 +10,9 @@ from tutor.core.exercise import NUMBER, Exercise
 from tutor.core.maths.formula import (
     Formula,
     FormulaError,
-    Letter,
     Negation,
     Quotient,
+    Variable,
     difference,
     letters,
     substituted,
@@ -110,9 +110,9 @@ class _Marker:
             (name,) = letters(given) - self._key.letters - frozenset(self._comparer.constants) or {
                 ""
             }
-            wanted = difference(Letter(name), wanted)
+            wanted = difference(Variable(name), wanted)
             if re.search(r"(?i)\bsolve\b|subject|intercept form", self._exercise.text):
-                raise FormulaError(f"Give it with ${tex(Letter(name))}$ alone on the left.")
+                raise FormulaError(f"Give it with ${tex(Variable(name))}$ alone on the left.")
         if not proportional(given, wanted):
             return _wrong()
         return MathsMark(True)
@@ -209,7 +209,7 @@ class _Marker:
         formula, wanted = result.formula, self._key.values[0]
         unknown = letters(formula) - self._key.letters
         if strangers := sorted(name for name in unknown if name[0] not in self._comparer.constants):
-            return f"The answer has no ${tex(Letter(strangers[0]))}$ in it."
+            return f"The answer has no ${tex(Variable(strangers[0]))}$ in it."
         if not (is_finite(formula) and is_finite(wanted)):
             return ""
         if not letters(formula) and value(formula) is None:

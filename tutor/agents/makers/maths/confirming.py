@@ -13,8 +13,8 @@ from tutor.agents.makers.maths.problem import MathsProblem, MathsTask
 from tutor.core.maths.formula import INFINITY, NOTHING, Formula, Negation, substituted, unsigned
 from tutor.core.maths.values import (
     LEAST_POINTS,
+    MagnitudeError,
     Real,
-    TooLargeError,
     arithmetic,
     equal,
     points,
@@ -103,7 +103,7 @@ def _is_derivative(derivative: Function, function: Function, order: int) -> bool
     for point in points(frozenset("x")):
         try:
             slope, claimed = _slopes(function, point["x"], order)[0], derivative(point["x"])
-        except (_UndefinedError, TooLargeError):
+        except (_UndefinedError, MagnitudeError):
             continue
         if not _near(slope, claimed):
             return False

@@ -10,12 +10,12 @@ from tutor.core.maths.algebra import symbol, symbolic, written
 from tutor.core.maths.formula import (
     Applied,
     Formula,
-    Letter,
     Negation,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
     factors_of,
     letters,
     parts,
@@ -83,16 +83,16 @@ def _of_derivative(problem: MathsProblem) -> str:
             below = f"({tex(bottom)})^{{2}}"
             return rf"By the quotient rule, the derivative is $\frac{{{above}}}{{{below}}}$."
         case Applied() | Power() if inside := inner_function(formula):
-            u = Letter("w" if problem.variable == "u" else "u")
+            u = Variable("w" if problem.variable == "u" else "u")
             outer = with_parts(formula, lambda part: u if part == inside else part)
             return (
                 f"By the chain rule, with ${u.name} = {tex(inside)}$, the derivative is "
                 rf"$\frac{{d}}{{d{u.name}}}({tex(outer)}) \cdot {d(inside)}$."
             )
-        case Power(Letter(), exponent) if not letters(exponent):
+        case Power(Variable(), exponent) if not letters(exponent):
             rule = rf"\frac{{d}}{{d{x}}}({x}^{{n}}) = n {x}^{{n - 1}}"
             return f"Use ${rule}$, with $n = {tex(exponent)}$."
-        case Applied("sqrt", Letter()):
+        case Applied("sqrt", Variable()):
             return rf"Write $\sqrt{{{x}}}$ as ${x}^{{1/2}}$."
     return ""
 

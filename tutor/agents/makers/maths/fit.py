@@ -15,11 +15,11 @@ from tutor.core.maths.formula import (
     TRIGONOMETRIC,
     Applied,
     Formula,
-    Letter,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
     functions,
     letters,
     unsigned,
@@ -80,7 +80,7 @@ def inner_function(formula: Formula) -> Formula | None:
             inner = base if letters(base) else exponent
         case _:
             return None
-    return inner if letters(inner) and not isinstance(inner, Letter) else None
+    return inner if letters(inner) and not isinstance(inner, Variable) else None
 
 
 def _has_chain(problem: MathsProblem) -> bool:

@@ -2,7 +2,7 @@
 
 from tutor.agents.makers.maths.keys import Values, needed
 from tutor.agents.makers.maths.problem import MathsProblem, MathsTask
-from tutor.core.maths.formula import NOTHING, Letter, letters
+from tutor.core.maths.formula import NOTHING, Variable, letters
 from tutor.core.maths.tex import as_factor, tex
 
 _ORDERS = {
@@ -38,7 +38,7 @@ def question(problem: MathsProblem, language: str) -> str:
 
 
 def variable(problem: MathsProblem) -> str:
-    return tex(Letter(problem.variable))
+    return tex(Variable(problem.variable))
 
 
 def _given(problem: MathsProblem) -> str:

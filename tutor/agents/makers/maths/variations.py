@@ -13,13 +13,13 @@ from tutor.core.maths.formula import (
     TRIGONOMETRIC,
     ZERO,
     Formula,
-    Letter,
     Negation,
     Numeral,
     Power,
     Product,
     Quotient,
     Sum,
+    Variable,
     as_fraction,
     functions,
     letters,
@@ -126,7 +126,7 @@ def _other_equation(problem: MathsProblem, chance: Random) -> MathsProblem:
 
 def _moved_limit(problem: MathsProblem, chance: Random) -> MathsProblem:
     """Sliding the graph along keeps a 0/0, which changing its numbers one by one would not."""
-    at, x = as_fraction(needed(problem.at)), Letter(problem.variable)
+    at, x = as_fraction(needed(problem.at)), Variable(problem.variable)
     if at is None or not functions(problem.formula).isdisjoint(TRIGONOMETRIC):
         return replace(problem, formula=_rescaled(problem.formula, chance))
     shift = chance.choice([n for n in range(-SPREAD, SPREAD + 1) if n])
