@@ -94,6 +94,24 @@ def test_a_query_uses_the_tables_that_the_source_fills():
 
 
 @pytest.mark.toolchain
+@pytest.mark.parametrize(
+    ("unit", "query", "shown", "rows"),
+    [
+        ("LIMIT", "SELECT title FROM film ORDER BY year LIMIT 10;", "LIMIT ____", 2),
+        ("Sorting", "SELECT title FROM film ORDER BY year DESC;", "ORDER BY ____", 3),
+        ("WHERE", "SELECT title FROM film WHERE seen > '2020-05-01';", "WHERE ____", 1),
+        ("DISTINCT", "SELECT DISTINCT title, year FROM film;", "DISTINCT", 2),
+    ],
+)
+def test_made_up_rows_make_the_units_clause_matter(unit, query, shown, rows):
+    need("sql")
+    exercise = make(Order("SQL", unit, (listing(query),), Support.TO_COMPLETE))
+    assert shown in exercise.code + exercise.rubric[0]
+    wanted = exercise.text.split("```")[-2] if exercise.tests else exercise.rubric[0]
+    assert len(wanted.strip().splitlines()) == rows
+
+
+@pytest.mark.toolchain
 def test_a_variation_needs_no_model_and_is_another_exercise():
     need("rust")
     exercise = make(Order("Rust", "Clone", (listing(CLONED),)))

@@ -61,7 +61,7 @@ def tables_for(query: str, chance: Random) -> str:
     lines = []
     for table, names in needs.columns.items():
         if all((table, name) in values for name in names):  # or its rows couldn't be told apart
-            names.append(f"{table}_name")
+            names.append(f"{table.removesuffix('s')}_name")
         for name in names:
             pool = people if "name" in name and _OF_PEOPLE.search(table + name) else words
             if (table, name) not in values:
@@ -178,13 +178,15 @@ def _own_values(column: Column, needs: _Needs, pool: list[str], chance: Random) 
     name, literal = column[1], needs.compared.get(column, "")
     if literal.isdigit():
         values = [str(int(literal) + step) for step in (-1, 0, chance.randint(1, 9))]
+    elif day := re.fullmatch(r"'(\d{4})(-\d\d-\d\d)'", literal):
+        values = [f"'{int(day[1]) + step}{day[2]}'" for step in (-1, 0, 1)]
     elif "date" in name and not literal:
-        values = [f"'2024-03-{day}'" for day in chance.sample(range(10, 29), ROWS)]
+        values = [f"'2024-03-{number}'" for number in chance.sample(range(10, 29), ROWS)]
     elif literal or _TEXTUAL.search(name):
         values = [f"'{pool.pop() if pool else name}'" for _ in range(ROWS)]
         values[:2] = [literal, literal] if literal else values[:2]
     else:
         values = [str(10 * number) for number in chance.sample(range(1, 10), ROWS)]
     if column in needs.grouped:
-        values[0] = values[1]
+        return [values[0], values[2], values[0]]  # the same rows repeat in each such column
     return chance.sample(values, ROWS)

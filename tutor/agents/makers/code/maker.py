@@ -33,7 +33,8 @@ MOST_TERMS = 12
 DRAFTS = 2
 PROGRAM_TOKENS = 200
 QUERY_TOKENS = 70  # a small model goes on to explain it, which is only time lost
-EXCERPT_CHARACTERS = 300
+EXCERPT_CHARACTERS = 600
+QUERY_EXCERPT_CHARACTERS = 300  # its prompt names the clauses that are wanted, so less will do
 
 
 class AboutCode(BaseModel):
@@ -90,12 +91,13 @@ class CodeMaker:
     ) -> Exercise | None:
         """Only the model's code is used, and only as something to run. None of its words show."""
         prose = " ".join(passage.text for passage in order.passages if not passage.code)
+        room = QUERY_EXCERPT_CHARACTERS if toolchain is SQL else EXCERPT_CHARACTERS
         prompt = render(
             "exercise_query" if toolchain is SQL else "exercise_program",
             language=toolchain.title,
             topic=order.topic,
             unit=order.unit,
-            excerpt=shorten(prose, EXCERPT_CHARACTERS),
+            excerpt=shorten(prose, room),
             needs=sql.lacking("", sql.ideas_of(order.topic, order.unit)[0]),
         )
         tokens = QUERY_TOKENS if toolchain is SQL else PROGRAM_TOKENS

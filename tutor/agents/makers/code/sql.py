@@ -21,8 +21,10 @@ MOST_CHARACTERS = 400  # of a query
 DRAWS = 4  # of made-up rows
 
 _JOIN = re.compile(r"\b(?:(?:left|right|full)(?:\s+outer)?\s+|inner\s+)?join\b", re.IGNORECASE)
+_JOIN_WITH_ITS_KIND = re.compile(r"(?i)\b((natural|cross|inner|left|right|full|outer)\s+)+join\b")
 _CLAUSE = re.compile(
-    r"\b(?:on|where|having|(?:group|order)\s+by)\s+(?P<part>[^;()]+?(?:\([^()]*\)[^;()]*?)*)"
+    r"\b(?P<keyword>on|where|having|limit|(?:group|order)\s+by)\s+"
+    r"(?P<part>[^;()]+?(?:\([^()]*\)[^;()]*?)*)"
     r"(?=\s*;|\s+(?:where|group|having|order|limit|union|left|right|full|inner|cross|join)\b)",
     re.IGNORECASE,
 )
@@ -189,15 +191,16 @@ class QueryForms:
 
     async def gaps(self) -> AsyncIterator[Exercise]:
         mask = masked(SQL, self._query)
-        spans = [clause.span("part") for clause in _CLAUSE.finditer(mask)]
-        spans.sort(key=lambda span: not lacking(_gapped(self._query, *span), self._seed.about))
-        if "join" in self._seed.about.casefold():
-            joins = re.finditer(
-                r"(?i)\b((natural|cross|inner|left|right|full|outer)\s+)+join\b", mask
-            )
-            joins_last = re.search(r"(?i)\bon clause|condition|where|group", self._seed.about)
-            at = len(spans) if joins_last else 0
-            spans[at:at] = [join.span() for join in joins]
+        about = self._seed.about
+        is_on_joins = "join" in about.casefold()
+        clauses = list(_CLAUSE.finditer(mask))
+        # First the clause that the unit names, then the kind of join, then its condition.
+        spans = [
+            c.span("part") for c in clauses if lacking(c["keyword"], about) != lacking("", about)
+        ]
+        if is_on_joins:
+            spans += [join.span() for join in _JOIN_WITH_ITS_KIND.finditer(mask)]
+            spans += [c.span("part") for c in clauses if c["keyword"].casefold() == "on"]
         for span in spans[:2]:
             task = f"Replace `{GAP}`, so that the query gives"
             async for exercise in self._to_write(task, _gapped(self._query, *span)):
