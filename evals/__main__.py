@@ -1,6 +1,7 @@
 """`python -m evals`: each eval prints its tables in Markdown."""
 
 import argparse
+import asyncio
 import os
 import sys
 from datetime import datetime
@@ -10,14 +11,17 @@ from evals.quality import (
     agreement,
     claims,
     disputes,
+    exercises,
     explain,
     fit,
+    formulas,
     hard,
     level,
     mark,
     pace,
     study,
     teaching,
+    tracing,
 )
 from evals.quality.bench import Bench
 from evals.quality.memo import Memo, remembering
@@ -34,6 +38,8 @@ EVALS = (
     "strict",
     "disputes",
     "teaching",
+    "exercises",
+    "tracing",
     "study",
     "explain",
     "level",
@@ -41,6 +47,7 @@ EVALS = (
     "pace",
     "fit",
     "mark",
+    "formulas",
 )
 
 
@@ -75,12 +82,15 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
         "strict": lambda: hard.strict(bench, given.split),
         "disputes": lambda: disputes.run(bench, given.split),
         "teaching": lambda: teaching.run(bench, given.split, given.out),
+        "exercises": lambda: exercises.run(bench, given.split, given.out),
+        "tracing": lambda: tracing.run(bench),
         "study": lambda: study.run(bench, given.split, given.out),
         "explain": lambda: explain.run(bench, given.split),
         "level": lambda: level.run(bench, given.split, given.out),
         "claims": lambda: claims.run(bench, given.split),
         "pace": lambda: pace.run(bench, given.split),
         "fit": lambda: fit.run(bench, write=given.write),
+        "formulas": lambda: asyncio.to_thread(formulas.run, given.split),
         "mark": lambda: mark.run(bench),
     }
     return await runs[given.eval]()

@@ -17,6 +17,7 @@ from tutor.core.events import Ask, Delta, Done, Error, Graded, Say
 from tutor.core.formats.journal import Failed, JournalEvent, Started
 from tutor.core.links import is_web_address
 from tutor.core.markup import as_written
+from tutor.core.maths import typesetting
 from tutor.web import maths
 
 MAX_HIGHLIGHTED = 10_000  # characters; some lexers are slow on long or odd input
@@ -53,7 +54,7 @@ class _Markdown(MarkdownIt):
 def _parser(*, breaks: bool) -> MarkdownIt:
     parser = _Markdown("commonmark", {"html": False, "highlight": _code, "breaks": breaks})
     parser.enable(["table", "strikethrough"]).disable("image")
-    parser.inline.ruler.before("escape", "maths", maths.rule)
+    parser.inline.ruler.before("escape", "maths", typesetting.rule)
     parser.add_render_rule("maths", _maths)
     for name in ("link_open", "th_open", "td_open"):
         parser.add_render_rule(name, _link_or_cell)
@@ -101,12 +102,21 @@ class Dressing:
                     self._marked = False
                     return fields | {"html": html(self._stream)}
             case Graded():
-                return fields | {"criteria": [_criterion(one) for one in fields["criteria"]]}
+                return fields | _verdict(fields)
             case Ask():
                 return fields | {"html": html(fields["text"], breaks=True)}
             case Say() | Error() | Failed() | Done():
                 return fields | {"html": html(fields["text"])}
         return fields
+
+
+def _verdict(fields: dict[str, Any]) -> dict[str, Any]:
+    dressed: dict[str, Any] = {"criteria": [_criterion(one) for one in fields["criteria"]]}
+    if read_as := fields.get("read_as"):
+        dressed["read_as_html"] = maths.mathml(read_as, "inline") or escape(read_as)
+    if feedback := fields.get("feedback"):
+        dressed["feedback_html"] = html(feedback)
+    return dressed
 
 
 def _criterion(fields: dict[str, Any]) -> dict[str, Any]:

@@ -9,11 +9,26 @@ from tutor.core.grading import Confidence, Verdict
 from tutor.core.schedule.fsrs import Memory
 
 LEAST_UNITS, MOST_UNITS = 5, 12  # in a syllabus as it is first planned
+RETRY_SUFFIX = "-retry"  # after the id of the turn that was missed
 
 
 class Freshness(StrEnum):
     STABLE = "stable"
     FAST_MOVING = "fast-moving"
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """The day of an exam, and where the learner stood when they named it."""
+
+    day: date | None  # None says that there is none, whatever date the goal holds
+    set_on: date | None = None
+    passed_then: int = 0  # units
+
+    def __str__(self) -> str:
+        if self.day is None:
+            return "none"
+        return f"{self.day} (set {self.set_on} with {self.passed_then} passed)"
 
 
 @dataclass(frozen=True)
@@ -30,6 +45,7 @@ class Profile:
     paused: bool = False
     source: str = ""  # the material that the course is drawn from
     fsrs: bool = False  # whether FSRS sets the due dates, in place of the ladder
+    deadline: Deadline | None = None
 
 
 class Mark(StrEnum):
@@ -74,7 +90,15 @@ class Step(StrEnum):
     WARM_UP = "warm-up"
     LESSON = "lesson"
     CHECK = "check"
+    RECAP = "recap"  # in which what was missed in the sitting returns once
     QUIZ = "quiz"
+    PRACTICE = "practice"
+    CRAM = "cram"  # practice that changes no schedule
+    EXAM = "exam"
+    TASK = "task"  # the hands-on task, handed in
+
+
+SITTING_STEPS = (Step.WARM_UP, Step.LESSON, Step.CHECK, Step.RECAP)
 
 
 @dataclass(frozen=True)
@@ -93,6 +117,8 @@ class Origin(StrEnum):
     ITEM = "review item"
     PASS = "pass question"
     FRESH = "new question"
+    EXERCISE = "exercise"  # from a maker
+    RETRY = "second try"  # at an exercise that was just missed
 
 
 @dataclass(frozen=True)
@@ -116,6 +142,17 @@ class Turn:
     answered: date | None = None
     confidence: Confidence | None = None
     verdict: Verdict | None = None
+    varied: bool = False  # whether its question is a variation on its review item's
+
+    @property
+    def counts(self) -> bool:
+        """Whether its grade moves a score, a mark or a due date. The others only teach."""
+        only_teaches = self.step in (Step.RECAP, Step.CRAM, Step.TASK)
+        return not only_teaches and self.source is not Origin.RETRY
+
+    @property
+    def retry_id(self) -> str:
+        return self.id + RETRY_SUFFIX
 
     @property
     def awaits_grade(self) -> bool:
