@@ -150,9 +150,7 @@ async def run(bench: Bench, split: str, out: Path) -> str:
                 await desk.ahead.stop()
             (out / f"{slug(row['topic'])}.md").write_text(text, encoding="utf-8")
 
-    teacher = bench.team.source_teacher
-    counts["drafted sentences that gave way to the source's words"] = [
-        number < teacher.replaced for number in range(teacher.drafted)
-    ]
+    tally = bench.team.source_teacher.tally
+    counts["retold sentences that gave way to the source's words"] = [not kept for kept in tally]
     rows = ([name, f"{sum(results)} of {len(results)}"] for name, results in counts.items())
     return f"{figures.table([f'teaching-{split}', ''], rows)}\n\nThe courses are in {out}."

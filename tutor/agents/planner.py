@@ -30,7 +30,7 @@ class Language(BaseModel):
     language: str = Field(min_length=2, max_length=24)
 
 
-class Pace(BaseModel):
+class FreshnessReply(BaseModel):
     freshness: Literal["stable", "fast-moving"]
 
 
@@ -81,7 +81,7 @@ class Planner:
         return one_line(reply.language).capitalize()
 
     async def freshness(self, topic: str) -> Freshness:
-        reply = await self._model.typed(render("freshness", topic=topic), Pace, tokens=24)
+        reply = await self._model.typed(render("freshness", topic=topic), FreshnessReply, tokens=24)
         return Freshness(reply.freshness)
 
     async def draft(

@@ -1,6 +1,7 @@
 """A passage: some text, and where it lies. Every citation is written from that."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import PurePosixPath
@@ -69,6 +70,10 @@ class Passage:
     @property
     def quoted(self) -> str:
         return f"“{literal(self.text)}” ({self.citation})"
+
+
+def joined(passages: Iterable[Passage]) -> str:
+    return " ".join(passage.text for passage in passages)
 
 
 def is_stretch(heading: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from tutor.core.language import signposts
 from tutor.core.language.askable import length
-from tutor.core.passage import Passage
+from tutor.core.passage import Passage, joined
 
 LONGEST_LISTING = 30  # lines
 WORDS_A_LINE = 2  # what a line of code counts for, as reading
@@ -30,7 +30,7 @@ class Paragraph:
 
     @property
     def text(self) -> str:
-        return " ".join(passage.text for passage in self.passages)
+        return joined(self.passages)
 
     @property
     def words(self) -> int:
@@ -118,7 +118,7 @@ def _readable(passages: Sequence[Passage]) -> Iterator[Paragraph]:
     if passages[0].code:
         yield Paragraph(tuple(passages), Role.LISTING)
         return
-    if signposts.describes_a_picture(" ".join(passage.text for passage in passages)):
+    if signposts.describes_a_picture(joined(passages)):
         return
 
     kept: list[Passage] = []
