@@ -39,17 +39,28 @@ class Material:
 
 async def meant(desk: Desk, name: str) -> str:
     """The source's path or address. A name that doesn't pick out one brings up the candidates."""
-    same, alike = studies.named(name, desk.workspace) if name.strip() else ([], [])
+    same: list[str] = []
+    alike: list[str] = []
+    if name.strip():
+        same, alike = studies.named(name, desk.workspace)
     if len(same) == 1:
         return same[0]
-    known = [*map(str, studies.skills(desk.workspace))]
-    known += [study.source for study in studies.studied(desk.workspace)]
+
+    candidates = same or alike
     is_path = "/" in name or Path(name).suffix.casefold() in READERS
-    candidates = list(dict.fromkeys(same or alike or ([] if is_path else known)))[:CANDIDATES]
-    missing = f"There is no file, folder or skill called “{one_line(name)}”." if name else ""
+    if not candidates and not is_path:
+        candidates = [str(skill) for skill in studies.skills(desk.workspace)]
+        candidates += [study.source for study in studies.studied(desk.workspace)]
+    candidates = list(dict.fromkeys(candidates))[:CANDIDATES]
+
+    missing = f"There is no file, folder or skill called “{one_line(name)}”."
+    if not candidates and name:
+        raise TutorError(missing)
     if not candidates:
-        raise (TutorError(missing) if name else UsageError("Name a source: `tutor study SOURCE`."))
-    ask = "Which source?" if same or not name else f"{literal(missing)} Is it one of these?"
+        raise UsageError("Name a source: `tutor study SOURCE`.")
+    ask = "Which source?"
+    if name and not same:
+        ask = f"{literal(missing)} Is it one of these?"
     index = await desk.choose(ask, [*candidates, "None of these"], default=len(candidates))
     if index == len(candidates):
         raise TutorError("No source was chosen. Give its path: `tutor study PATH`.")
@@ -60,7 +71,8 @@ def remembered(workspace: Workspace, name: str, topic: Topic) -> str:
     """The source that a log names."""
     if is_web_address(name):
         return name
-    if (path := workspace.located(name, workspace.root)) is None and workspace.confined:
+    path = workspace.located(name, workspace.root)
+    if path is None and workspace.confined:
         raise TutorError(
             f"This course is drawn from {name}, and the server reads nothing outside its "
             "workspace. Go on in a terminal, or put a copy inside and name it with `--from`."
@@ -80,17 +92,17 @@ async def opened(desk: Desk, source: str, link: str = "", *, quietly: bool = Fal
     if on_the_web := is_web_address(source):
         path = await _fetched(desk, study)
     else:
-        desk.workspace.check_links(path := Path(source))
+        path = Path(source)
+        desk.workspace.check_links(path)
         desk.workspace.check_links(study.folder)
         contents(path)  # so that no folder is made for what can't be read
     desk.learner.tell(Progress("Reading the source"))
     index_path = study.folder / "index.sqlite"
     changed = await abandonable(lambda: indexing.refresh(path, index_path))
     if link:
-        if (
-            len({s.file for s in Index(index_path).sections if s.file.endswith((".srt", ".vtt"))})
-            > 1
-        ):
+        files = {section.file for section in Index(index_path).sections}
+        videos = [file for file in files if file.endswith((".srt", ".vtt"))]
+        if len(videos) > 1:
             raise UsageError("--link names one video, and this folder has several. Give one file.")
         study.keep_scratch("source", {"link": link})
     index = Index(index_path, study.link, source if on_the_web else "")

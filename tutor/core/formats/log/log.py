@@ -49,8 +49,9 @@ class Log:
         self.units = [unit for unit, _ in self._units]
         self.sessions = [session for session, _ in self._table.rows]
         written = [item for item, _ in self._items]
-        fsrs = self.profile.fsrs
-        self._implied = memories.implied(self.units, written, self.sessions) if fsrs else []
+        self._implied: list[ReviewItem] = []
+        if self.profile.fsrs:
+            self._implied = memories.implied(self.units, written, self.sessions)
         self.items = written + self._implied  # an implied item gets its row when it first changes
         self.sitting = self._progress.sitting
         self.turns = [turn for turn, _ in self._progress.turns]
@@ -82,11 +83,15 @@ class Log:
 
     @cached_property
     def _title(self) -> tuple[int | None, str]:
+        """Its line and its text: a `learn log:` heading, or else the first at the top level."""
         headings = self._document.headings
-        titled = ((n, found[1]) for n, _, text in headings if (found := _TITLE.fullmatch(text)))
-        return next(
-            titled, next(((n, text) for n, depth, text in headings if depth == 1), (None, ""))
-        )
+        for line, _, text in headings:
+            if found := _TITLE.fullmatch(text):
+                return line, found[1]
+        for line, depth, text in headings:
+            if depth == 1:
+                return line, text
+        return None, ""
 
     @property
     def title(self) -> str:
@@ -141,14 +146,14 @@ class Log:
         """Give a unit or an item its question. One that it had is struck, not deleted."""
         if isinstance(owner, ReviewItem) and owner in self._implied:
             return self.with_item(None, replace(owner, question=question))
-        is_unit = isinstance(owner, Unit)
         entry = self._entry(owner)
-        splices = entries.strike_details(self._document, entry) if owner.question else []
-        if question:
-            unit = owner.unit if isinstance(owner, ReviewItem) else ""
-            splices.append(
-                entries.add_question(entry, "pass" if is_unit else "ask", question, unit)
-            )
+        splices = []
+        if owner.question:
+            splices += entries.strike_details(self._document, entry)
+        if question and isinstance(owner, Unit):
+            splices.append(entries.add_question(entry, "pass", question))
+        elif question and isinstance(owner, ReviewItem):
+            splices.append(entries.add_question(entry, "ask", question, owner.unit))
         return self._with(*splices)
 
     def with_grounds(self, question: Exercise) -> "Log":
@@ -196,7 +201,11 @@ class Log:
 
     @property
     def _bullet(self) -> str:
-        return next((entry.bullet for _, entry in self._items[:1] if not entry.number), "- ")
+        """A new row is marked like the learner's first, unless that one is numbered."""
+        if not self._items:
+            return "- "
+        _, first = self._items[0]
+        return "- " if first.number else first.bullet
 
     def with_item(self, old: ReviewItem | None, new: ReviewItem, *, first: bool = False) -> "Log":
         """Add an item or update its row; with `first`, at the front of the queue."""
@@ -218,22 +227,19 @@ class Log:
 
     def rescheduled(self, moves: Iterable[tuple[ReviewItem, date]]) -> "Log":
         dates = {id(item): day for item, day in moves}  # by identity: two rows may read the same
-        added = [
-            line
-            for item in self._implied
-            if (day := dates.get(id(item)))
-            for line in queue.write(replace(item, due=day), self._bullet)
-        ]
-        return self._with(
-            *([self._document.append(queue.SECTION, added)] if added else []),
-            *(
-                Splice(
-                    e.start, e.start + 1, [queue.restated(self._document, e, replace(i, due=day))]
-                )
-                for i, e in self._items
-                if (day := dates.get(id(i)))
-            ),
-        )
+        added = []
+        for item in self._implied:
+            if day := dates.get(id(item)):
+                added += queue.write(replace(item, due=day), self._bullet)
+
+        splices = []
+        if added:
+            splices.append(self._document.append(queue.SECTION, added))
+        for item, entry in self._items:
+            if day := dates.get(id(item)):
+                row = queue.restated(self._document, entry, replace(item, due=day))
+                splices.append(Splice(entry.start, entry.start + 1, [row]))
+        return self._with(*splices)
 
     def struck(self, item: ReviewItem) -> "Log":
         if item in self._implied:

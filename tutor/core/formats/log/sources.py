@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from tutor.core.course.units import Unit
@@ -16,6 +17,8 @@ WHOLE_COURSE = "the whole course"  # what the row of a page covers, if the cours
 _URL = re.compile(r"(?:https?|file)://(?:[^\s<>()]|\([^\s()]*\))+(?<![.,;])")
 _SAYS = re.compile(r"\s+(?:[-*]\s+)?says:\s*(.+)", re.I)
 _VERIFIED = re.compile(rf"\bverified\W{{0,3}}(?:on )?({DATE})", re.I)
+_BULLET = re.compile(r"^\s*(?:[*+]|\d+[.)])\s")
+_COVERS = re.compile(r"covers\W*(.*)", re.I)
 _NUMBERS = re.compile(
     r"(?:^|\bunits?\s+)((?:\d{1,4}(?:\s*(?:[-–,&]|and)+\s*)*)+)(?=$|[\s.;(])", re.I
 )
@@ -57,35 +60,44 @@ class Cited:
         return numbered or unit.title.casefold() in self.covers.casefold()
 
 
+class _Row(NamedTuple):
+    text: str
+    quotes: list[str]
+    lines: list[int]
+
+
 def covering(unit: Unit) -> str:
     return f"unit {unit.number} ({unit.title})"
 
 
 def read(document: MarkdownFile) -> list[tuple[Cited, list[int]]]:
     """Each row with its lines. A line with no address is the learner's note, or a book."""
-    rows: list[tuple[str, list[str], list[int]]] = []
-    for n, line in document.content(SECTION):
-        if not (says := _SAYS.fullmatch(live(line))):
-            if not (rows and line[0].isspace()) or _URL.search(line):
-                rows.append((live(line), [], [n]))
-        elif rows:
-            rows[-1][1].append(unescape(says[1]))
-            rows[-1][2].append(n)
-    found = []
-    for text, quotes, lines in rows:
-        if url := _URL.search(text):
-            rest = text[url.end() :]
-            title = unescape(re.sub(r"^\s*(?:[*+]|\d+[.)])\s", "", text[: url.start()]))
-            verified, covers = _VERIFIED.search(rest), re.search(r"(?i)covers\W*(.*)", rest)
-            cited = Cited(
-                title.strip(SEPARATORS + "[](<"),
-                unescape(url[0]),
-                read_date(verified[1]) if verified else None,
-                unescape(covers[1]) if covers else "",
-                tuple(quotes),
-            )
-            found.append((cited, lines))
-    return found
+    rows: list[_Row] = []
+    for number, line in document.content(SECTION):
+        says = _SAYS.fullmatch(live(line))
+        is_a_note_under_a_row = bool(rows) and line[0].isspace() and not _URL.search(line)
+        if says and rows:
+            rows[-1].quotes.append(unescape(says[1]))
+            rows[-1].lines.append(number)
+        elif not says and not is_a_note_under_a_row:
+            rows.append(_Row(live(line), [], [number]))
+    return [(cited, row.lines) for row in rows if (cited := _cited(row))]
+
+
+def _cited(row: _Row) -> Cited | None:
+    url = _URL.search(row.text)
+    if url is None:
+        return None
+    before, after = row.text[: url.start()], row.text[url.end() :]
+    title = unescape(_BULLET.sub("", before)).strip(SEPARATORS + "[](<")
+    verified, covers = _VERIFIED.search(after), _COVERS.search(after)
+    return Cited(
+        title,
+        unescape(url[0]),
+        read_date(verified[1]) if verified else None,
+        unescape(covers[1]) if covers else "",
+        tuple(row.quotes),
+    )
 
 
 def struck_urls(document: MarkdownFile) -> set[str]:
@@ -119,7 +131,9 @@ def _redated(row: str, day: date | None) -> str:
     end = url.end() if url else 0
     if found := _VERIFIED.search(row, end):
         return f"{row[: found.start(1)]}{day}{row[found.end(1) :]}"
-    at = end + covers.start() if (covers := re.search(r"(?i)\s\W*covers", row[end:])) else len(row)
+    at = len(row)
+    if covers := re.search(r"(?i)\s\W*covers", row[end:]):
+        at = end + covers.start()  # since `covers` runs to the end of the line
     return f"{row[:at]} · verified {day}{row[at:]}"
 
 
