@@ -9,6 +9,8 @@ from tests.flows.test_from_material import TOLD, sure
 from tutor.core.course.units import Mark
 from tutor.core.events import Error, Graded
 from tutor.sources.finding.places.web_search import WebSearch
+from tutor.sources.finding.relevance import TopicWords
+from tutor.sources.index import Index
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
 from tutor.sources.web.search import SearXNG
@@ -34,6 +36,25 @@ def test_the_syllabus_comes_from_what_was_found(room, site):
     assert [row.url for row in room.log.sources] == [f"{site.address}/knots"]
     assert "Source 1:" in pupil.said
     assert "Lemon" not in pupil.said
+
+
+def test_of_a_page_on_other_things_only_the_topics_sections_are_taught(room, site):
+    def section(heading, sentence, times):
+        return f"<h2>{heading}</h2><p>{' '.join(sentence.format(n) for n in range(times))}</p>"
+
+    knots = section("Knots", "Knots of size {} hold because the turns press on each other.", 50)
+    sails = section("Sails", "Sails of size {} draw because the wind bends around them.", 90)
+    site.pages = {"/knots": f"<title>Seamanship</title><h1>Seamanship</h1>{knots}{sails}"}
+    room.run(picks=STOP, **TOLD)
+    index = Index(room.workspace.topic("knots").folder / "sources" / "index.sqlite")
+    assert [section.title for section in index.sections if section.askable] != []
+    assert not index.search("sails", 1)
+
+
+def test_a_generator_is_not_whatever_generates():
+    topic = TopicWords.of("generators")
+    assert topic.named_by("What a generator is")
+    assert not topic.named_by("Generate random numbers")
 
 
 def test_only_the_topics_name_goes_to_the_web_and_that_is_said_once(room, site):

@@ -15,6 +15,8 @@ class Document:
     path: Path  # the file to read, whose suffix picks the reader
     work: str  # the title of its book or site, by which the learner drops and adds sources
     read: date
+    # Of a page that is mostly on other things: the stems that mark its sections on the topic.
+    only_on: tuple[str, ...] = ()
 
     @property
     def url(self) -> str:

@@ -19,6 +19,7 @@ class _PageLabel(msgspec.Struct):
     work: str
     read: date
     suffix: str
+    only_on: tuple[str, ...] = ()
 
 
 class PageCopies:
@@ -30,7 +31,12 @@ class PageCopies:
         """Write the body to the document's path. The label goes last, so it vouches for it."""
         path = document.path
         label = _PageLabel(
-            document.title, document.address, document.work, document.read, path.suffix
+            document.title,
+            document.address,
+            document.work,
+            document.read,
+            path.suffix,
+            document.only_on,
         )
         files.replace_bytes(path, body)
         files.replace_bytes(path.with_suffix(".json"), msgspec.json.encode(label))
@@ -45,4 +51,4 @@ class PageCopies:
             return None
         if path.is_symlink() or not path.is_file():
             return None
-        return Document(label.title, label.address, path, label.work, label.read)
+        return Document(label.title, label.address, path, label.work, label.read, label.only_on)

@@ -154,7 +154,7 @@ def _units(whole: _Part, least: int, most: int) -> list[_Part]:
 
 def _heading(path: tuple[str, ...]) -> str:
     own = [heading for heading in path if not is_stretch(heading)] or list(path)
-    heading = _NUMBERING.sub("", own[-1])
+    heading = _NUMBERING.sub("", own[-1]).removesuffix(".")
     if len(own) == 1 and PurePosixPath(heading).suffix and " " not in heading:
         heading = PurePosixPath(heading).stem
     if heading.isupper() and len(heading.split()) > 2:  # fewer words may be SQL's, or initials

@@ -146,18 +146,22 @@ class Finder:
         return Inquiry(one_line(topic), language, self.web, self.may_read, self.cache)
 
     def _found(self, works: Sequence[RatedWork], folder: Path, inquiry: Inquiry) -> Found:
-        documents = [
-            self._document(page.skim, work.title, folder) for work in works for page in work.pages
-        ]
+        documents = []
+        for work in works:
+            for page in work.pages:
+                only_on = page.only_in_part.stems if page.only_in_part else ()
+                documents.append(self._document(page.skim, work.title, folder, only_on=only_on))
         return Found(tuple(documents), inquiry.failures, late=inquiry.late)
 
-    def _document(self, page: Skim, work: str, folder: Path, address: str = "") -> Document:
+    def _document(
+        self, page: Skim, work: str, folder: Path, address: str = "", only_on: tuple[str, ...] = ()
+    ) -> Document:
         """The page as a document. One from the web is kept in the folder."""
         address = address or page.address
         if page.download is None:
-            return Document(page.title, address, Path(address), work, self.today)
+            return Document(page.title, address, Path(address), work, self.today, only_on)
         path = self.copies.path_for(folder, address, page.download.suffix)
-        document = Document(page.title, address, path, work, self.today)
+        document = Document(page.title, address, path, work, self.today, only_on)
         self.copies.keep(document, page.download.body)
         return document
 

@@ -16,6 +16,8 @@ from tutor.sources.skim import Skim
 NEAR = 10  # words, within which a topic's words make one mention
 STRETCH = 200  # words: a page is judged a stretch at a time
 LONG_TREATMENT = 10  # stretches on the topic, which make a chapter of a book with no headings
+WHOLE_PAGE = 0.75  # the share of its stretches from which all of a page is taught
+WORDS_A_MENTION = 80  # at most, in a section that is on the topic
 LEAST_WORDS = 15  # of a page that has anything to teach
 FULL_PAGE = 700  # words: a shorter page counts for less, beside longer ones
 # The least score of a page in a chapter on the topic, and of one whose title names it.
@@ -27,12 +29,20 @@ _FRAMING = FILLER | {
     *("introduction", "learn", "tutorial", "understanding", "using", "vs", "s"),
     *("de", "del", "el", "la", "las", "los", "y", "le", "les", "des", "et", "der", "die", "und"),
 }
+# These tell how things were at one release, which is not what a course should teach.
+_RELEASE_NOTES = re.compile(r"what['’]s new\b|release notes|changelog", re.I)
 
 
 def _stems(text: str) -> list[str]:
     # C, C++ and C# are three topics.
     spelt = text.replace("++", "plusplus").replace("C#", "Csharp").replace("c#", "csharp")
-    return [stem(word) for word in words(spelt)]
+    return [_term(word) for word in words(spelt)]
+
+
+def _term(word: str) -> str:
+    """Its stem, except that a generator or an iterator is a thing, and not what it does."""
+    singular = word.removesuffix("s")
+    return singular if singular.endswith("ator") else stem(word)
 
 
 @dataclass(frozen=True)
@@ -85,6 +95,13 @@ class TopicWords:
                 last_seen.clear()
         return positions
 
+    def is_subject_of(self, headings: Sequence[str], text: str) -> bool:
+        """Whether a section is on the topic, by a heading above it or by its own words."""
+        if any(map(self.named_by, headings)):
+            return True
+        stems = _stems(text)
+        return len(self.mentions(stems)) >= max(len(stems) / WORDS_A_MENTION, 2)
+
 
 @dataclass(frozen=True)
 class RatedPage:
@@ -93,12 +110,13 @@ class RatedPage:
     words: int = 0  # how much of it is on the topic
     in_its_chapter: bool = False
     announced: bool = False  # whether a title or a heading says that this is its subject
+    only_in_part: TopicWords | None = None  # what to look for, if the rest is on other things
 
 
 def rated(topic: TopicWords, skim: Skim, chapters: Sequence[str] = ()) -> RatedPage:
     """`chapters` are those that a table of contents lists the page under."""
     stems = _stems(skim.text)
-    if skim.is_listing or len(stems) < LEAST_WORDS:
+    if skim.is_listing or len(stems) < LEAST_WORDS or _RELEASE_NOTES.match(skim.title):
         return RatedPage(skim)
     if not topic.stems:
         return RatedPage(skim, TITLED, len(stems), announced=True)
@@ -119,7 +137,9 @@ def rated(topic: TopicWords, skim: Skim, chapters: Sequence[str] = ()) -> RatedP
         bonus = 0.3 if has_section else 0
         length = min(stretches * STRETCH, len(stems))
         announced = any(map(topic.is_all_of, skim.headings))
-        return RatedPage(skim, (share + bonus) * substance, length, announced=announced)
+        in_part = topic if skim.headings and share < WHOLE_PAGE else None
+        score = (share + bonus) * substance
+        return RatedPage(skim, score, length, announced=announced, only_in_part=in_part)
     return RatedPage(skim)
 
 
