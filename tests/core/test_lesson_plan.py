@@ -66,7 +66,7 @@ def test_a_worked_example_that_needs_a_graph_is_not_shown_in_part():
 
 
 def test_a_longer_sitting_reads_further_and_nothing_is_asked_that_was_not_taught():
-    passages = text_of(*(f"Kettle number {n} sings because its spout is thin." for n in range(99)))
+    passages = text_of(*(f"Kettle number {n} sings because its spout is thin." for n in range(300)))
     short, long = planned("Kettles", passages, 15), planned("Kettles", passages, 45)
     assert len(short.passages) < len(long.passages) < len(passages)
     assert all(spot.passage in short.passages for spot in short.spots)
@@ -86,7 +86,7 @@ def outline(*rows):
     return list(unit_outline.outline_of(sections))
 
 
-FIVE_PAGES = [(300, name) for name in ("Pots", "Pans", "Woks", "Urns", "Jugs")]
+FIVE_PAGES = [(400, name) for name in ("Pots", "Pans", "Woks", "Urns", "Jugs")]
 
 
 def test_summaries_and_exercises_are_no_units():
@@ -96,7 +96,7 @@ def test_summaries_and_exercises_are_no_units():
 
 def test_a_heading_keeps_its_text_on_both_sides_of_an_example():
     rows = [(500, "Lids", "Hinges"), (300, "Lids", "Hinges", "Example"), (400, "Lids", "Hinges")]
-    assert outline(*FIVE_PAGES, *rows, (300, "Lids", "2.1 Knobs"))[5:] == ["Hinges", "Knobs"]
+    assert outline(*FIVE_PAGES, *rows, (400, "Lids", "2.1 Knobs"))[5:] == ["Hinges", "Knobs"]
 
 
 def test_a_page_without_headings_is_one_unit():

@@ -159,6 +159,8 @@ class Planner:
         # Whatever the goal, a beginner needs the source's opening, on which the rest builds.
         basics = range(1, BASICS + 1) if profile.level in ("", "beginner") else range(0)
         picked = [n for n in dict.fromkeys([*basics, *reply.units]) if 1 <= n <= len(offered)]
+        # What the source puts between two units is most likely what the second builds on.
+        picked += [n + 1 for n in picked if n + 1 not in picked and n + 2 in picked]
         spare = [n for n in range(1, len(offered) + 1) if n not in picked]
         picked += spare[: max(LEAST_UNITS - len(picked), 0)]
         return [offered[number - 1] for number in sorted(picked[:MOST_UNITS])]

@@ -21,6 +21,7 @@ from tutor.models.model import Model
 from tutor.models.prompt import Prompt, render
 
 TOKENS_A_WORD = 1.5  # of an excerpt, that its retelling may take
+MOST_LOCAL_RETELLINGS = 2  # in a lesson; each takes about half a minute on two cores
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,26 @@ class Reteller:
         self._tally = tally
         self._conversation: Prompt | None = None
         self._last_said = ""
+        self._retellings = 0
 
     async def statements(self, excerpt: Excerpt, *, opens_the_lesson: bool) -> list[Statement]:
-        # A local model is slow, so it retells the second excerpt while the first is being read.
-        is_awaited = opens_the_lesson and self._model.local and self._unit.mark is Mark.NEW
-        if self._language == "English" and (is_awaited or not _can_be_retold(excerpt)):
+        if self._is_quoted(excerpt, opens_the_lesson):
             return _quoted(excerpt)
+        self._retellings += 1
         prompt = self._prompt(excerpt)
         statements = await self._retold(prompt, excerpt)
         self._conversation = prompt
         self._last_said = " ".join(statement.text for statement in statements)
         return statements
+
+    def _is_quoted(self, excerpt: Excerpt, opens_the_lesson: bool) -> bool:
+        if self._language != "English":
+            return False  # the source may be in another language than the learner's
+        if not _can_be_retold(excerpt):
+            return True
+        # A local model is slow. It retells the second excerpt while the first is being read.
+        is_awaited = opens_the_lesson and self._unit.mark is Mark.NEW
+        return self._model.local and (is_awaited or self._retellings == MOST_LOCAL_RETELLINGS)
 
     def _prompt(self, excerpt: Excerpt) -> Prompt:
         values = {"excerpt": joined(excerpt), "language": self._language}

@@ -20,7 +20,8 @@ _ELSEWHERE = re.compile(
         |learned)\b
     | \b(discussed|described|covered|explained|mentioned|shown|introduced)\ (in|above|below|earlier
         |later|previously)\b
-    | \bas\ we\ shall\ see\b | \b(the|this|its)\ graph\b
+    | \brefer\ to\ (?-i:[A-Z]) | \bthe\ next\ (theorem|example)\b | \b(dotted|dashed)\ line\b
+    | (?-i:\b[Pp]oint\ [A-Z]\b) | \bas\ we\ shall\ see\b | \b(the|this|its)\ graph\b
     | ^\(?(see|visit|watch|click|read)\b | \[link\] | https?://
     """,
     re.I | re.X,
@@ -39,7 +40,8 @@ _AT_AN_EXAMPLE = re.compile(
 _CAPTION = re.compile(r"(listing|figure|table|example)\ [\d.-]+[:.]|filename:", re.I)
 _OPENS_AN_EXAMPLE = re.compile(
     r"^(\w+,? ){0,2}?(for (example|instance)|(an|another|one) (\w+ )?example|suppose|imagine)\b"
-    r"|^(now,? )?consider\b|^(por ejemplo|par exemple|zum beispiel|per esempio|por exemplo"
+    r"|^(now,? )?(consider|think of)\b"
+    r"|^(por ejemplo|par exemple|zum beispiel|per esempio|por exemplo"
     r"|например)\b|例如|比如|例えば",
     re.I,
 )
@@ -54,17 +56,26 @@ _ANNOUNCES = re.compile(
     r"^(let['’]s|let us)\b|\b(as shown in|in) listing \d|^listing \d\S* \w", re.I
 )
 _POINTS_BACK = re.compile(
-    r"\b(this|these|those|such|also|another|other|again|additionally|in addition|either|former"
-    r"|latter|similarly|finally|first|second|third)\b|^(let|we)\b",
+    r"\b(this|these|those|also|again|additionally|in addition|former|latter|similar(ly)?)\b"
+    r"|^(let|we|by the same|another|one|finally|first|second|third|for now|yet|note)\b|^\w+ly\b",
     re.I,
 )
 _DEFINES = re.compile(
     r"\b(is|are) (called|known as|defined as|an?|the)\b|\b(known as|we call|refers? to|means)\b",
     re.I,
 )
+_TERM_NAMED = re.compile(r"\b(known as|called|we call \w+) (an? |the )?(?P<term>\S+( \S+)?)\W*$")
+_TERM_OPENING = re.compile(r"(An? |The )?(?P<term>\S+( \S+){0,2}) (is|are) (an?|the|like|defined) ")
+_ONLY_ANNOUNCES = re.compile(
+    r"\b(several|various|different|many|some|certain|a number of|a variety of|a few) (\w+ )?"
+    r"(ways|reasons|kinds|types|factors|things|steps|conditions|decisions|situations|cases)\b"
+    r"|\b(is|are) (very )?(important|useful|essential|complex|convenient)\b"
+    r"|^(sometimes|to understand)\b|\bwe (now|begin|introduce|turn)\b|\ba number of\b",
+    re.I,
+)
 _LEANS_BACK = re.compile(
     r"\W*(this|that|these|those|it|they|he|she|such|instead|however|but|and|so|thus|also|then"
-    r"|therefore|otherwise|in (this|that) (case|situation))\b",
+    r"|therefore|otherwise|in (this|that|these) (case|situation)s?)\b",
     re.I,
 )
 # How strongly each pattern suggests that a sentence is correcting a likely belief.
@@ -124,6 +135,17 @@ def heads_an_example(heading: str) -> bool:
 
 def defines(sentence: str) -> bool:
     return bool(_DEFINES.search(sentence))
+
+
+def term_defined(sentence: str) -> str:
+    """The few words that it gives a meaning to; empty if it seems to define nothing."""
+    found = _TERM_NAMED.search(sentence) or _TERM_OPENING.match(sentence)
+    return found["term"] if found else ""
+
+
+def only_announces(sentence: str) -> bool:
+    """Whether it says that there is something to know, and leaves that to the next sentences."""
+    return bool(_ONLY_ANNOUNCES.search(sentence))
 
 
 def leans_back(sentence: str) -> bool:

@@ -29,9 +29,10 @@ from tutor.core.passage import Passage
 
 Excerpt = tuple[Passage, ...]
 
-LEAST_WORDS, WORDS_A_MINUTE = 220, 10  # of a lesson; a minute is one of the sitting
+LEAST_WORDS, WORDS_A_MINUTE = 400, 20  # of a lesson; a minute is one of the sitting
+OVERRUN = 1.4  # a unit that is up to so many times as long is taught whole: its point may come last
 EXCERPT_WORDS = 130  # retold in one go; a small model drops points from a longer one
-LONGEST_CASE = 1300  # characters
+LONGEST_CASE = 1800  # characters
 CONCRETE = 0.07  # figures and names for each word, in a paragraph that can serve as an example
 THEME_WORDS = 5
 
@@ -84,13 +85,16 @@ class _Theme:
     def __init__(self, title: str, paragraphs: Sequence[Paragraph]) -> None:
         prose = [p for paragraph in paragraphs for p in paragraph.passages if not p.code]
         uses = Counter(stem for p in prose for stem in sorted(stems(p.text)) if len(stem) > 3)
-        self._title = stems(title)
+        # In "Cells and Their Walls", "walls" says more than "cells", which every sentence has.
+        everywhere = Counter(stem for p in prose for stem in stems(p.text) & stems(title))
+        self._title = {stem: count**-0.5 for stem, count in everywhere.items() if count > 1}
         self._recurring = {stem for stem, _ in uses.most_common(THEME_WORDS)}
 
     def closeness(self, sentence: str) -> float:
         """From 0 to 1."""
         own = stems(sentence)
-        in_title = len(own & self._title) / min(max(len(self._title), 1), 2)
+        enough = sum(sorted(self._title.values())[-2:]) or 1
+        in_title = sum(self._title.get(stem, 0) for stem in own) / enough
         return 0.6 * min(in_title, 1) + 0.4 * min(len(own & self._recurring) / 2, 1)
 
     def most_central(self, sentences: Sequence[Passage]) -> list[Passage]:
@@ -99,6 +103,9 @@ class _Theme:
         def centrality(passage: Passage) -> float:
             text = passage.text
             score = min(worth(passage), 2) + 3 * self.closeness(text) + signposts.defines(text)
+            if stems(signposts.term_defined(text)) & self._title.keys():
+                score += 2
+            score -= 2 * signposts.only_announces(text)
             score -= 1.5 * signposts.needs_its_neighbours(text) + length(text) / 40
             return score - 0.5 * sentences.index(passage) / len(sentences)
 
@@ -110,6 +117,8 @@ class _Theme:
 
 def _within(budget: int, title: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
     """The opening paragraphs under each heading. One that the title doesn't name gets fewer."""
+    if sum(p.words for p in paragraphs if p.role is not Role.BOX) <= OVERRUN * budget:
+        budget = round(2 * OVERRUN * budget)  # so that no heading's share falls short
     runs = [list(run) for _, run in groupby(paragraphs, lambda paragraph: paragraph.headings)]
     claims = []
     for run in runs:
@@ -205,6 +214,8 @@ def _pitfall(
     """A sentence that stands by itself, and that the rest of the lesson can do without."""
     candidates = []
     for paragraph in paragraphs:
+        if len(paragraph.passages) == 1 and paragraph.passages[0] in shown:
+            continue  # it may be an item of a list
         for at, passage in enumerate(paragraph.passages):
             text = passage.text
             if passage not in general or not worth(passage) or signposts.needs_its_neighbours(text):
@@ -214,11 +225,15 @@ def _pitfall(
             whole = (passage, *takewhile(lambda p: signposts.leans_back(p.text), following))
             if len(whole) > 3 or any(p in shown[:1] or p not in general for p in whole):
                 continue
+            if not signposts.correction(text) or (
+                passage in shown and signposts.term_defined(text)
+            ):
+                continue
             score = signposts.correction(text) + 4 * theme.closeness(text) - length(text) / 20
             if passage not in shown:
                 score -= 2  # it may use a term that the lesson hasn't come to
             elif len(following) >= len(whole):
-                score -= 1 + 2 * signposts.defines(text)  # it would leave a gap in mid-paragraph
+                score -= 1  # it would leave a gap in mid-paragraph
             candidates.append((score, whole))
     return max(candidates, key=lambda pair: pair[0], default=(0, ()))[1]
 

@@ -92,11 +92,14 @@ def _box_of(passage: Passage) -> str:
 
 
 def _as_a_box(passages: Sequence[Passage]) -> list[Paragraph]:
-    """Nothing if it needs a figure or a table, since half an example misleads."""
-    for passage in passages:
-        if _is_a_row(passage) or signposts.needs_a_picture(passage.text):
-            return []
-    return [Paragraph(tuple(passages), Role.BOX)]
+    """Nothing if it is worked from a figure or a table, since half an example misleads."""
+    title_and_problem = passages[:2]
+    if any(map(_is_a_row, passages)) or signposts.needs_a_picture(joined(title_and_problem)):
+        return []
+    solution = [p for p in passages[2:] if not signposts.needs_a_picture(p.text)]
+    if len(solution) < len(passages[2:]) - 1:  # one such sentence only illustrates the result
+        return []
+    return [Paragraph((*title_and_problem, *solution), Role.BOX)]
 
 
 def _is_a_row(passage: Passage) -> bool:

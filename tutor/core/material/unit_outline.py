@@ -22,7 +22,7 @@ Outline = dict[str, tuple[str, ...]]
 
 # In words: the least for a unit, and the most that a heading keeps together with those under it.
 # Where that gives too few units, the next pair is tried.
-UNIT_SIZES = ((240, 900), (130, 400), (1, 0))
+UNIT_SIZES = ((360, 1000), (240, 800), (130, 400), (1, 0))
 LONGEST_PAGE = 1800  # words of a page with no headings, that make one unit
 LEAST_ASKABLE = 2
 WORTH_NAMING = 40  # words, below which a section's heading says little about its unit
@@ -163,15 +163,16 @@ def _heading(path: tuple[str, ...]) -> str:
 
 
 def _title(part: _Part) -> str:
-    """Of several headings, the two with most under them. A mere lead-in names nothing."""
+    """Of several headings, the first and the longest other. A mere lead-in names nothing."""
     named = list(part.joined or [part])
     first = named[0]
     leads_in = len(named) > 1 and named[1].path[: len(first.path)] == first.path
     if leads_in and first.words < named[1].words:
         named.remove(first)
     named = [piece for piece in named if piece.words >= WORTH_NAMING] or named
-    longest = sorted(named, key=lambda piece: piece.words)[-2:]
-    return "; ".join(dict.fromkeys(_heading(piece.path) for piece in named if piece in longest))
+    longest_of_the_rest = sorted(named[1:], key=lambda piece: piece.words)[-1:]
+    headings = [_heading(piece.path) for piece in (named[0], *longest_of_the_rest)]
+    return "; ".join(dict.fromkeys(headings))
 
 
 def _qualified(title: str, part: _Part) -> str:
