@@ -90,7 +90,7 @@ FIVE_PAGES = [(400, name) for name in ("Pots", "Pans", "Woks", "Urns", "Jugs")]
 
 
 def test_summaries_and_exercises_are_no_units():
-    rows = [(950, "Lids", "Hinges"), (400, "Lids", "Section Summary"), (900, "Lids", "Exercises")]
+    rows = [(1050, "Lids", "Hinges"), (400, "Lids", "Section Summary"), (900, "Lids", "Exercises")]
     assert outline(*FIVE_PAGES, *rows)[5:] == ["Hinges"]
 
 

@@ -50,8 +50,8 @@ class Comparison(BaseModel):
 
 
 class Verifier:
-    def __init__(self, judge: Model, entailment: Entailment | None) -> None:
-        self._judge, self._entailment = judge, entailment
+    def __init__(self, checker: Model, entailment: Entailment | None) -> None:
+        self._checker, self._entailment = checker, entailment
 
     async def follows(self, claim: str, context: str) -> bool:
         (borne_out,) = await self.each_follows([Claim(claim, context)])
@@ -63,7 +63,7 @@ class Verifier:
         if readings := await self._read(exact):
             verdicts = [reading.follows > BEARS_OUT for reading in readings]
         else:
-            verdicts = await self._judge.each(partial(self._is_stated, claim) for claim in exact)
+            verdicts = await self._checker.each(partial(self._is_stated, claim) for claim in exact)
         borne_out = dict(zip(exact, verdicts, strict=True))
         return [borne_out.get(claim, False) for claim in claims]
 
@@ -118,11 +118,11 @@ class Verifier:
 
     async def _is_stated(self, claim: Claim) -> bool:
         prompt = render("study_follows", passage=claim.context, claim=claim.text)
-        return (await self._judge.typed(prompt, Stated, tokens=12)).stated
+        return (await self._checker.typed(prompt, Stated, tokens=12)).stated
 
     async def _compared(self, claim: str, texts: Sequence[str]) -> Comparison:
         prompt = render("check_claim", claim=claim, passages=texts)
-        return await self._judge.typed(prompt, Comparison, tokens=30)
+        return await self._checker.typed(prompt, Comparison, tokens=30)
 
     async def _picked(self, claim: str, passages: Sequence[Passage]) -> Bearing:
         if not any(_shared(claim, passage) >= SHARED_TO_DENY for passage in passages):

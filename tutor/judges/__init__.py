@@ -1,6 +1,7 @@
 """What decides whether an answer is right. An exercise's kind picks its judge.
 
-A new kind of exercise is one new file here that implements `judge.Judge`, and one line in `JUDGES`.
+A new kind of exercise is one new file here that implements `judge.Judge`, and a line in `JUDGES`.
+Its name goes in `core.exercise`, so that a log that holds it can be read without any judge.
 Importing this package loads no model library, so a kind that code can mark starts at once.
 """
 

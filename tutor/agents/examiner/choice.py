@@ -52,8 +52,8 @@ class Slot:
 
 
 class Setter:
-    def __init__(self, model: Model, judge: Model) -> None:
-        self._model, self._judge = model, judge
+    def __init__(self, model: Model, checker: Model) -> None:
+        self._model, self._checker = model, checker
         self.rejections: list[str] = []  # why each draft was turned down, for the evals
 
     async def threads(self, topic: str, goal: str, notes: str) -> list[str]:
@@ -102,19 +102,19 @@ class Setter:
         return True
 
     async def _picks(self, letter: str, slot: Slot, draft: ChoiceDraft, order: list[str]) -> bool:
-        """Whether the judge picks that letter; and is sure of it, if it can give odds."""
+        """Whether the checker picks that letter; and is sure of it, if it can give odds."""
         shown = {
             "topic": slot.topic,
             "facts": slot.facts,
             "question": draft.question,
             "options": order,
         }
-        chances = await self._judge.odds(render("choice_pick", **shown, typed=False)) or {}
+        chances = await self._checker.odds(render("choice_pick", **shown, typed=False)) or {}
         any_letter = sum(chances.get(each, 0) for each in LETTERS.casefold())
         if any_letter > LEAST_SHARE:
             return chances.get(letter.casefold(), 0) / any_letter >= CERTAIN
         prompt = render("choice_pick", **shown, typed=True)
-        picked = await self._judge.typed(prompt, Letter, tokens=12)
+        picked = await self._checker.typed(prompt, Letter, tokens=12)
         return picked.letter == letter
 
 

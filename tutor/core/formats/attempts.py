@@ -11,7 +11,7 @@ from msgspec import UNSET, Meta, Struct
 
 from tutor.core import staircase
 from tutor.core.formats import schema
-from tutor.core.formats.exams import CHOICE, BankEntry, Exam
+from tutor.core.formats.exams import MULTIPLE_CHOICE, BankEntry, Exam
 from tutor.core.formats.pending import RunAnswer
 from tutor.core.grading import Grade
 from tutor.core.staircase import Edges
@@ -33,7 +33,7 @@ class Answer:
 
     @property
     def is_choice(self) -> bool:
-        return self.item.type == CHOICE
+        return self.item.type == MULTIPLE_CHOICE
 
     @property
     def hit(self) -> bool:
@@ -152,7 +152,7 @@ def _read_answer(row: dict[str, Any], exam: Exam) -> Answer:
         raise ValueError("an answer's `i` is no question of the exam")
     item = exam.items[saved.i]
     chosen = saved.chosen
-    if chosen == LEFT_BLANK or item.type != CHOICE:
+    if chosen == LEFT_BLANK or item.type != MULTIPLE_CHOICE:
         chosen = None
     is_an_option = chosen is None or chosen in range(len(item.exercise.options))
     if saved.type not in (None, item.type) or not is_an_option:

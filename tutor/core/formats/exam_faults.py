@@ -13,8 +13,8 @@ from tutor.core.formats import schema
 from tutor.core.formats.schema import Text
 from tutor.core.language.text import shorten
 
-CHOICE = "multiple_choice"
-TYPES = (CHOICE, "open", "oral", "practical")
+MULTIPLE_CHOICE = "multiple_choice"
+TYPES = (MULTIPLE_CHOICE, "open", "oral", "practical")
 MAX_QUESTIONS = 2000
 
 
@@ -93,8 +93,8 @@ def question_problems(row: Any, *, in_quiz: bool) -> list[str]:
     else:
         found += _misplaced(row, _QuizFields, "belongs only in a quiz")
 
-    question_type = row.get("type", CHOICE)
-    if question_type == CHOICE:
+    question_type = row.get("type", MULTIPLE_CHOICE)
+    if question_type == MULTIPLE_CHOICE:
         found += _misfits(row, _ChoiceFields)
         if _has_repeats(row.get("options")):
             found.append("`options` should be distinct")

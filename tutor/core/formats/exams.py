@@ -8,7 +8,7 @@ from typing import Any
 
 from tutor.core.exercise import Exercise
 from tutor.core.formats import schema
-from tutor.core.formats.exam_faults import CHOICE as CHOICE
+from tutor.core.formats.exam_faults import MULTIPLE_CHOICE as MULTIPLE_CHOICE
 from tutor.core.formats.exam_faults import question_problems
 from tutor.core.language.text import printable
 
@@ -30,16 +30,16 @@ class BankEntry:
     exercise: Exercise
     thread: str = ""
     level: int = 0
-    type: str = CHOICE
+    type: str = MULTIPLE_CHOICE
     index: int = 0  # in the file, which is how attempts refer to it
     written_rubric: tuple[str, ...] = ()  # in the file's own words, which feedback quotes
 
     @classmethod
     def from_json(cls, row: Mapping[str, Any], index: int = 0) -> "BankEntry":
         """From a question that has no problems."""
-        text, question_type = printable(row["q"]), row.get("type", CHOICE)
+        text, question_type = printable(row["q"]), row.get("type", MULTIPLE_CHOICE)
         written_rubric = tuple(map(printable, row.get("rubric", ())))
-        if question_type == CHOICE:
+        if question_type == MULTIPLE_CHOICE:
             options = [printable(option) for option in row["options"]]
             exercise = Exercise.choice(text, options, row["answer"], printable(row["explanation"]))
         else:
@@ -51,7 +51,7 @@ class BankEntry:
     def as_json(self) -> dict[str, Any]:
         exercise = self.exercise
         row = {"type": self.type, "thread": self.thread, "level": self.level, "q": exercise.text}
-        if self.type != CHOICE:
+        if self.type != MULTIPLE_CHOICE:
             return row | {"rubric": list(self.written_rubric)}
         return row | {
             "options": list(exercise.options),

@@ -9,7 +9,7 @@ from tutor.core import staircase
 from tutor.core.course.units import Origin, Step, Turn
 from tutor.core.events import Graded
 from tutor.core.formats.attempts import Answer, marks
-from tutor.core.formats.exams import CHOICE, BankEntry, Exam
+from tutor.core.formats.exams import MULTIPLE_CHOICE, BankEntry, Exam
 from tutor.core.formats.pending import LevelRun, Pending
 from tutor.core.grading import Confidence, Grade
 from tutor.core.reply import Command, Reply
@@ -90,7 +90,7 @@ class RunSheet(PendingSheet):
     async def _ask(self, item: BankEntry, turn_id: str) -> None:
         turn = Turn(turn_id, 0, Step.QUIZ, Origin.ITEM, item.thread, str(item.index), item.exercise)
         sheet: Sheet = self
-        if item.type == CHOICE:
+        if item.type == MULTIPLE_CHOICE:
             sheet = _RunChoiceSheet(self, item, turn)
         else:
             self.save(lambda pending: pending if pending.turn(turn_id) else pending.with_turn(turn))

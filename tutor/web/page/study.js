@@ -4,7 +4,6 @@ import { begin, call, get } from "./api.js";
 import { button, counted, field, fill, form, guarded, h, notify, section } from "./dom.js";
 import { drafted, keep } from "./drafts.js";
 
-const KINDS = ".md,.markdown,.mdx,.txt,.text,.rst,.html,.htm,.xhtml,.srt,.vtt,.pdf,.epub";
 const MAX_BYTES = 50e6;
 
 export async function study() {
@@ -23,7 +22,7 @@ export async function study() {
     }
     picker.value = "";
   });
-  const picker = h("input.unseen", { type: "file", accept: KINDS, multiple: true });
+  const picker = h("input.unseen", { type: "file", multiple: true });
   picker.onchange = () => upload([...picker.files]);
   const dropping = {
     ondragover: (event) => event.preventDefault(),
