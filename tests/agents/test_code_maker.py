@@ -5,7 +5,13 @@ from random import Random
 import pytest
 
 from tests.toolchain import graded, need
-from tutor.agents.listing_runs import NOT_RUN, before_any_listing, runs_of, with_runs
+from tutor.agents.listing_runs import (
+    FAILS_AS_SHOWN,
+    NOT_RUN,
+    before_any_listing,
+    runs_of,
+    with_runs,
+)
 from tutor.agents.makers.code.maker import AboutCode, CodeMaker
 from tutor.agents.makers.maker import Order, Support
 from tutor.agents.teacher import Teacher
@@ -172,6 +178,16 @@ def test_another_makers_exercise_is_not_varied():
 def test_a_sources_listing_is_run(code, language, told):
     need("rust")
     assert told in asyncio.run(runs_of([listing(code, language)]))[listing(code, language)]
+
+
+@pytest.mark.toolchain
+def test_a_run_is_told_only_where_it_adds_to_the_source():
+    need("rust")
+    silent = listing("fn main() {\n    let _pears = 3;\n}", "rust")
+    broken = listing("fn main() {\n    let pears = 3;\n    pears = 4;\n}", "rust")
+    message = listing("error[E0384]: cannot assign twice to immutable variable `pears`", "console")
+    assert asyncio.run(runs_of([silent, broken, message])) == {broken: FAILS_AS_SHOWN}
+    assert "E0384" in asyncio.run(runs_of([broken]))[broken]
 
 
 def _lesson(*examples):

@@ -92,8 +92,8 @@ def test_a_pipe_takes_a_fence_and_json_a_string(due):
 
     assert "assert double(5) == 10" in review("```python", DOUBLE.code, "```", "sure")
     printed = review(json.dumps(DOUBLE.rubric[0]), flags=["--json"])
-    events = {event["event"]: event for event in map(json.loads, printed.splitlines()[:5])}
-    assert (events["ask"]["exercise"], events["ask"]["code"]) == ("program", DOUBLE.code)
+    ask = next(event for event in map(json.loads, printed.splitlines()) if event["event"] == "ask")
+    assert (ask["exercise"], ask["code"]) == ("program", DOUBLE.code)
     assert '"verdict":"right"' in printed
 
 

@@ -12,6 +12,8 @@ from tests.conftest import KNOTS, TODAY, WARMED_UP, item, with_queue
 from tutor.cli import reports
 from tutor.cli.app import app
 from tutor.cli.commands.examples import EXAMPLES
+from tutor.core.exercise import EXPLAIN
+from tutor.core.formats.submissions import submission
 from tutor.flows.session import start
 
 
@@ -29,6 +31,9 @@ def test_status_reports_each_topic_and_an_unreadable_log_hides_no_other(room, tu
             "last_session": "2026-03-05",
             "next": "review 1 item, then unit 3. Spring lines",
             "paused": False,
+            "deadline": None,
+            "on_track": None,
+            "pace": "",
         }
     ]
     assert "broken.md:1: not UTF-8" in done.stderr
@@ -184,6 +189,14 @@ def test_grade_names_a_file_that_is_not_utf_8(served, tutor, tmp_path):
     done = tutor("grade", "in.jsonl")
     assert done.returncode == 1
     assert "in.jsonl:1: not UTF-8 text" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line", [{"kind": "homework", "reference": "Paris"}, {"kind": "number", "rubric": ["Paris"]}]
+)
+def test_a_line_that_is_whole_without_its_kind_is_graded_by_its_key(line):
+    work = submission({"question": "The capital of France?", "answer": "Paris", **line})
+    assert work.exercise.kind == EXPLAIN
 
 
 def test_grade_judges_a_line_with_a_kind_with_no_model(tutor, tmp_path):

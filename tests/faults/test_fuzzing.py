@@ -23,7 +23,7 @@ from tutor.core.language.requests import Mode, Request
 from tutor.flows.session import start
 from tutor.reports.stats import stats
 from tutor.reports.status import overview
-from tutor.sources import contents
+from tutor.sources import readers
 from tutor.store import settings
 
 ODD_VALUES = [
@@ -197,11 +197,11 @@ def _damaged_inside(data, chance):
 def test_a_source(suffix, chances, tmp_path):
     _sources(tmp_path)
     sound = (path := tmp_path / f"a.{suffix}").read_bytes()
-    assert list(contents.lines(path))
+    assert list(readers.read(path))
     for _, chance in chances(15):
         inside = suffix == "epub" and chance.random() < 0.7
         path.write_bytes((_damaged_inside if inside else damaged)(sound, chance))
         try:
-            assert all(line.text.strip() for line in contents.lines(path))
+            assert all(line.text.strip() for line in readers.read(path))
         except TutorError as error:
             assert path.name in str(error)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.conftest import TODAY
 from tests.faults.modes import every_ask
-from tutor.core.course.units import Mark, Origin, Profile, Step, Unit
+from tutor.core.course.units import Mark, Profile, Step, Unit
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
 from tutor.core.language.requests import Mode
@@ -47,6 +47,9 @@ class Student:
         if not self.open or any(turn.awaits_grade for turn in log.turns):
             return
         (turn, right, before), self.open = self.open, None
+        if turn.step is Step.RECAP:
+            assert (log.items, log.units) == (before.items, before.units)
+            return
         self.checked += 1
         was, now = (one.item(turn.item, turn.question) for one in (before, log))
         if not right:
@@ -59,7 +62,9 @@ class Student:
         else:
             assert (now.passes, (now.due - self.today).days) == (was.passes + 1, GAPS[now.passes])
         passed = [[u.title for u in one.units if u.mark is Mark.PASSED] for one in (before, log)]
-        earns = right and (turn.step, turn.source) == (Step.CHECK, Origin.PASS)
+        # A check has two questions, and the other must have been right already.
+        check = [other.verdict for other in before.turns if other.step is Step.CHECK]
+        earns = right and turn.step is Step.CHECK and check == ["right", None]
         assert passed[1] == passed[0] + [turn.unit] * earns
         others = [{i.label for i in one.items if i not in (was, now)} for one in (before, log)]
         assert others[0] == others[1]
@@ -78,7 +83,8 @@ def test_every_grade_moves_the_schedule_by_the_rules(room, seed, request):
         student.check()
         rows = room.log.sessions
         assert len({row.number for row in rows}) == len(rows)
-    scores = [cell.split("/") for row in rows for cell in (row.warm_up, row.check) if "/" in cell]
-    assert sum(int(asked) for _, asked in scores) == student.checked > 50
+    assert (
+        sum(row.warm_up_score.asked + row.check_score.asked for row in rows) == student.checked > 50
+    )
     assert (student.today - TODAY).days > 90
     assert student.retired

@@ -250,7 +250,7 @@ def test_the_sitting_in_the_docs_runs(api, room):
     done = subprocess.run(["bash", "-euc", script], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "Sitting 3" in done.stdout and '"event":"done"' in done.stdout
-    assert "3. ✓ Spring lines" in room.text
+    assert "3. ◐ Spring lines" in room.text
     with Caller(api.address, "wrong") as stranger:
         assert stranger.get("/v1/status").status_code == 401
 
@@ -263,7 +263,7 @@ def test_an_answer_from_a_tab_left_overnight_is_graded(site, room):
 
 
 @pytest.mark.parametrize(
-    "replies", [[], ["", "diagonally surging (sure)", "I don't know"]], ids=["lesson", "end"]
+    "replies", [[], ["", "diagonally surging (sure)", "gamma delta (sure)"]], ids=["lesson", "end"]
 )
 def test_a_chat_goes_on_after_a_restart(site, room, replies):
     api = site.open()

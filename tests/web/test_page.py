@@ -127,6 +127,8 @@ def test_a_sitting_through_a_reload_a_second_tab_and_a_restart(tab, site, api, r
     tab.box.press("Control+Enter")
     tab.sees("How sure are you?")
     tab.page.keyboard.press("3")
+    tab.sees("Recap 1 of 1")
+    tab.reply("Send", "a turn, then a lock")
     tab.press("End the sitting")
     tab.sees("Sitting 3: warm-up")
     records = room.workspace.topic("knots").records()

@@ -21,6 +21,7 @@ from tutor.judges.code.toolchains import PYTHON_3, SQL, Toolchain
 from tutor.judges.code.watch import CannotRunError
 
 NOT_RUN = "*This code was not run, so it may not work.*"
+FAILS_AS_SHOWN = "**Run on its own.** It fails, with the error that is shown below."
 _NOT_CODE = frozenset({"", "text", "txt", "plain", "plaintext", "output", "console", "math"})
 
 
@@ -28,6 +29,7 @@ _NOT_CODE = frozenset({"", "text", "txt", "plain", "plaintext", "output", "conso
 class ListingRun:
     told: str  # in Markdown
     failure: str = ""  # the compiler's or the program's message
+    is_uneventful: bool = False  # it ran and printed nothing
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,22 @@ class CheckedText:
 
 
 async def runs_of(example: Sequence[Passage]) -> dict[Passage, str]:
-    """What each of a source's listings did. One that can't be run here is left out."""
+    """What each of a source's listings did. One that can't be run here is left out.
+
+    So is one that only runs in silence, and a message that the source prints isn't given twice.
+    """
     told: dict[Passage, str] = {}
     listings = [passage for passage in example if passage.code]
     for at, listing in enumerate(listings):
         toolchain = _toolchain_of(listing.text, listing.language)
         earlier = [other.text for other in listings[:at]]
-        if toolchain and (done := await _tried(toolchain, listing.text, earlier)):
-            told[listing] = done.told
+        done = await _tried(toolchain, listing.text, earlier) if toolchain else None
+        if done is None or done.is_uneventful:
+            continue
+        following = listings[at + 1].text if at + 1 < len(listings) else ""
+        headline = done.failure.strip().partition("\n")[0]
+        is_printed_next = headline and headline in following.splitlines()
+        told[listing] = FAILS_AS_SHOWN if is_printed_next else done.told
     return told
 
 
@@ -127,4 +137,5 @@ def _told(heading: str, outcome: Outcome) -> ListingRun:
         cause = re.findall(r"(?mi)^.*error.*", outcome.errors) or [outcome.errors]
         return ListingRun(f"*This doesn't run on its own.* {literal(cause[0][:200])}", failure)
     varies = "\n\nAnother run may print something else." if outcome.varies else ""
-    return ListingRun(f"**{heading}** {outcome.told}{varies}", failure)
+    is_uneventful = not failure and not outcome.output.strip()
+    return ListingRun(f"**{heading}** {outcome.told}{varies}", failure, is_uneventful)

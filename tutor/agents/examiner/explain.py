@@ -38,6 +38,8 @@ CANDIDATES = 3
 # A small model leans to "no", and doubts half of the sound questions. Yet a question whose key
 # is true but beside the point is seldom put above `PLAIN_FIT`.
 LEAST_FIT, PLAIN_FIT = 0.04, 0.85
+# A trivial sentence makes the plainest question, so a more central one is allowed more doubt.
+CENTRAL_FIT, RANK_DISCOUNT = 0.5, 0.6
 _ENGLISH = {"the", "of", "and", "to", "is", "that", "it", "with"}
 
 
@@ -151,7 +153,7 @@ class Examiner:
         return Exercise(text, tuple(rubric), unchecked=True)
 
     async def _from_passages(self, brief: Brief) -> Exercise:
-        """The first question that plainly asks for its key, or else the best of a few."""
+        """The best of a few, by how central its key is and how plainly it asks for that."""
         subject = f"{brief.topic}: {brief.idea}"
         fits: dict[Exercise, float] = {}
         for number, spot in enumerate(brief.spots[:SPOTS_TRIED]):
@@ -167,11 +169,9 @@ class Examiner:
             if candidate is None:
                 continue
             fit = await self._fit(candidate.question)
-            if fit >= PLAIN_FIT:
-                return candidate.question
             if fit >= LEAST_FIT:
-                fits[candidate.question] = fit
-            if len(fits) == CANDIDATES:
+                fits[candidate.question] = fit * RANK_DISCOUNT**number
+            if fit >= (PLAIN_FIT if number else CENTRAL_FIT) or len(fits) == CANDIDATES:
                 break
         if not fits:
             raise _gave_up(brief)

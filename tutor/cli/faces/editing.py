@@ -16,10 +16,11 @@ from typing import Protocol
 from tutor.core import reply as replies
 from tutor.core.errors import TutorError
 from tutor.core.events import Ask, Error, Event, Say
-from tutor.core.exercise import PROGRAM
+from tutor.core.exercise import PROGRAM, Exercise
 from tutor.core.markup import fenced
 from tutor.core.reply import Command
 from tutor.judges.code import toolchains
+from tutor.judges.code.program import program_in
 
 WHAT_NOW = "*Enter hands in this code. `/run` tries it, and `/edit` opens it.*"
 
@@ -58,7 +59,7 @@ class Editing:
                 return f"/run\n{draft}"
             if command is not Command.EDIT:
                 return typed if typed.strip() else draft
-            await self._edit(ask, draft or ask.code or "")
+            await self._edit(ask, _whole(ask, draft))
 
     async def _edit(self, ask: Ask, code: str) -> None:
         try:
@@ -69,6 +70,15 @@ class Editing:
             if code.strip():
                 self._drafts[ask.id] = code
                 self._face.tell(Say(f"{fenced(code, ask.language or '')}\n\n{WHAT_NOW}"))
+
+
+def _whole(ask: Ask, draft: str) -> str:
+    """The program to edit. A draft may be in a fence, or be only what goes in the gap."""
+    if not draft:
+        return ask.code or ""
+    exercise = Exercise(ask.text, (), PROGRAM, language=ask.language or "", code=ask.code or "")
+    program = program_in(exercise, draft)
+    return program if isinstance(program, str) else draft
 
 
 def split_command(typed: str) -> tuple[str, Command | None]:

@@ -11,6 +11,7 @@ from rich.console import Console
 
 from tutor.cli.faces.screen import Screen
 from tutor.core import reply as replies
+from tutor.core.course.units import RETRY_SUFFIX
 from tutor.core.events import Ask, Event
 from tutor.core.exercise import PREDICT, PROGRAM
 from tutor.flows.session.port import Stopped
@@ -54,7 +55,7 @@ class Terminal(Screen):
     def __init__(self) -> None:
         super().__init__(Console())
         self._exercise: str | None = None  # the kind of the open question
-        self._on_screen: Ask | None = None  # the last ask
+        self._on_screen = "", ""  # the id and the text of the last question
         self._session: PromptSession[str] = PromptSession(
             "› ",
             multiline=True,
@@ -107,10 +108,11 @@ class Terminal(Screen):
         return keys
 
     def tell(self, event: Event) -> None:
-        if isinstance(event, Ask):
-            # After `/run` or a hint its code is just above, and would push their result off screen.
-            is_repeated = event == self._on_screen and event.exercise == PROGRAM
-            self._on_screen = event
+        if isinstance(event, Ask) and event.kind == "answer":
+            # Its code is just above. Again, it would push the compiler's message off the screen.
+            question = event.id.removesuffix(RETRY_SUFFIX), event.text
+            is_repeated = question == self._on_screen and event.exercise == PROGRAM
+            self._on_screen = question
             if is_repeated:
                 self.close()
                 return

@@ -25,7 +25,7 @@ def criteria(event: Graded) -> list[str]:
 
 
 def findings(event: Graded) -> str:
-    """How a formula was read, and the judge's feedback, in Markdown."""
+    """How a formula was read, and the judge's feedback, for a pipe."""
     read_as = f"Read as ${event.read_as}$" if event.read_as else ""
     return "\n\n".join(part for part in (read_as, event.feedback) if part)
 

@@ -78,13 +78,21 @@ def submission(record: Any) -> Submission:
     given = {key: value for key, value in record.items() if value is not None}
     if not given.get("rubric"):  # an empty cell is no rubric, however it was exported
         given.pop("rubric", None)
-    if given.get("kind", "") != "":
+    if _is_of_a_kind(given):
         return _of_a_kind(given)
     line = _checked(given, _SubmittedLine)
     reference = str(line.reference)
     if not line.rubric and not reference.strip():
         raise UsageError("give `rubric` or `reference`")
     return Submission(Exercise(str(line.question), line.rubric), str(line.answer), reference)
+
+
+def _is_of_a_kind(given: dict[str, Any]) -> bool:
+    """A line that is whole without its `kind` may be using that field for its own purposes."""
+    kind = given.get("kind", "")
+    if kind == "" or "rubric" in given:
+        return False
+    return kind in KINDS_IN_A_LINE or not {"question", "reference"} <= given.keys()
 
 
 def _of_a_kind(given: dict[str, Any]) -> Submission:

@@ -37,6 +37,11 @@ _AT_AN_EXAMPLE = re.compile(
     """,
     re.I | re.X,
 )
+_ERRAND = re.compile(
+    r"^\(?(see|visit|watch|click|read|refer)\b|\[link\]|https?://|['’]ll\b|\b(we|you|i) will\b"
+    r"|\b(graph|line|point|panel|axis|curve)s?\b",
+    re.I,
+)
 _CAPTION = re.compile(r"(listing|figure|table|example)\ [\d.-]+[:.]|filename:", re.I)
 _OPENS_AN_EXAMPLE = re.compile(
     r"^(\w+,? ){0,2}?(for (example|instance)|(an|another|one) (\w+ )?example|suppose|imagine)\b"
@@ -90,6 +95,11 @@ _CORRECTS = (
 def points_elsewhere(sentence: str) -> bool:
     """Whether it speaks of a figure, another chapter or the book, which a lesson doesn't show."""
     return bool(_ELSEWHERE.search(sentence) or _CAPTION.match(sentence))
+
+
+def is_only_a_pointer(sentence: str) -> bool:
+    """Whether it is a caption, an errand or a promise, or has a hole where a link stood."""
+    return bool(_ERRAND.search(sentence) or _CAPTION.match(sentence))
 
 
 def is_particular(sentence: str) -> bool:
@@ -151,6 +161,11 @@ def only_announces(sentence: str) -> bool:
 def leans_back(sentence: str) -> bool:
     """Whether it opens with a word that needs the sentence before."""
     return bool(_LEANS_BACK.match(sentence))
+
+
+def builds_on_a_statement(sentence: str) -> bool:
+    """Whether it opens with a "this" that stands for all that the sentence before said."""
+    return bool(re.match(r"(\S+ ){0,3}this( (is|was|means|would)\b|,)", sentence, re.I))
 
 
 def needs_its_neighbours(sentence: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from tutor.core.language import signposts
 from tutor.core.language.askable import length
@@ -78,6 +78,7 @@ def general_statements(paragraphs: Sequence[Paragraph]) -> list[Passage]:
             in_a_case = in_a_case or signposts.opens_an_example(text)
             names = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", text))))
             is_particular = in_a_case or signposts.is_particular(text) or names & local_names
+            is_particular = is_particular or signposts.points_elsewhere(text)
             dropped_last = bool(is_particular) or (dropped_last and signposts.leans_back(text))
             if not dropped_last:
                 found.append(passage)
@@ -126,9 +127,11 @@ def _readable(passages: Sequence[Passage]) -> Iterator[Paragraph]:
 
     kept: list[Passage] = []
     dropped_last = False
-    for passage in passages:
-        orphaned = dropped_last and signposts.leans_back(passage.text)
-        dropped_last = orphaned or _is_a_row(passage) or signposts.points_elsewhere(passage.text)
+    for passage, following in zip_longest(passages, passages[1:]):
+        text = passage.text
+        leans = signposts.leans_back(text) or signposts.builds_on_a_statement(text)
+        orphaned = dropped_last and leans
+        dropped_last = orphaned or _is_a_row(passage) or _is_an_idle_pointer(passage, following)
         if not dropped_last:
             kept.append(passage if kept else replace(passage, opens=True))
     if not kept or (len(kept) == 1 and signposts.is_a_title(kept[0].text)):
@@ -143,6 +146,15 @@ def _readable(passages: Sequence[Passage]) -> Iterator[Paragraph]:
             yield case
             return
     yield Paragraph(tuple(kept))
+
+
+def _is_an_idle_pointer(passage: Passage, following: Passage | None) -> bool:
+    """One that the next sentence builds on has to stay, or that sentence would change its sense."""
+    if not signposts.points_elsewhere(passage.text):
+        return False
+    if following is None or signposts.is_only_a_pointer(passage.text):
+        return True
+    return not signposts.builds_on_a_statement(following.text)
 
 
 def _without_empty_promises(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:

@@ -12,14 +12,16 @@ RIGHT_ANSWER = "Gives the right answer"
 TRACE_IT = "That is not what it does. Go through it line by line, and note what each line changes."
 
 
-def without_key(grade: Grade, exercise: Exercise) -> Grade:
-    """The grade as it is shown before a second try."""
+def as_shown(grade: Grade, exercise: Exercise, *, before_retry: bool) -> Grade:
+    """With no computed key among its criteria, where a cross would seem to call the key wrong."""
+    if not exercise.is_computed:
+        return grade
     criteria = tuple(
         Criterion(RIGHT_ANSWER, criterion.met) if criterion.text in exercise.rubric else criterion
         for criterion in grade.criteria
     )
     # What the program did is the key, so the compiler's message has to wait as well.
-    feedback = TRACE_IT if exercise.kind == PREDICT else grade.feedback
+    feedback = TRACE_IT if before_retry and exercise.kind == PREDICT else grade.feedback
     return replace(grade, criteria=criteria, feedback=feedback)
 
 
@@ -34,6 +36,8 @@ def key_of(exercise: Exercise, *, has_source: bool = True) -> str:
     if exercise.kind == WORDING:
         return f"**The answer:** {literal(key)}"
     if exercise.kind in (NUMBER, EXPRESSION) and key.startswith("$"):  # TeX, to be typeset
+        return f"**The answer:** {key}"
+    if exercise.kind != PREDICT and "$" in key:  # it is typeset already
         return f"**The answer:** {key}"
     if "\n" in key or "`" in key or not key.strip():
         return f"**The answer:**\n\n{quoted(key)}"

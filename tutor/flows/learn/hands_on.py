@@ -12,6 +12,7 @@ from functools import partial
 import msgspec
 
 from tutor.agents.ahead import Job
+from tutor.agents.makers.maker import Support
 from tutor.core.course import recording
 from tutor.core.course.units import Origin, Sitting, Step, Turn
 from tutor.core.errors import ModelError
@@ -44,8 +45,9 @@ _OPENS_CODE = re.compile(
 
 def job(course: Course, unit: str) -> Job[Exercise | None]:
     async def run() -> Exercise | None:
-        if making.had(course, unit):
-            exercise = await making.made(course, unit)
+        supports = (Support.ALONE, Support.TO_COMPLETE) if making.had(course, unit) else ()
+        for support in supports:
+            exercise = await making.made(course, unit, support)
             if exercise and exercise.kind != PREDICT:  # which is nothing to work on
                 return exercise
         if plan := course.lesson_plan(unit):

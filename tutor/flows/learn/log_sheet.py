@@ -161,14 +161,14 @@ class LogSheet:
         if not course.topic.update(graded):
             return False
         grounds = course.grounds(turn.asked)
+        shown = feedback.as_shown(grade, turn.asked, before_retry=retries)
+        event = Graded.citing(turn.id, shown, grounds)
         told = ""
         if turn.step is Step.EXAM:
-            event = Graded(turn.id, grade.verdict, ())
+            event = Graded(turn.id, grade.verdict, (), read_as=event.read_as)
         elif retries:
-            event = Graded.citing(turn.id, feedback.without_key(grade, turn.asked), grounds)
             event = replace(event, passages=None)  # a worked problem holds its answer
         else:
-            event = Graded.citing(turn.id, grade, grounds)
             told = self._feedback(turn, grade, grounds)
         self.desk.learner.tell(event)
         course.announce()

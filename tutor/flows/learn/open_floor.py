@@ -23,7 +23,7 @@ async def follow_up(course: Course, sitting: Sitting) -> None:
     """Take questions on the lesson, while the check is written."""
     if course.skip_check:
         return
-    jobs = []
+    jobs: list[Job[Any]] = []
     for turn in course.log.turns:
         still_to_ask = turn.sitting == sitting.number and turn.answer is None
         if still_to_ask and (job := steps.preparation(course, turn)):
