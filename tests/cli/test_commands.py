@@ -196,7 +196,7 @@ def test_grade_names_a_file_that_is_not_utf_8(served, tutor, tmp_path):
 )
 def test_a_line_that_is_whole_without_its_kind_is_graded_by_its_key(line):
     work = submission({"question": "The capital of France?", "answer": "Paris", **line})
-    assert work.exercise.kind == EXPLAIN
+    assert work.question.kind == EXPLAIN
 
 
 def test_grade_judges_a_line_with_a_kind_with_no_model(tutor, tmp_path):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.scripted_api import ScriptedApi, ScriptedRoute
-from tutor.agents.planner import Pace
+from tutor.agents.planner import FreshnessReply
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.models.chat_api.chat_model import ChatModel
 from tutor.models.prompt import render
@@ -24,7 +24,7 @@ def api():
 def drafted(api, replies, **options):
     api.script["freshness"].extend(replies)
     model = ChatModel(ScriptedRoute(api))
-    return asyncio.run(model.typed(PROMPT, Pace, tokens=9, **options)).freshness
+    return asyncio.run(model.typed(PROMPT, FreshnessReply, tokens=9, **options)).freshness
 
 
 def conversations(api):
@@ -96,7 +96,7 @@ def test_an_async_fault_may_call_the_same_model_though_it_has_one_slot(api):
         odds = await model.odds(replace(PROMPT, name="review"))
         return None if "yes" in odds else "Look again."
 
-    call = model.typed(PROMPT, Pace, tokens=9, fault=fault)
+    call = model.typed(PROMPT, FreshnessReply, tokens=9, fault=fault)
     assert asyncio.run(asyncio.wait_for(call, 30)).freshness == "stable"
     assert [job for job, _ in api.requests] == ["freshness", "review"] * 2
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.scripted import Brain, ScriptedRoute
-from tutor.agents.planner import Pace
+from tutor.agents.planner import FreshnessReply
 from tutor.core.errors import ModelError
 from tutor.models import repair
 from tutor.models.chat_api.chat_model import ChatModel
@@ -32,14 +32,14 @@ def test_latex_in_json_stays_latex():
 )
 def test_json_is_found_in_what_models_wrap_it_in(wrapped):
     model, brain = model_saying("freshness", wrapped % '{"freshness":"fast-moving"}')
-    assert asyncio.run(model.typed(FRESHNESS, Pace, tokens=9)).freshness == "fast-moving"
+    assert asyncio.run(model.typed(FRESHNESS, FreshnessReply, tokens=9)).freshness == "fast-moving"
     assert len(brain.requests) == 1
 
 
 def test_invalid_output_is_retried_on_the_same_prefix_and_then_given_up():
     model, brain = model_saying("freshness", *['{"freshness":"sta'] * 9)
     with pytest.raises(ModelError, match="no usable reply"):
-        asyncio.run(model.typed(FRESHNESS, Pace, tokens=9))
+        asyncio.run(model.typed(FRESHNESS, FreshnessReply, tokens=9))
     first, second, _ = brain.sent("freshness")
     assert second.startswith(first)
     assert "fast-moving" in second[len(first) :]

@@ -165,7 +165,7 @@ def leans_back(sentence: str) -> bool:
 
 def builds_on_a_statement(sentence: str) -> bool:
     """Whether it opens with a "this" that stands for all that the sentence before said."""
-    return bool(re.match(r"(\S+ ){0,3}this( (is|was|means|would)\b|,)", sentence, re.I))
+    return bool(re.match(r"(\S+ ){0,4}this( (is|was|means|would)\b|,)", sentence, re.I))
 
 
 def needs_its_neighbours(sentence: str) -> bool:

@@ -77,9 +77,10 @@ def general_statements(paragraphs: Sequence[Paragraph]) -> list[Passage]:
             text = passage.text
             in_a_case = in_a_case or signposts.opens_an_example(text)
             names = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", text))))
-            is_particular = in_a_case or signposts.is_particular(text) or names & local_names
-            is_particular = is_particular or signposts.points_elsewhere(text)
-            dropped_last = bool(is_particular) or (dropped_last and signposts.leans_back(text))
+            needs_more = signposts.is_particular(text) or signposts.points_elsewhere(text)
+            is_particular = in_a_case or needs_more or bool(names & local_names)
+            leans = signposts.leans_back(text) or signposts.builds_on_a_statement(text)
+            dropped_last = is_particular or (dropped_last and leans)
             if not dropped_last:
                 found.append(passage)
     return found

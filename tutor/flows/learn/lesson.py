@@ -65,6 +65,7 @@ async def spared(course: Course, sitting: Sitting) -> bool:
     offer = f"You recalled **{literal(unit.title)}** unaided. Go straight to its check?"
     if not await course.desk.confirm(offer, yes="Yes, the check", no="No, teach it again"):
         return False
+    await syllabus.judge_freshness(course)
     just_asked = unit.question in [turn.question for turn in proof]
 
     def proved(log: Log) -> Log:
@@ -160,11 +161,8 @@ def _taught(
     course: Course, log: Log, unit: Unit, sitting: Sitting, *, pass_question: bool = True
 ) -> Log:
     """The log with the unit marked as taught, and the sitting at its check."""
-    if log.sitting and log.sitting.step in (
-        Step.CHECK,
-        Step.RECAP,
-    ):  # another window got there first
-        return log
+    if log.sitting and log.sitting.step in (Step.CHECK, Step.RECAP):
+        return log  # another window got there first
     current = log.unit(unit.title, unit.question) or unit
     if current in log.units and current.mark is Mark.NEW:
         log = log.marked(current, Mark.TAUGHT)
