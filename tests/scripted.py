@@ -134,6 +134,9 @@ class Brain(ScriptedApi):
     def bridge(self, text):
         return {"question": f"How is this like {re.search(r'They know: (.*)', text)[1]}?"}
 
+    def exercise_query(self, text):
+        return "No query comes to mind."
+
     def study_title(self, text):
         return {"title": " ".join(text.split()[:2])}
 

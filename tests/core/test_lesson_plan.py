@@ -59,12 +59,12 @@ def test_what_points_at_a_figure_is_left_out_with_what_leans_on_it():
 def test_a_pointer_stays_if_the_next_sentence_would_change_its_sense_without_it():
     pointer = "Figure 3 shows a kettle that is switched on with no water in it."
     upshot = "If a cook did this, the element would burn out because nothing cools it."
-    plan = planned("Kettles", text_of((KETTLE, SWITCH, pointer, upshot)), 15)
-    assert texts(plan.passages) == [KETTLE, SWITCH, pointer, upshot]
+    plan = planned("Kettles", text_of((KETTLE, pointer, upshot), SWITCH), 15)
+    assert texts(plan.passages) == [KETTLE, pointer, upshot, SWITCH]
     assert pointer not in [spot.passage.text for spot in plan.spots]
 
-    with_a_hole = (KETTLE, SWITCH, "A dry kettle is shown in [link].", upshot)
-    assert texts(planned("Kettles", text_of(with_a_hole), 15).passages) == [KETTLE, SWITCH]
+    with_a_hole = (KETTLE, "A dry kettle is shown in [link].", upshot)
+    assert texts(planned("Kettles", text_of(with_a_hole, SWITCH), 15).passages) == [KETTLE, SWITCH]
 
 
 def test_a_worked_example_that_needs_a_graph_is_not_shown_in_part():
