@@ -36,7 +36,7 @@ def test_a_newcomer_is_later_warmed_up_on_exactly_what_they_missed(room, local):
         *["syllabus", "choice", "chat", "answer", "confidence", "answer", "answer", "chat"],
     ]
     assert first.verdicts == ["partial", "right", "right"]
-    assert [unit.mark for unit in room.log.units] == [Mark.TAUGHT] + [Mark.NEW] * 5
+    assert [unit.mark for unit in room.log.units] == [Mark.TAUGHT] + [Mark.NEW] * 4
     assert "- Owners — missed 2026-03-10 (conf: sure) · due 2026-03-11 · passes 0/3" in room.text
     assert "| 1 | 2026-03-10 | 1. Owners | — | 1/2 | missed: It ends on beta |" in room.text
     assert "In progress" not in room.text
@@ -50,7 +50,7 @@ def test_a_newcomer_is_later_warmed_up_on_exactly_what_they_missed(room, local):
 def test_every_rubric_is_saved_before_teaching_and_none_is_shown(room):
     pupil = room.run(picks=["No, stop here"], **TOLD)
     assert steps(pupil) == ["syllabus", "choice"]
-    assert [len(unit.question.rubric) for unit in room.log.units] == [2] * 6
+    assert [len(unit.question.rubric) for unit in room.log.units] == [2] * 5
     assert "alpha" not in repr(pupil.events)
     assert not room.brain.sent("lesson")
     assert isinstance(pupil.events[-1], Done)
@@ -74,7 +74,7 @@ def test_the_syllabus_is_changed_by_command_and_in_plain_words(room):
     ]
     pupil = room.run(syllabus=[*changes, ""], **TOLD)
     titles = [unit.title for unit in room.log.units]
-    assert titles == ["Lifetimes", "Traits", "Moving values", "Borrows", "Slices", "Moor the boat"]
+    assert titles == ["Lifetimes", "Traits", "Moving values", "Borrows", "Slices"]
     assert "no unit 9" in pupil.all(Error)[0].text
 
 
@@ -85,7 +85,7 @@ def test_an_interrupted_interview_and_plan_resume(room):
     assert steps(room.run(syllabus=[""]))[0] == "syllabus"
     profile = room.log.profile
     assert (profile.goal, profile.level, profile.minutes) == ("moor the boat", "advanced", 45)
-    assert [unit.title for unit in room.log.units] == [*TITLES[1:], "Moor the boat"]
+    assert [unit.title for unit in room.log.units] == TITLES[1:]
 
 
 def test_a_model_that_is_down_costs_no_interview_reply(room):

@@ -11,13 +11,12 @@ from pydantic_core import from_json
 from tutor.core.course import syllabus_edits
 from tutor.core.course.units import LEAST_UNITS, MOST_UNITS, Freshness, Profile
 from tutor.core.language.question_faults import distinct_titles
-from tutor.core.language.text import one_line, shorten
+from tutor.core.language.text import one_line
 from tutor.core.language.words import likeness, words
 from tutor.models import repair
 from tutor.models.model import Model
 from tutor.models.prompt import render
 
-GOAL_CHARACTERS = 120
 MOST_OFFERED = 40  # headings to choose among; a local model reads slowly
 ALIKE = 0.75  # two headings that share this much of their words are one unit
 BASICS = 2  # units
@@ -122,9 +121,7 @@ class Planner:
         reply = await self._model.typed(
             prompt, Syllabus, tokens=400, temperature=0.1, fault=fault, on_text=so_far
         )
-        # Told to end on the goal, a small model plans the goal and forgets the topic.
-        last = shorten(profile.goal[:1].upper() + profile.goal[1:], GOAL_CHARACTERS)
-        return fresh([*reply.units, *([] if known or profile.goal in ("", topic) else [last])])
+        return fresh(reply.units)
 
     async def choose(
         self,
