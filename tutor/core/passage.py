@@ -54,7 +54,7 @@ class Passage:
         heading = self.heading
         if self.link and is_stretch(heading):  # the page shows no such label
             heading = self.trail[-2] if len(self.trail) > 1 else ""
-        if heading in ("", self.file):
+        if heading.casefold() in ("", self.file.casefold()):
             return self.file
         return f"{self.file} › {heading}"
 

@@ -13,6 +13,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from tutor.core import file_links
 from tutor.core.events import Ask, Delta, Done, Error, Graded, Say
 from tutor.core.formats.journal import Failed, JournalEvent, Started
 from tutor.core.links import is_web_address
@@ -48,13 +49,14 @@ def _link_or_cell(renderer: RendererHTML, tokens: Sequence[Token], at: int, *res
 
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        return is_web_address(url)
+        return is_web_address(url) or file_links.is_to_a_file(url)
 
 
 def _parser(*, breaks: bool) -> MarkdownIt:
     parser = _Markdown("commonmark", {"html": False, "highlight": _code, "breaks": breaks})
     parser.enable(["table", "strikethrough"]).disable("image")
     parser.inline.ruler.before("escape", "maths", typesetting.rule)
+    parser.core.ruler.push("file_links", file_links.rule)
     parser.add_render_rule("maths", _maths)
     for name in ("link_open", "th_open", "td_open"):
         parser.add_render_rule(name, _link_or_cell)

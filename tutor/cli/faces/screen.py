@@ -33,11 +33,17 @@ def markdown(text: str, style: str = "none") -> Markdown:
     from markdown_it import MarkdownIt
 
     from tutor.cli.faces.formulas import readable
+    from tutor.core import file_links
     from tutor.core.maths import typesetting
 
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return file_links.is_to_a_file(url) or super().validateLink(url)
+
     rendered = Markdown("", code_theme="ansi_dark", hyperlinks=False, style=style)
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.inline.ruler.before("escape", "maths", typesetting.rule)
+    parser.core.ruler.push("file_links", file_links.rule)
     rendered.parsed = parser.disable("entity").parse(printable(text))
     for block in rendered.parsed:
         for token in block.children or ():
