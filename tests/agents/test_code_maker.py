@@ -190,6 +190,13 @@ def test_a_run_is_told_only_where_it_adds_to_the_source():
     assert "E0384" in asyncio.run(runs_of([broken]))[broken]
 
 
+def test_a_unit_that_shows_no_code_asks_for_no_program():
+    model = Writer("yes", "```python\nprint(7 // 2)\n```")
+    prose = (Passage("The heap is less organised than the stack."),)
+    assert make(Order("Python", "Memory", prose), model) is None
+    assert model.prompts == []
+
+
 def _lesson(*examples):
     model, streamed = Writer("The idea is plain.", *examples, "A belief."), []
     lesson = Teacher(model).lesson("Python", Profile(), Unit(1, "Division"), "", streamed.append)

@@ -52,6 +52,9 @@ class CodeMaker:
             return None
         if toolchain is SQL and not sql.shows_in_rows(f"{order.topic}: {order.unit}"):
             return None
+        is_all_prose = bool(order.passages) and not any(p.code for p in order.passages)
+        if is_all_prose and toolchain is not SQL:
+            return None  # a program would test syntax that the lesson never showed
         with suppress(CannotRunError):
             return await self._from_listings(order, toolchain, chance) or await self._from_model(
                 order, toolchain, chance
