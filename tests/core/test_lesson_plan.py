@@ -67,6 +67,12 @@ def test_a_pointer_stays_if_the_next_sentence_would_change_its_sense_without_it(
     assert texts(planned("Kettles", text_of(with_a_hole, SWITCH), 15).passages) == [KETTLE, SWITCH]
 
 
+def test_the_misconception_is_not_lifted_from_the_middle_of_a_paragraph():
+    reason = "One reason is that the heat goes into steam."
+    plan = planned("Kettles", text_of((KETTLE, MYTH, reason), SWITCH), 15)
+    assert texts(plan.idea[0])[:3] == [KETTLE, MYTH, reason]
+
+
 def test_a_worked_example_that_needs_a_graph_is_not_shown_in_part():
     def box(text, anchor):
         return Passage(text, trail=("Kettles", "Example"), link=anchor)

@@ -225,15 +225,14 @@ def _pitfall(
             whole = (passage, *takewhile(lambda p: signposts.leans_back(p.text), following))
             if len(whole) > 3 or any(p in shown[:1] or p not in general for p in whole):
                 continue
-            if not signposts.correction(text) or (
-                passage in shown and signposts.term_defined(text)
-            ):
+            # Across a gap, a "they" or a "one reason" would seem to be about something else.
+            leaves_a_gap = len(following) >= len(whole)
+            is_needed = passage in shown and (leaves_a_gap or signposts.term_defined(text))
+            if is_needed or not signposts.correction(text):
                 continue
             score = signposts.correction(text) + 4 * theme.closeness(text) - length(text) / 20
             if passage not in shown:
                 score -= 2  # it may use a term that the lesson hasn't come to
-            elif len(following) >= len(whole):
-                score -= 1  # it would leave a gap in mid-paragraph
             candidates.append((score, whole))
     return max(candidates, key=lambda pair: pair[0], default=(0, ()))[1]
 
