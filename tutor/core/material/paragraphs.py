@@ -14,6 +14,7 @@ LONGEST_LISTING = 30  # lines
 WORDS_A_LINE = 2  # what a line of code counts for, as reading
 LEAST_CASE_WORDS = 35  # a shorter example only names a case, and doesn't work through it
 _DECLARED = re.compile(r"\b(?:let(?: mut)?|var|const|fn|def|class|func|function) +(\w+)|(\w+) = ")
+_THE_CODE = re.compile(r"\b(the|this) (function|code|loop|error message)\b", re.I)
 
 
 class Role(Enum):
@@ -67,6 +68,7 @@ def general_statements(paragraphs: Sequence[Paragraph]) -> list[Passage]:
     """The sentences that hold without any listing or worked case in view."""
     found = []
     local_names: set[str] = set()
+    has_listings = any(paragraph.role is Role.LISTING for paragraph in paragraphs)
     for paragraph in paragraphs:
         if paragraph.role is Role.LISTING:
             local_names |= {name for pair in _DECLARED.findall(paragraph.text) for name in pair}
@@ -78,7 +80,8 @@ def general_statements(paragraphs: Sequence[Paragraph]) -> list[Passage]:
             in_a_case = in_a_case or signposts.opens_an_example(text)
             names = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", text))))
             needs_more = signposts.is_particular(text) or signposts.points_elsewhere(text)
-            is_particular = in_a_case or needs_more or bool(names & local_names)
+            on_a_listing = has_listings and bool(names & local_names or _THE_CODE.search(text))
+            is_particular = in_a_case or needs_more or on_a_listing
             leans = signposts.leans_back(text) or signposts.builds_on_a_statement(text)
             dropped_last = is_particular or (dropped_last and leans)
             if not dropped_last:
