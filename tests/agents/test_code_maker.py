@@ -170,7 +170,7 @@ def test_another_makers_exercise_is_not_varied():
     [
         (CLONED, "rust", "It prints:\n\n```\npear pear\n```"),
         (CLONED.replace(".clone()", ""), "rust", "borrow of moved value"),
-        ("let n = elsewhere();", "rust", "doesn't run on its own"),
+        (">>> 7 // 2, 7 % 2\n(3, 1)", "", "It prints:\n\n```\n(3, 1)\n```"),
         (">>> 7 // 2\n4", "", "It prints:\n\n```\n3\n```"),
         (JOINED, "", "made-up rows"),
     ],
@@ -186,7 +186,8 @@ def test_a_run_is_told_only_where_it_adds_to_the_source():
     silent = listing("fn main() {\n    let _pears = 3;\n}", "rust")
     broken = listing("fn main() {\n    let pears = 3;\n    pears = 4;\n}", "rust")
     message = listing("error[E0384]: cannot assign twice to immutable variable `pears`", "console")
-    assert asyncio.run(runs_of([silent, broken, message])) == {broken: FAILS_AS_SHOWN}
+    fragment = listing("let n = elsewhere();", "rust")
+    assert asyncio.run(runs_of([silent, fragment, broken, message])) == {broken: FAILS_AS_SHOWN}
     assert "E0384" in asyncio.run(runs_of([broken]))[broken]
 
 

@@ -1,5 +1,7 @@
 """A course whose sources the tutor finds, on a site that the test serves."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from evals.quality.site import Site, as_html, serving
@@ -9,7 +11,8 @@ from tests.flows.test_from_material import TOLD, sure
 from tutor.core.course.units import Mark
 from tutor.core.events import Error, Graded
 from tutor.sources.finding.places.web_search import WebSearch
-from tutor.sources.finding.relevance import TopicWords
+from tutor.sources.finding.relevance import RatedPage, TopicWords
+from tutor.sources.finding.work import RatedWork
 from tutor.sources.index import Index
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
@@ -49,6 +52,16 @@ def test_of_a_page_on_other_things_only_the_topics_sections_are_taught(room, sit
     index = Index(room.workspace.topic("knots").folder / "sources" / "index.sqlite")
     assert [section.title for section in index.sections if section.askable] != []
     assert not index.search("sails", 1)
+
+
+@pytest.mark.parametrize(("length", "kept"), [(1000, ["/rigging", "/knots"]), (5000, ["/knots"])])
+def test_part_of_another_page_is_taken_only_while_the_topics_own_are_short(length, kept):
+    def page(address, **details):
+        return RatedPage(SimpleNamespace(address=address), score=1, **details)
+
+    part = page("/rigging", words=600, only_in_part=TopicWords.of("knots"))
+    work = RatedWork.of("Boats", [part, page("/knots", words=length, announced=True)])
+    assert [page.skim.address for page in work.pages] == kept
 
 
 def test_a_generator_is_not_whatever_generates():

@@ -29,7 +29,7 @@ _NOT_CODE = frozenset({"", "text", "txt", "plain", "plaintext", "output", "conso
 class ListingRun:
     told: str  # in Markdown
     failure: str = ""  # the compiler's or the program's message
-    is_uneventful: bool = False  # it ran and printed nothing
+    is_uneventful: bool = False  # it printed nothing, or is a fragment that can't run by itself
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class CheckedText:
 async def runs_of(example: Sequence[Passage]) -> dict[Passage, str]:
     """What each of a source's listings did. One that can't be run here is left out.
 
-    So is one that only runs in silence, and a message that the source prints isn't given twice.
+    So is a fragment, whose errors would only be about what the book leaves out, and one that runs
+    in silence. A message that the source prints isn't given twice.
     """
     told: dict[Passage, str] = {}
     listings = [passage for passage in example if passage.code]
@@ -135,7 +136,8 @@ def _told(heading: str, outcome: Outcome) -> ListingRun:
     failure = "" if outcome.ending is Ending.RAN else outcome.errors or "It never ends."
     if is_incomplete(outcome):
         cause = re.findall(r"(?mi)^.*error.*", outcome.errors) or [outcome.errors]
-        return ListingRun(f"*This doesn't run on its own.* {literal(cause[0][:200])}", failure)
+        told = f"*This doesn't run on its own.* {literal(cause[0][:200])}"
+        return ListingRun(told, failure, is_uneventful=True)
     varies = "\n\nAnother run may print something else." if outcome.varies else ""
     is_uneventful = not failure and not outcome.output.strip()
     return ListingRun(f"**{heading}** {outcome.told}{varies}", failure, is_uneventful)

@@ -10,7 +10,8 @@ from tutor.sources.finding.relevance import IN_ITS_CHAPTER, RatedPage
 
 MOST_PAGES = 12
 COVERED_WORDS = 1200  # on the topic: with so many, no further place is asked
-PLENTY_OF_WORDS = 6000  # and with so many, no further work of the same place is taken
+A_COURSE_OF_WORDS = 4000  # in pages of its own, beside which it needs no parts of others
+PLENTY_OF_WORDS = 6000  # with so many, no further work of the same place is taken
 LEAST_SHARE_OF_BEST = 0.4  # beside a chapter on the topic, a page with one section on it is noise
 VOCABULARY = 60  # of its commonest words, by which a work's subject is told
 
@@ -26,6 +27,10 @@ class RatedWork:
         least = LEAST_SHARE_OF_BEST * max((page.score for page in pages), default=0)
         if sum(page.words for page in pages if page.in_its_chapter) >= PLENTY_OF_WORDS:
             least = IN_ITS_CHAPTER
+        whole = [page for page in pages if page.announced and not page.only_in_part]
+        if sum(page.words for page in whole) >= A_COURSE_OF_WORDS:
+            # A section out of a page on something else takes that page's subject as known.
+            pages = [page for page in pages if not page.only_in_part]
         distinct = {page.skim.address: page for page in pages if page.score and page.score >= least}
         return cls(title, tuple(distinct.values())).cut_to(most)
 

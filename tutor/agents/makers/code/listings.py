@@ -36,7 +36,7 @@ _INCOMPLETE = re.compile(
     r"^error(?:\[E0(?:282|405|412|422|423|425|432|433|463|531|583|601)\])?:"
     r"|`\?` operator can only be used|^(?:Name|ModuleNotFound|Import|Reference|Syntax|EOF"
     r"|Indentation|FileNotFound|OS|Permission)Error\b|Os \{ code|undefined|undeclared|implicit decl"
-    r"|^Error: no such (?:table|column)",
+    r"|unknown type name|^Error: no such (?:table|column)",
     re.MULTILINE,
 )
 
@@ -72,6 +72,8 @@ def _from_session(session: str) -> str:
         )
         if line.startswith(">>>") and is_answered and not is_statement:
             is_text = following.startswith(("'", '"'))
+            if following.startswith("(") and "," in code:  # a tuple may be typed without brackets
+                code = code if code.startswith("(") and code.endswith(")") else f"({code})"
             code = f"print(repr({code}))" if is_text else f"print({code})"
         typed.append(code)
     return "\n".join(typed)
