@@ -73,6 +73,11 @@ def test_the_misconception_is_not_lifted_from_the_middle_of_a_paragraph():
     assert texts(plan.idea[0])[:3] == [KETTLE, MYTH, reason]
 
 
+def test_the_labels_of_diagrams_are_left_out():
+    plan = planned("Kettles", text_of("lid-hinge:", "spout:", KETTLE, SWITCH), 15)
+    assert texts(plan.passages) == [KETTLE, SWITCH]
+
+
 def test_a_worked_example_that_needs_a_graph_is_not_shown_in_part():
     def box(text, anchor):
         return Passage(text, trail=("Kettles", "Example"), link=anchor)

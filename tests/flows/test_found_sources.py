@@ -98,7 +98,8 @@ def test_a_key_that_its_passage_does_not_bear_out_is_never_saved(room, site):
     invented = {"answer": "Dragons eat it.", "question": "Why use nylon?", "wrong_answer": "No."}
     room.brain.script["study_question"].append(invented)
     room.run(answer=[sure], **TOLD)
-    assert room.log.units[0].question.passages
+    question = room.log.units[0].question
+    assert question.passages[0].text.endswith(f"because {question.rubric[0]}.")
     assert "Dragons" not in room.text
 
 

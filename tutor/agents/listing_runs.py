@@ -113,7 +113,7 @@ async def _tried(toolchain: Toolchain, code: str, earlier: Sequence[str]) -> Lis
     return _told("Run on its own.", outcome)
 
 
-async def _tried_in_sqlite(code: str, earlier: Sequence[str]) -> ListingRun:
+async def _tried_in_sqlite(code: str, earlier: Sequence[str]) -> ListingRun | None:
     queries = sql.queries_in(code)
     if re.search(r"(?i)\bcreate\s+table\b", code) or not queries:
         return _told("Run in SQLite.", await run(SQL.name, code))
@@ -121,6 +121,8 @@ async def _tried_in_sqlite(code: str, earlier: Sequence[str]) -> ListingRun:
     heading = "Run in SQLite." if len(queries) == 1 else "The first query, run in SQLite."
     if own := sql.own_tables(query, earlier):
         return _told(heading, await run(SQL.name, f"{own}\n{query}"))
+    if any(re.search(r"(?i)\bcreate\s+table\b", listing) for listing in earlier):
+        return None  # made-up tables would contradict the columns and keys that were just shown
     tables = tables_for(query, Random(query))
     outcome = await run(SQL.name, f"{tables}\n{query}")
     if not tables:

@@ -20,7 +20,7 @@ from tutor.core.course.units import Profile, Unit
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.footnotes import Footnotes
 from tutor.core.language.headings import headings_in
-from tutor.core.language.sentences import sentences
+from tutor.core.language.sentences import CODE, sentences
 from tutor.core.language.text import one_line
 from tutor.core.markup import fence_for, literal
 from tutor.core.material.lesson_plan import Excerpt, LessonPlan
@@ -145,6 +145,9 @@ class SourceTeacher:
             return ""
 
         def fault(draft: Bridge) -> str | None:
+            # A question can take a falsehood for granted, most often about some API.
+            if any(name[0] not in rule.text for name in CODE.finditer(draft.question)):
+                return "Name nothing from code."
             asked = sentences(draft.question)
             if asked and all(sentence.endswith(("?", "？")) for sentence in asked):
                 return None

@@ -18,6 +18,7 @@ from tutor.core.exercise import Exercise
 from tutor.core.formats.submissions import points_of
 from tutor.core.grading import Submission, Verdict
 from tutor.core.language import askable
+from tutor.core.language.completions import completion_of
 from tutor.core.language.question_faults import (
     asks_the_same,
     grounded_fault,
@@ -38,8 +39,6 @@ CANDIDATES = 3
 # A small model leans to "no", and doubts half of the sound questions. Yet a question whose key
 # is true but beside the point is seldom put above `PLAIN_FIT`.
 LEAST_FIT, PLAIN_FIT = 0.04, 0.85
-# A trivial sentence makes the plainest question, so a more central one is allowed more doubt.
-CENTRAL_FIT, RANK_DISCOUNT = 0.5, 0.6
 _ENGLISH = {"the", "of", "and", "to", "is", "that", "it", "with"}
 
 
@@ -153,29 +152,42 @@ class Examiner:
         return Exercise(text, tuple(rubric), unchecked=True)
 
     async def _from_passages(self, brief: Brief) -> Exercise:
-        """The best of a few, by how central its key is and how plainly it asks for that."""
+        """A question on the most central sentence that yields one.
+
+        That is the model's if it plainly asks for its key, or else the sentence to be finished.
+        Failing both for a few sentences, it is the model's least doubtful.
+        """
         subject = f"{brief.topic}: {brief.idea}"
         fits: dict[Exercise, float] = {}
         for number, spot in enumerate(brief.spots[:SPOTS_TRIED]):
             # A key in another language than its passage is harder to bear out. If that keeps
             # failing, a sound question in the source's language beats none.
             language = brief.language if number < SPOTS_TRIED / 2 else ""
-            try:
-                candidate = await self._on_spot(subject, spot, brief.avoid, language)
-            except ModelDownError:
-                raise
-            except ModelError:
-                continue
-            if candidate is None:
-                continue
-            fit = await self._fit(candidate.question)
-            if fit >= LEAST_FIT:
-                fits[candidate.question] = fit * RANK_DISCOUNT**number
-            if fit >= (PLAIN_FIT if number else CENTRAL_FIT) or len(fits) == CANDIDATES:
+            question, fit = await self._rated(subject, spot, brief.avoid, language)
+            if question and fit >= PLAIN_FIT:
+                return question
+            completion = completion_of(spot.passage) if language in ("", "English") else None
+            if completion and completion.text not in brief.avoid:
+                return completion
+            if question and fit >= LEAST_FIT:
+                fits[question] = fit
+            if len(fits) == CANDIDATES:
                 break
         if not fits:
             raise _gave_up(brief)
         return max(fits, key=lambda question: fits[question])
+
+    async def _rated(
+        self, subject: str, spot: Spot, avoid: Sequence[str], language: str
+    ) -> tuple[Exercise | None, float]:
+        """The model's question on this sentence, if it has a sound one, and its fit."""
+        try:
+            candidate = await self._on_spot(subject, spot, avoid, language)
+        except ModelDownError:
+            raise
+        except ModelError:
+            return None, 0
+        return (candidate.question, await self._fit(candidate.question)) if candidate else (None, 0)
 
     async def _on_spot(
         self, subject: str, spot: Spot, avoid: Sequence[str], language: str = ""

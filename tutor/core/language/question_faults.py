@@ -154,8 +154,8 @@ def is_yes_or_no(text: str) -> bool:
 
 
 def asks_the_same(wording: str, question: Exercise) -> bool:
-    """Whether a rewording keeps the code, numbers and subject, and gives nothing away."""
-    fixed = re.findall(r"(?s)```.*?```|`[^`]+`|\d+(?:\.\d+)?", question.text)
+    """Whether a rewording keeps the code, quotes, numbers and subject, and leaks nothing."""
+    fixed = re.findall(r"(?s)```.*?```|“[^”]+”|`[^`]+`|\d+(?:\.\d+)?", question.text)
     return (
         all(piece in wording for piece in fixed)
         and likeness(wording, question.text) >= SAME_SUBJECT

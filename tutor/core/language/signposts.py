@@ -168,9 +168,14 @@ def builds_on_a_statement(sentence: str) -> bool:
     return bool(re.match(r"(\S+ ){0,4}this( (is|was|means|would)\b|,)", sentence, re.I))
 
 
+def without_opening_stress(sentence: str) -> str:
+    bare = re.sub(r"^(However|But|In fact),? ", "", sentence)
+    return sentence if bare == sentence else bare[:1].upper() + bare[1:]
+
+
 def needs_its_neighbours(sentence: str) -> bool:
     """Whether any word of it points back, or ties it to the sentence before."""
-    sentence = re.sub(r"^(However|But|In fact),? ", "", sentence)  # which only stress it
+    sentence = without_opening_stress(sentence)
     return leans_back(sentence) or bool(_POINTS_BACK.search(sentence))
 
 

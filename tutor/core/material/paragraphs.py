@@ -167,8 +167,15 @@ def _without_empty_promises(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=False):
         last = paragraph.passages[-1]
         is_kept = following is not None and following.passages[0].number <= last.number + 2
+        if _is_a_label(paragraph) and not (following and following.role is Role.LISTING):
+            continue
         if is_kept or last.code or not last.text.endswith((":", "：")):
             found.append(paragraph)
         elif len(paragraph.passages) > 1:
             found.append(replace(paragraph, passages=paragraph.passages[:-1]))
     return found
+
+
+def _is_a_label(paragraph: Paragraph) -> bool:
+    """A word and a colon, as over a diagram."""
+    return paragraph.role is Role.EXPOSITION and bool(re.fullmatch(r"\S+:", paragraph.text))

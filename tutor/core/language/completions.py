@@ -1,0 +1,49 @@
+"""A question that code makes from one sentence: its first part is given, and the rest is asked for.
+
+Its key is the source's own words, so it is true and answers what was asked. A small model often
+can't manage both for the sentence that matters most. The sentence is divided only where its author
+goes from a condition to its outcome, from a fact to its reason, or from a promise to its content.
+"""
+
+import re
+
+from tutor.core.exercise import Exercise
+from tutor.core.language import signposts
+from tutor.core.language.askable import length
+from tutor.core.language.sentences import CODE, FORMULA
+from tutor.core.passage import Passage
+
+LEAST_GIVEN = 5  # words, with fewer of which a sentence could go anywhere
+ASKED_WORDS = range(4, 23)  # a longer rest holds more than one point
+_MAIN_CLAUSE = r"(?:then|the|a|an|it|its|they|we|you|your|there|[A-Z]\w+)\b"
+_SECOND_POINT = re.compile(r";|, (but|and|while|whereas)\b")
+# Each match ends where the given part does. The first that divides the sentence well is taken.
+_HINGES = (
+    re.compile(r":(?= )"),
+    re.compile(r", so(?= )(?! that)|(?<=\w) because(?: of)?(?= )|, which means(?: that)?(?= )"),
+    re.compile(rf"^(?:If|When|Whenever|Because|Since|Once|Unless) [^;]*?,(?= {_MAIN_CLAUSE})"),
+    re.compile(r"^(?:An?|The) (?:\S+ ){1,3}is(?= (?:an?|the) )"),
+)
+
+
+def completion_of(passage: Passage) -> Exercise | None:
+    """None if the sentence has no such place, or would need its neighbours."""
+    sentence = signposts.without_opening_stress(passage.text).removesuffix(".")
+    if signposts.leans_back(sentence) or signposts.builds_on_a_statement(sentence):
+        return None
+    prose = CODE.sub(_blanked, FORMULA.sub(_blanked, sentence))
+    for hinge in _HINGES:
+        found = hinge.search(prose)
+        if found is None or _SECOND_POINT.search(prose, found.end()):
+            continue
+        given, rest = sentence[: found.end()], sentence[found.end() :].strip()
+        names_a_term = hinge is _HINGES[-1]
+        if (names_a_term or length(given) >= LEAST_GIVEN) and length(rest) in ASKED_WORDS:
+            text = f"How does this go on? Your own words will do. “{given} …”"
+            return Exercise(text, (rest,), passages=(passage,))
+    return None
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """Code and formulas are never divided."""
+    return "_" * len(found[0])
