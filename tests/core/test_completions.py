@@ -1,6 +1,6 @@
 import pytest
 
-from tutor.core.language.completions import completion_of
+from tutor.core.language.completions import completion_of, last_resort
 from tutor.core.passage import Passage
 
 
@@ -28,8 +28,17 @@ def test_a_sentence_is_divided_where_it_turns(given, rest):
         "Kettles come in steel, glass and plastic of many colours.",
         "This happens in every kitchen because steam bends a metal strip.",
         "When the water in it boils, the switch trips, but the element stays hot.",
+        "Use the function to fill any kettle: `fill(2)` puts in two litres.",
         "It boils, so the cook can make the tea.",
     ],
 )
 def test_one_with_no_turn_or_that_leans_on_another_gives_no_question(sentence):
     assert completion_of(Passage(sentence)) is None
+
+
+def test_as_a_last_resort_a_sentence_is_halved():
+    plain = Passage("Every kettle that is sold today must switch itself off when dry.")
+    turning = Passage("A kettle is a vessel that heats water.")
+    assert last_resort([plain, turning]).passages == (turning,)
+    assert last_resort([plain]).rubric == ("must switch itself off when dry",)
+    assert last_resort([Passage("Kettles boil.")]) is None

@@ -18,7 +18,7 @@ from tutor.core.exercise import Exercise
 from tutor.core.formats.submissions import points_of
 from tutor.core.grading import Submission, Verdict
 from tutor.core.language import askable
-from tutor.core.language.completions import completion_of
+from tutor.core.language.completions import completion_of, last_resort
 from tutor.core.language.question_faults import (
     asks_the_same,
     grounded_fault,
@@ -173,9 +173,12 @@ class Examiner:
                 fits[question] = fit
             if len(fits) == CANDIDATES:
                 break
-        if not fits:
+        if fits:
+            return max(fits, key=lambda question: fits[question])
+        completion = last_resort([spot.passage for spot in brief.spots])
+        if completion is None or completion.text in brief.avoid:
             raise _gave_up(brief)
-        return max(fits, key=lambda question: fits[question])
+        return completion
 
     async def _rated(
         self, subject: str, spot: Spot, avoid: Sequence[str], language: str

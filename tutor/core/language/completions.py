@@ -6,6 +6,7 @@ goes from a condition to its outcome, from a fact to its reason, or from a promi
 """
 
 import re
+from collections.abc import Sequence
 
 from tutor.core.exercise import Exercise
 from tutor.core.language import signposts
@@ -37,11 +38,34 @@ def completion_of(passage: Passage) -> Exercise | None:
         if found is None or _SECOND_POINT.search(prose, found.end()):
             continue
         given, rest = sentence[: found.end()], sentence[found.end() :].strip()
+        if given.endswith(":") and prose[found.end() :].strip() != rest:
+            continue  # code after a colon is an example, and any other would do as well
         names_a_term = hinge is _HINGES[-1]
         if (names_a_term or length(given) >= LEAST_GIVEN) and length(rest) in ASKED_WORDS:
-            text = f"How does this go on? Your own words will do. “{given} …”"
-            return Exercise(text, (rest,), passages=(passage,))
+            return _asked(given, rest, passage)
     return None
+
+
+def last_resort(passages: Sequence[Passage]) -> Exercise | None:
+    """The first sentence that turns, or else the first that can be halved.
+
+    A halved sentence makes a poor question, but without any its unit could never be taught.
+    """
+    if turning := next(filter(None, map(completion_of, passages)), None):
+        return turning
+    for passage in passages:
+        sentence = passage.text.removesuffix(".")
+        prose = CODE.sub(_blanked, FORMULA.sub(_blanked, sentence))
+        spaces = [space.start() for space in re.finditer(" ", prose)]
+        if len(spaces) >= LEAST_GIVEN + ASKED_WORDS.start:
+            middle = spaces[len(spaces) // 2]
+            return _asked(sentence[:middle], sentence[middle + 1 :], passage)
+    return None
+
+
+def _asked(given: str, rest: str, passage: Passage) -> Exercise:
+    text = f"How does this go on? Your own words will do. “{given} …”"
+    return Exercise(text, (rest,), passages=(passage,))
 
 
 def _blanked(found: re.Match[str]) -> str:
