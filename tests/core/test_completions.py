@@ -29,6 +29,7 @@ def test_a_sentence_is_divided_where_it_turns(given, rest):
         "This happens in every kitchen because steam bends a metal strip.",
         "When the water in it boils, the switch trips, but the element stays hot.",
         "Use the function to fill any kettle: `fill(2)` puts in two litres.",
+        "If a cook needs a new kettle, the price of a Hobbs may settle it.",
         "It boils, so the cook can make the tea.",
     ],
 )

@@ -17,6 +17,7 @@ from tutor.core.passage import Passage
 LEAST_GIVEN = 5  # words, with fewer of which a sentence could go anywhere
 ASKED_WORDS = range(4, 23)  # a longer rest holds more than one point
 _MAIN_CLAUSE = r"(?:then|the|a|an|it|its|they|we|you|your|there|[A-Z]\w+)\b"
+_NAME = re.compile(r"(?<=\w )[A-Z][a-z]+")
 _SECOND_POINT = re.compile(r";|, (but|and|while|whereas)\b")
 # Each match ends where the given part does. The first that divides the sentence well is taken.
 _HINGES = (
@@ -40,6 +41,8 @@ def completion_of(passage: Passage) -> Exercise | None:
         given, rest = sentence[: found.end()], sentence[found.end() :].strip()
         if given.endswith(":") and prose[found.end() :].strip() != rest:
             continue  # code after a colon is an example, and any other would do as well
+        if any(name not in given for name in _NAME.findall(prose[found.end() :])):
+            continue  # likewise a case with names in it
         names_a_term = hinge is _HINGES[-1]
         if (names_a_term or length(given) >= LEAST_GIVEN) and length(rest) in ASKED_WORDS:
             return _asked(given, rest, passage)

@@ -79,7 +79,7 @@ _ONLY_ANNOUNCES = re.compile(
     re.I,
 )
 _LEANS_BACK = re.compile(
-    r"\W*(this|that|these|those|it|they|he|she|such|instead|however|but|and|so|thus|also|then"
+    r"\W*(this|that|these|those|it|they|he|she|such|instead|however|but|and|nor|so|thus|also|then"
     r"|therefore|otherwise|in (this|that|these) (case|situation)s?)\b",
     re.I,
 )

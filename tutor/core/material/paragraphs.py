@@ -144,7 +144,8 @@ def _readable(passages: Sequence[Passage]) -> Iterator[Paragraph]:
     for at, passage in enumerate(kept):
         case = Paragraph(tuple(kept[at:]), Role.CASE)
         is_worked = case.words >= LEAST_CASE_WORDS and not signposts.leads_on(kept[-1].text)
-        if signposts.opens_an_example(passage.text) and is_worked:
+        only_asks = all(sentence.text.endswith(("?", "？")) for sentence in case.passages)
+        if signposts.opens_an_example(passage.text) and is_worked and not only_asks:
             if at:
                 yield Paragraph(tuple(kept[:at]))
             yield case
