@@ -7,11 +7,13 @@ lessons of its first unit and of one in the middle.
 
 import html
 import re
+import sys
 import tempfile
 from collections import defaultdict
 from dataclasses import replace
 from datetime import date
-from itertools import combinations
+from itertools import combinations, compress
+from operator import not_
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -111,7 +113,10 @@ async def _taught(course: Course, web: OpenWeb, unit: Unit, counts: Counts) -> s
     counts["lessons taught from sources"].append(plan is not None)
     if plan is None:
         return f"## Lesson on unit {unit}\n\nThe sources don't cover it.\n"
-    counts["citations that resolve and hold their words"] += [_holds(web, p) for p in plan.passages]
+    holding = [_holds(web, passage) for passage in plan.passages]
+    counts["citations that resolve and hold their words"] += holding
+    for passage in compress(plan.passages, map(not_, holding)):
+        print(f"Not found at {passage.url}: {passage.text}", file=sys.stderr)
     teacher = course.desk.team.source_teacher
     lesson = await teacher.lesson(unit, plan, course.log.profile, "", lambda _: None)
     return f"## Lesson on unit {unit}\n\n{lesson}\n"

@@ -12,7 +12,7 @@ from tutor.core.course import syllabus_edits
 from tutor.core.course.units import LEAST_UNITS, MOST_UNITS, Freshness, Profile
 from tutor.core.language.question_faults import distinct_titles
 from tutor.core.language.text import one_line
-from tutor.core.language.words import likeness, words
+from tutor.core.language.words import likeness, stems, words
 from tutor.models import repair
 from tutor.models.model import Model
 from tutor.models.prompt import render
@@ -155,7 +155,8 @@ class Planner:
         reply = await self._model.typed(prompt, Picks, tokens=70)
         # Whatever the goal, a beginner needs the source's opening, on which the rest builds.
         basics = range(1, BASICS + 1) if profile.level in ("", "beginner") else range(0)
-        picked = [n for n in dict.fromkeys([*basics, *reply.units]) if 1 <= n <= len(offered)]
+        wanted = [*basics, *_named_by_the_goal(topic, profile.goal, offered), *reply.units]
+        picked = [n for n in dict.fromkeys(wanted) if 1 <= n <= len(offered)]
         # What the source puts between two units is most likely what the second builds on.
         picked += [n + 1 for n in picked if n + 1 not in picked and n + 2 in picked]
         spare = [n for n in range(1, len(offered) + 1) if n not in picked]
@@ -167,3 +168,12 @@ class Planner:
         prompt = render("syllabus_change", topic=topic, units=units, wish=wish)
         reply = await self._model.typed(prompt, Changed, tokens=600)
         return list(dict.fromkeys(map(one_line, reply.units)))
+
+
+def _named_by_the_goal(topic: str, goal: str, headings: Sequence[str]) -> list[int]:
+    """The number of each heading that is alone in having some word of the goal."""
+    numbers = []
+    for word in sorted(stems(goal) - stems(topic)):
+        having = [n for n, heading in enumerate(headings, 1) if word in stems(heading)]
+        numbers += having if len(having) == 1 else []
+    return numbers
