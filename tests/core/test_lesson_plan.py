@@ -73,8 +73,8 @@ def test_the_misconception_is_not_lifted_from_the_middle_of_a_paragraph():
     assert texts(plan.idea[0])[:3] == [KETTLE, MYTH, reason]
 
 
-def test_the_labels_of_diagrams_are_left_out():
-    plan = planned("Kettles", text_of("lid-hinge:", "spout:", KETTLE, SWITCH), 15)
+def test_the_labels_of_diagrams_and_bare_signs_are_left_out():
+    plan = planned("Kettles", text_of("lid-hinge:", "spout:", KETTLE, "□", SWITCH), 15)
     assert texts(plan.passages) == [KETTLE, SWITCH]
 
 

@@ -135,7 +135,8 @@ def _readable(passages: Sequence[Passage]) -> Iterator[Paragraph]:
         text = passage.text
         leans = signposts.leans_back(text) or signposts.builds_on_a_statement(text)
         orphaned = dropped_last and leans
-        dropped_last = orphaned or _is_a_row(passage) or _is_an_idle_pointer(passage, following)
+        is_no_prose = _is_a_row(passage) or not re.search(r"\w", text)
+        dropped_last = orphaned or is_no_prose or _is_an_idle_pointer(passage, following)
         if not dropped_last:
             kept.append(passage if kept else replace(passage, opens=True))
     if not kept or (len(kept) == 1 and signposts.is_a_title(kept[0].text)):
