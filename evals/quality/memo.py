@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
+from inspect import isawaitable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -84,7 +85,11 @@ class _Remembering:
         if temperature:  # asked again, it is a new sample
             self._asked[prompt] += 1
         request = (self._whose, prompt, adapter.json_schema(), self._asked[prompt])
-        return adapter.validate_python(await self._memo.recall(request, work))
+        value = adapter.validate_python(await self._memo.recall(request, work))
+        found = fault(value)
+        if why := await found if isawaitable(found) else found:  # it was kept under an older check
+            value = adapter.validate_python(await self._memo.recall((request, why), work))
+        return value
 
     async def write(
         self,

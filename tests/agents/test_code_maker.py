@@ -188,6 +188,7 @@ def test_a_run_is_told_only_where_it_adds_to_the_source():
     message = listing("error[E0384]: cannot assign twice to immutable variable `pears`", "console")
     fragment = listing("let n = elsewhere();", "rust")
     assert asyncio.run(runs_of([silent, fragment, broken, message])) == {broken: FAILS_AS_SHOWN}
+    assert asyncio.run(runs_of([listing(CLONED, "rust"), listing("pear pear", "text")])) == {}
     assert "E0384" in asyncio.run(runs_of([broken]))[broken]
 
 

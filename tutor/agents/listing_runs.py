@@ -30,6 +30,7 @@ class ListingRun:
     told: str  # in Markdown
     failure: str = ""  # the compiler's or the program's message
     is_uneventful: bool = False  # it printed nothing, or is a fragment that can't run by itself
+    first_line: str | None = None  # of its failure, or else of its output
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ async def runs_of(example: Sequence[Passage]) -> dict[Passage, str]:
     """What each of a source's listings did. One that can't be run here is left out.
 
     So is a fragment, whose errors would only be about what the book leaves out, and one that runs
-    in silence. A message that the source prints isn't given twice.
+    in silence. Output that the source goes on to print isn't given twice.
     """
     told: dict[Passage, str] = {}
     listings = [passage for passage in example if passage.code]
@@ -53,10 +54,11 @@ async def runs_of(example: Sequence[Passage]) -> dict[Passage, str]:
         done = await _tried(toolchain, listing.text, earlier) if toolchain else None
         if done is None or done.is_uneventful:
             continue
-        following = listings[at + 1].text if at + 1 < len(listings) else ""
-        headline = done.failure.strip().partition("\n")[0]
-        is_printed_next = headline and headline in following.splitlines()
-        told[listing] = FAILS_AS_SHOWN if is_printed_next else done.told
+        following = listings[at + 1].text.splitlines() if at + 1 < len(listings) else []
+        if done.first_line not in following:
+            told[listing] = done.told
+        elif done.failure:
+            told[listing] = FAILS_AS_SHOWN
     return told
 
 
@@ -142,4 +144,5 @@ def _told(heading: str, outcome: Outcome) -> ListingRun:
         return ListingRun(told, failure, is_uneventful=True)
     varies = "\n\nAnother run may print something else." if outcome.varies else ""
     is_uneventful = not failure and not outcome.output.strip()
-    return ListingRun(f"**{heading}** {outcome.told}{varies}", failure, is_uneventful)
+    first_line = (failure or outcome.output).strip().partition("\n")[0]
+    return ListingRun(f"**{heading}** {outcome.told}{varies}", failure, is_uneventful, first_line)

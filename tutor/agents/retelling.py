@@ -51,8 +51,8 @@ class Reteller:
         self._last_said = ""
         self._retellings = 0
 
-    async def statements(self, excerpt: Excerpt, *, opens_the_lesson: bool) -> list[Statement]:
-        if self._is_quoted(excerpt, opens_the_lesson):
+    async def statements(self, excerpt: Excerpt) -> list[Statement]:
+        if self._is_quoted(excerpt):
             return _quoted(excerpt)
         self._retellings += 1
         prompt = self._prompt(excerpt)
@@ -61,14 +61,16 @@ class Reteller:
         self._last_said = " ".join(statement.text for statement in statements)
         return statements
 
-    def _is_quoted(self, excerpt: Excerpt, opens_the_lesson: bool) -> bool:
+    def _is_quoted(self, excerpt: Excerpt) -> bool:
         if self._language != "English":
             return False  # the source may be in another language than the learner's
         if not _can_be_retold(excerpt):
             return True
-        # A local model is slow. It retells the second excerpt while the first is being read.
-        is_awaited = opens_the_lesson and self._unit.mark is Mark.NEW
-        return self._model.local and (is_awaited or self._retellings == MOST_LOCAL_RETELLINGS)
+        if not self._model.local:
+            return False
+        # A small model drops a "should" or a "standard" from about one sentence in sixty, and the
+        # verifier lets that pass. So it retells only once the source's own words have failed.
+        return self._unit.mark is Mark.NEW or self._retellings == MOST_LOCAL_RETELLINGS
 
     def _prompt(self, excerpt: Excerpt) -> Prompt:
         values = {"excerpt": joined(excerpt), "language": self._language}

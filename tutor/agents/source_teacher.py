@@ -22,6 +22,7 @@ from tutor.core.footnotes import Footnotes
 from tutor.core.language.headings import headings_in
 from tutor.core.language.sentences import CODE, sentences
 from tutor.core.language.text import one_line
+from tutor.core.language.words import stems
 from tutor.core.markup import fence_for, literal
 from tutor.core.material.lesson_plan import Excerpt, LessonPlan
 from tutor.core.passage import Passage, joined
@@ -29,6 +30,7 @@ from tutor.models.model import Model, OnText
 from tutor.models.prompt import render
 
 CASES_TRIED = 2
+LEAST_NEW = 0.25  # of the words of a case's outcome, that are not the rule's own
 
 
 class Belief(BaseModel):
@@ -66,7 +68,7 @@ class SourceTeacher:
 
         async def retell(heading: str, excerpts: Sequence[Excerpt]) -> None:
             for excerpt in excerpts:
-                statements = await reteller.statements(excerpt, opens_the_lesson=not pieces)
+                statements = await reteller.statements(excerpt)
                 text = literal(" ".join(statement.text for statement in statements))
                 mark = notes.mark([statement.passage for statement in statements])
                 show(f"### {heading}" if excerpt is excerpts[0] else "", f"{text} {mark}")
@@ -114,10 +116,13 @@ class SourceTeacher:
                 case = await self._model.typed(prompt, WorkedCase, tokens=170)
                 given = f"{spot.text} {case.situation}"
                 steps = [Claim(step, given) for step in sentences(case.answer)]
-                is_sound = steps and all(await self._verifier.each_follows(steps))
+                if not steps or _says_again(case.answer, spot.around):
+                    continue
+                is_sound = all(await self._verifier.each_follows(steps))
                 if is_sound and not await self._verifier.denies(case.situation, spot.text):
-                    setting = literal(f"{case.situation} {case.question}")
-                    return f"{setting}\n\n{literal(case.answer)} {notes.mark([spot.passage])}"
+                    # Its question only steers the model. Nothing has checked what it presumes.
+                    worked = literal(f"{case.situation} {case.answer}")
+                    return f"{worked} {notes.mark([spot.passage])}"
             except ModelDownError:
                 raise
             except ModelError:
@@ -164,6 +169,12 @@ class SourceTeacher:
             draft = await self._model.typed(prompt, Bridge, tokens=90, fault=fault, attempts=2)
             return f"*{literal(draft.question)}*"
         return ""
+
+
+def _says_again(outcome: str, passages: Sequence[Passage]) -> bool:
+    """Whether it is the rule once more, with next to nothing of a case in it."""
+    own = stems(outcome)
+    return len(own - stems(joined(passages))) < LEAST_NEW * len(own)
 
 
 def _as_it_stands(example: Sequence[Passage], mark: str, runs: Mapping[Passage, str]) -> str:

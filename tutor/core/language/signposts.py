@@ -80,7 +80,8 @@ _ONLY_ANNOUNCES = re.compile(
 )
 _LEANS_BACK = re.compile(
     r"\W*(this|that|these|those|it|they|he|she|such|instead|however|but|and|nor|so|thus|also|then"
-    r"|therefore|otherwise|in (this|that|these) (case|situation)s?)\b",
+    r"|therefore|otherwise|in (this|that|these) (case|situation)s?"
+    r"|the (following|next|same) (year|month|week|day))\b",
     re.I,
 )
 # How strongly each pattern suggests that a sentence is correcting a likely belief.
