@@ -126,7 +126,8 @@ class Brain(ScriptedApi):
 
     def worked_case(self, text):
         rule = sentences(re.search(r"Passage: (.*)", text)[1])[0]
-        return {"situation": "Suppose a rope is tied.", "question": "What then?", "answer": rule}
+        outcome = f"Aboard one small dinghy tonight: {rule}"
+        return {"situation": "Suppose a rope is tied.", "question": "What then?", "answer": outcome}
 
     def false_belief(self, text):
         return {"belief": "The opposite holds."}
