@@ -15,7 +15,8 @@ from tests.servers import provider, serving
 
 pytestmark = pytest.mark.slow
 PIP = [sys.executable, "-m", "pip", "--quiet"]
-REPLIES = ["write a parser", "1", "Python", "1", "", "", "", "", "alpha beta (sure)", "/quit"]
+CHECK = ["alpha beta (sure)", "gamma delta (sure)"]
+REPLIES = ["write a parser", "1", "Python", "1", "", "", "", "", *CHECK, "/quit"]
 
 
 def wheel(folder):
