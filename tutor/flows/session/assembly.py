@@ -58,9 +58,8 @@ def web_for(settings: Settings) -> Web | None:
 
 def finder_for(settings: Settings) -> Finder:
     workspace = settings.workspace
-    # A server shows its learners the system's manuals, and nothing from its owner's home.
-    folders = SYSTEM_FOLDERS if workspace.confined else (*own_folders(), *SYSTEM_FOLDERS)
-    manuals, man_pages = InstalledManuals(folders), ManPages()
+    # A server reads these too: they are public, and a course may move from terminal to page.
+    manuals, man_pages = InstalledManuals((*own_folders(), *SYSTEM_FOLDERS)), ManPages()
     docs_dirs = [str(folder) for folder in settings.docs_dirs if workspace.admits(folder)]
 
     def may_read(path: Path) -> bool:
