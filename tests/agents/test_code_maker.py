@@ -189,6 +189,7 @@ def test_a_run_is_told_only_where_it_adds_to_the_source():
     fragment = listing("let n = elsewhere();", "rust")
     assert asyncio.run(runs_of([silent, fragment, broken, message])) == {broken: FAILS_AS_SHOWN}
     assert asyncio.run(runs_of([listing(CLONED, "rust"), listing("pear pear", "text")])) == {}
+    assert asyncio.run(runs_of([listing(JOINED), listing(" a | b\n---+---\n 1 | 2")])) == {}
     assert "E0384" in asyncio.run(runs_of([broken]))[broken]
 
 

@@ -174,6 +174,15 @@ def test_a_server_reads_none_of_its_owners_files(tmp_path):
     assert asyncio.run(served.restore(str(secret), FOLDER)) is None
 
 
+def test_a_server_reads_the_book_that_rustup_installed(tmp_path, monkeypatch):
+    book = "rustup/toolchains/stable/share/doc/rust/html/book"
+    page = f"<title>Ownership</title><p>{prose('ownership')}</p>"
+    *_, chapter = written(tmp_path, {f"{book}/toc.html": "<p>Contents</p>", f"{book}/a.html": page})
+    monkeypatch.setenv("RUSTUP_HOME", str(tmp_path / "rustup"))
+    served = finder(confined=True, local_docs=True)
+    assert asyncio.run(served.restore(str(chapter), FOLDER)).title == "Ownership"
+
+
 def test_a_search_result_leads_through_its_contents_to_the_chapter(site):
     found = find(online(site.address), "rust ownership")
     assert titles(found) == CHAPTER

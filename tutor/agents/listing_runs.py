@@ -22,6 +22,7 @@ from tutor.judges.code.watch import CannotRunError
 
 NOT_RUN = "*This code was not run, so it may not work.*"
 FAILS_AS_SHOWN = "**Run on its own.** It fails, with the error that is shown below."
+_RULE_OF_A_TABLE = re.compile(r"(?m)^[ +]*-{2,}\+-{2,}")
 _NOT_CODE = frozenset({"", "text", "txt", "plain", "plaintext", "output", "console", "math"})
 
 
@@ -48,8 +49,11 @@ async def runs_of(example: Sequence[Passage]) -> dict[Passage, str]:
     """
     told: dict[Passage, str] = {}
     listings = [passage for passage in example if passage.code]
+    shows_rows = any(_RULE_OF_A_TABLE.search(listing.text) for listing in listings)
     for at, listing in enumerate(listings):
         toolchain = _toolchain_of(listing.text, listing.language)
+        if toolchain is SQL and shows_rows:
+            continue  # the words are about the source's rows, and made-up ones would confuse
         earlier = [other.text for other in listings[:at]]
         done = await _tried(toolchain, listing.text, earlier) if toolchain else None
         if done is None or done.is_uneventful:
