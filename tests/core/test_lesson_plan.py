@@ -78,6 +78,13 @@ def test_the_labels_of_diagrams_and_bare_signs_are_left_out():
     assert texts(plan.passages) == [KETTLE, SWITCH]
 
 
+def test_an_example_that_needs_a_table_does_not_take_the_next_one_with_it():
+    first = ("Reading the Chart", "Use a table to find the time.", "It is three minutes.")
+    second = ("Timing One Kettle", "Find the time for two litres.", "It is six minutes.")
+    boxed = [Passage(text, trail=("Kettles", "Example")) for text in (*first, *second)]
+    assert texts(planned("Kettles", text_of((KETTLE, SWITCH), *boxed), 15).example) == list(second)
+
+
 def test_a_worked_example_that_needs_a_graph_is_not_shown_in_part():
     def box(text, anchor):
         return Passage(text, trail=("Kettles", "Example"), link=anchor)

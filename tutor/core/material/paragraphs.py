@@ -53,7 +53,8 @@ def paragraphs_of(passages: Sequence[Passage]) -> list[Paragraph]:
     found: list[Paragraph] = []
     for box, run in groupby(passages, _box_of):
         if box:
-            found += _as_a_box(list(run))
+            for example in _each_example(list(run)):
+                found += _as_a_box(example)
             continue
         was_dropped = False
         for own in _as_written(list(run)):
@@ -94,6 +95,17 @@ def _box_of(passage: Passage) -> str:
     if any(signposts.heads_an_example(heading) for heading in passage.trail):
         return passage.link or "box"
     return ""
+
+
+def _each_example(passages: Sequence[Passage]) -> list[list[Passage]]:
+    """Examples that follow each other under one address are told apart by their titles."""
+    found: list[list[Passage]] = []
+    for passage in passages:
+        is_title = not passage.code and " " in passage.text and signposts.is_a_title(passage.text)
+        if not found or (is_title and passage.opens and len(found[-1]) > 2):
+            found.append([])
+        found[-1].append(passage)
+    return found
 
 
 def _as_a_box(passages: Sequence[Passage]) -> list[Paragraph]:
