@@ -22,7 +22,7 @@ from tutor.flows.level.mission import Mission
 from tutor.flows.session.port import Absent
 from tutor.store.exams import LevelTopic
 
-EVERY = 3  # of the teaching eval's topics, so that the banks span its subjects
+EVERY = 2  # of the teaching eval's topics: five banks span its subjects, and hold over 40 keys
 
 
 class _Onlooker(Absent):
