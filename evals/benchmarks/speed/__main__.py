@@ -148,6 +148,7 @@ def main() -> None:
             (own.folder / part).mkdir(exist_ok=True)
             (cache.folder / part).symlink_to((own.folder / part).absolute())
         environment = os.environ | {"TUTOR_CACHE_DIR": str(cache.folder), "TUTOR_MODEL": "embedded"}
+        environment["TUTOR_LOCAL_DOCS"] = "false"  # or each machine's manuals change the sitting
         environment |= {f"XDG_{kind}_HOME": name for kind in ("CONFIG", "STATE", "DATA")}
         kept = len(list(own.folder.glob("prefixes/fixed-*")))
         played = _sitting(folder / "fifth", environment)
