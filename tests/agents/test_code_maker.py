@@ -12,7 +12,9 @@ from tutor.agents.listing_runs import (
     runs_of,
     with_runs,
 )
+from tutor.agents.makers.code.forms import ProgramForms
 from tutor.agents.makers.code.maker import AboutCode, CodeMaker
+from tutor.agents.makers.code.seed import Seed
 from tutor.agents.makers.maker import Order, Support
 from tutor.agents.teacher import Teacher
 from tutor.core.course.units import Profile, Unit
@@ -172,6 +174,13 @@ def test_another_makers_exercise_is_not_varied():
         (CLONED.replace(".clone()", ""), "rust", "borrow of moved value"),
         (">>> 7 // 2, 7 % 2\n(3, 1)", "", "It prints:\n\n```\n(3, 1)\n```"),
         (">>> 7 // 2\n4", "", "It prints:\n\n```\n3\n```"),
+        (">>> def hi():\n...     print('hi')\n...\n>>> hi()\nhi", "", "```\nhi\n```"),
+        (">>> [print('a'), 'b'][1]\na\n'b'", "", "```\na\n'b'\n```"),
+        (
+            '>>> def f():\n...     """Rest."""\n...\n>>> print(f.__doc__)\nRest.',
+            "",
+            "```\nRest.\n```",
+        ),
         (JOINED, "", "made-up rows"),
     ],
 )
@@ -191,6 +200,24 @@ def test_a_run_is_told_only_where_it_adds_to_the_source():
     assert asyncio.run(runs_of([listing(CLONED, "rust"), listing("pear pear", "text")])) == {}
     assert asyncio.run(runs_of([listing(JOINED), listing(" a | b\n---+---\n 1 | 2")])) == {}
     assert "E0384" in asyncio.run(runs_of([broken]))[broken]
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize(("shown", "is_the_same"), [("KeyError: 1", True), ("NameError: x", False)])
+def test_a_traceback_is_the_one_shown_only_if_it_ends_in_the_same_error(shown, is_the_same):
+    need("python")
+    failing = listing("{}[1]", "python")
+    traceback = listing(f"Traceback (most recent call last):\n{shown}", "text")
+    told = asyncio.run(runs_of([failing, traceback]))[failing]
+    assert (told == FAILS_AS_SHOWN) is is_the_same
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize(("data", "is_usable"), [('{"a", "b"}', False), ('{"a": "b"}', True)])
+def test_a_set_gives_no_exercise_since_its_order_varies(data, is_usable):
+    need("python")
+    seed = Seed("python", f'kept = {data}\nprint(f"{{len(kept)}}")', "Collections")
+    assert asyncio.run(ProgramForms(seed, Random(0)).is_usable()) is is_usable
 
 
 def test_a_unit_that_shows_no_code_asks_for_no_program():

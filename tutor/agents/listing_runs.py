@@ -31,7 +31,7 @@ class ListingRun:
     told: str  # in Markdown
     failure: str = ""  # the compiler's or the program's message
     is_uneventful: bool = False  # it printed nothing, or is a fragment that can't run by itself
-    first_line: str | None = None  # of its failure, or else of its output
+    telling_line: str | None = None  # that tells its failure, or else its output, from another
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ async def runs_of(example: Sequence[Passage]) -> dict[Passage, str]:
         if done is None or done.is_uneventful:
             continue
         following = listings[at + 1].text.splitlines() if at + 1 < len(listings) else []
-        if done.first_line not in following:
+        if done.telling_line not in following:
             told[listing] = done.told
         elif done.failure:
             told[listing] = FAILS_AS_SHOWN
@@ -113,7 +113,8 @@ async def _tried(toolchain: Toolchain, code: str, earlier: Sequence[str]) -> Lis
     try:
         if toolchain is SQL:
             return await _tried_in_sqlite(code, earlier)
-        outcome = await run(toolchain.name, completed(toolchain, code, earlier), times=2)
+        program = completed(toolchain, code, earlier, exact=True)
+        outcome = await run(toolchain.name, program, times=2)
     except CannotRunError:
         return None
     return _told("Run on its own.", outcome)
@@ -148,5 +149,7 @@ def _told(heading: str, outcome: Outcome) -> ListingRun:
         return ListingRun(told, failure, is_uneventful=True)
     varies = "\n\nAnother run may print something else." if outcome.varies else ""
     is_uneventful = not failure and not outcome.output.strip()
-    first_line = (failure or outcome.output).strip().partition("\n")[0]
-    return ListingRun(f"**{heading}** {outcome.told}{varies}", failure, is_uneventful, first_line)
+    lines = (failure or outcome.output).strip().split("\n")
+    # All of Python's tracebacks begin alike, and end in the error.
+    telling_line = lines[-1] if failure.startswith("Traceback") else lines[0]
+    return ListingRun(f"**{heading}** {outcome.told}{varies}", failure, is_uneventful, telling_line)

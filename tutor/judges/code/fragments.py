@@ -21,9 +21,11 @@ def _pieces(toolchain: Toolchain, code: str) -> Iterator[tuple[str, str]]:
     from pygments.lexers import get_lexer_by_name
     from pygments.token import Comment, String, is_token_subtype
 
+    reads_docstrings = toolchain is PYTHON_3 and re.search(r"__doc__|\bhelp\(", code)
     for _, token, text in get_lexer_by_name(toolchain.name).get_tokens_unprocessed(code + "\n"):
+        is_documentation = token is String.Doc and not reads_docstrings
         is_directive = token in (Comment.Preproc, Comment.PreprocFile)
-        if token is String.Doc or (is_token_subtype(token, Comment) and not is_directive):
+        if is_documentation or (is_token_subtype(token, Comment) and not is_directive):
             yield "comment", text
         else:
             yield "string" if is_token_subtype(token, String) else "code", text

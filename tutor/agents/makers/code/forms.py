@@ -29,8 +29,9 @@ MOST_VARIANTS = 8  # that are compiled for one program
 _UNSTEADY = re.compile(
     r"\b(?:rand\w*|secrets|uuid|thread\w*|spawn|go func|time|datetime|Date|Instant|SystemTime|env"
     r"|stdin|input|scanf|argv|platform|os|sys|process|File|fs|open|unsafe|as_ptr|capacity|sizeof"
-    r"|size_of\w*|HashSet|id|hash|set|malloc)\b[.(:<]|\bunsafe\b|\bmap\[|\bas \*"
+    r"|size_of\w*|HashSet|id|hash|set|frozenset|malloc)\b[.(:<]|\bunsafe\b|\bmap\[|\bas \*"
 )
+_PYTHON_SET = re.compile(r"\{[^{}:]+\}")  # whose order differs from run to run
 # Any error of Rust's but those of moves, borrows, mutability and lifetimes. A change may well break
 # the types too, and to no purpose.
 _ACCIDENT = re.compile(r"error\[E0(?!106|373|38[124]|499|50\d|515|59[467]|716)")
@@ -76,7 +77,10 @@ class ProgramForms:
 
     async def is_usable(self) -> bool:
         code = self._seed.code
-        if code.count("\n") >= MOST_LINES or _UNSTEADY.search(masked(self._toolchain, code)):
+        mask = masked(self._toolchain, code)
+        if code.count("\n") >= MOST_LINES or _UNSTEADY.search(mask):
+            return False
+        if self._toolchain is PYTHON_3 and _PYTHON_SET.search(mask):
             return False
         if re.search(r":p\}|%p", code):
             return False

@@ -46,10 +46,15 @@ def is_incomplete(outcome: Outcome) -> bool:
     return outcome.ending is not Ending.RAN and bool(_INCOMPLETE.search(outcome.errors))
 
 
-def completed(toolchain: Toolchain, listing: str, others: Sequence[str] = ()) -> str:
-    """With no comments, which often tell what happens. The last of the `others` counts most."""
+def completed(
+    toolchain: Toolchain, listing: str, others: Sequence[str] = (), *, exact: bool = False
+) -> str:
+    """With no comments, which often tell what happens. The last of the `others` counts most.
+
+    If `exact`, a session prints just what Python's prompt would, but is not fit to be shown.
+    """
     if toolchain is PYTHON_3 and re.search(r"(?m)^>>> ", listing):
-        listing = _from_session(listing)
+        listing = _from_session(listing, exact=exact)
     code = without_comments(toolchain, textwrap.dedent(listing))
     code = re.sub(r"(?<=\{\n)\n+|(?<=\n)\n+(?= *\})", "", code)  # where a comment was
     if toolchain is RUST:
@@ -57,25 +62,30 @@ def completed(toolchain: Toolchain, listing: str, others: Sequence[str] = ()) ->
     return whole(toolchain, code)
 
 
-def _from_session(session: str) -> str:
+def _from_session(session: str, *, exact: bool) -> str:
     """What was typed at Python's prompt, with a `print` wherever the prompt echoed a value."""
     lines = session.split("\n")
-    typed = []
+    typed = ["from sys import displayhook"] if exact else []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if not re.match(r"(>>>|\.\.\.)( |$)", line):
             continue
         code = without_comments(PYTHON_3, line[4:])
-        is_answered = following.strip() and not following.startswith((">>>", "..."))
+        is_answered = following.strip() and not following.startswith((">>>", "...", "Traceback"))
         is_statement = re.match(
             r"print\b|(raise|del|import|from|for|while|if|assert|with)\b|[\w.\[\], ]+[-+*/]?=[^=]",
             code,
         )
-        if line.startswith(">>>") and is_answered and not is_statement:
-            is_text = following.startswith(("'", '"'))
-            if following.startswith("(") and "," in code:  # a tuple may be typed without brackets
-                code = code if code.startswith("(") and code.endswith(")") else f"({code})"
-            code = f"print(repr({code}))" if is_text else f"print({code})"
-        typed.append(code)
+        if not line.startswith(">>>") or not is_answered or is_statement:
+            typed.append(line[4:])
+            continue
+        if following.startswith("(") and "," in code:  # a tuple may be typed without brackets
+            code = code if code.startswith("(") and code.endswith(")") else f"({code})"
+        if exact:  # `print` would add "None" to the output of a function that returns nothing
+            typed.append(f"displayhook({code})")
+        elif following.startswith(("'", '"')):
+            typed.append(f"print(repr({code}))")
+        else:
+            typed.append(f"print({code})")
     return "\n".join(typed)
 
 
