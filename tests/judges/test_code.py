@@ -59,6 +59,18 @@ PREDICTIONS = {
         "ungraded": ["x = 3.5", "no error, prints 3.5", "error, no wait, 3.5"],
     },
     ("python", "print('error')"): {"right": ["error"], "wrong": ["it crashes"]},
+    ("python", "print(1)\nprint(1 / 0)"): {
+        "right": ["`crashes`", '"it crashes"', "```\n1\nZeroDivisionError\n```"],
+        "wrong": ["`doesn't compile`", "`KeyError`", 'it prints "crashes"'],
+    },
+    ("python", "try:\n    {}[1]\nexcept ValueError:\n    print('error')"): {
+        "right": ["it crashes"],
+        "ungraded": ["error", "'error'"],
+    },
+    ("sql", "select 80 / 3.0, 0.125"): {
+        "right": ["26.67, 0.125", "26.7, 0.125", "26.666, 0.125"],
+        "wrong": ["26, 0.125", "26.5, 0.125", "26.67, 0.13"],
+    },
     ("python", "x = 1"): {"right": ["nothing", "It prints nothing."], "wrong": ["1"]},
     ("python", "{}['k']"): {
         "right": ["KeyError", "it raises a LookupError", "fails"],
@@ -244,6 +256,35 @@ def test_a_function_is_sent_with_or_without_its_heading(answer):
         graded(program("python", tests, "def f(n):\n    ____\nprint(f(3))"), answer).verdict
         == "right"
     )
+
+
+TWICE_IN_PYTHON = ("python", "def twice(n):\n    ____\n\nprint(twice(2))")
+TWICE_IN_RUST = (
+    "rust",
+    'fn twice(n: i32) -> i32 {\n    ____\n}\n\nfn main() {\n    println!("{}", twice(2));\n}',
+)
+CAUGHT = ("python", "try:\n    {}[1]\nexcept ____:\n    print(4)")
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize(
+    ("start", "answer", "verdict"),
+    [
+        (TWICE_IN_PYTHON, "def twice(n): return n * 2", "right"),
+        (TWICE_IN_PYTHON, "def twice(n): return n", "wrong"),
+        (TWICE_IN_PYTHON, "def twice(m: int):\n    return m * 2", "ungraded"),
+        (TWICE_IN_PYTHON, "def twice(n): return n * 2\nprint(twice(2))", "right"),
+        (TWICE_IN_RUST, "fn twice(n: i32) -> i32 { n * 2 }", "right"),
+        (TWICE_IN_RUST, "fn twice(n: u8) -> u8 {\n    n * 2\n}", "ungraded"),
+        *((CAUGHT, answer, "right") for answer in ("Exception", "KeyError:", "except KeyError")),
+        (CAUGHT, "ValueError", "wrong"),
+    ],
+)
+def test_an_answer_that_repeats_what_is_around_the_gap_is_not_spoilt(start, answer, verdict):
+    language, code = start
+    kept = tuple(line for line in code.split("\n") if "____" not in line and line.strip("}"))
+    tests = Specimen((Printing("4"),), kept).as_tests()
+    assert graded(program(language, tests, code), answer).verdict == verdict
 
 
 @pytest.mark.toolchain

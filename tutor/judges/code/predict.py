@@ -33,6 +33,7 @@ _HOW_IN_SQL = "Give only the rows, as in `Ada, 3; Bo, NULL`, or say `no rows` or
 # Words that a program prints without having them in its text.
 PLAIN_VALUES = frozenset({"true", "false", "none", "null", "nil", "nan", "undefined", "some", "ok"})
 _OF_FAILURE = re.compile(r"compil|panic|error|fail|crash|exception", re.IGNORECASE)
+_ENDLESS = re.compile(r"-?\d+\.\d{6,}")
 _MACHINE_FAULT = re.compile(
     r"^(ModuleNotFoundError|EOFError|Error: Cannot find module)|Network is unreachable"
     r"|Read-only file system|unresolved import|unlinked crate",
@@ -125,6 +126,8 @@ def _is_right(exercise: Exercise, answer: str, result: queries.QueryResult) -> b
         return None  # what came before "and it fails" may be a reason, and not output
     if outcome.ending is Ending.RAN or prediction.fate is Fate.NEVER_ENDS:
         return False
+    if re.search(rf"""["']{re.escape(as_output(answer).texts[-1].strip())}["']""", exercise.code):
+        return None  # "error" may be meant as what the program prints
 
     # SQLite has no separate compiler, so either word for its errors is fair.
     other_way = Fate.CRASHES if outcome.ending is Ending.REFUSED else Fate.REFUSED
@@ -210,7 +213,21 @@ def _same_rows(said: str, result: queries.QueryResult, code: str) -> bool:
         readings.append(lines[1:])
     # SQLite's own shell shows NULL as an empty cell.
     readings += [[re.sub(r"(^|(?<=\|))\s*(?=\|)|(?<=\|)\s*$", "NULL", line) for line in lines]]
-    return any(_are_rows(_values("\n".join(r)), wanted, result.is_ordered) for r in readings)
+    endless = [value for row in wanted for value in row if _ENDLESS.fullmatch(value)]
+    for reading in readings:
+        values = [_in_full(value, endless) for value in _values("\n".join(reading))]
+        if _are_rows(values, wanted, result.is_ordered):
+            return True
+    return False
+
+
+def _in_full(said: str, endless: list[str]) -> str:
+    """The endless decimal that was cut short, if one was: nobody types all of an average."""
+    decimal = re.fullmatch(r"-?\d+\.(\d+)", said)
+    if decimal is None or not endless:
+        return said
+    nearest = min(endless, key=lambda value: abs(float(value) - float(said)))
+    return nearest if abs(float(nearest) - float(said)) < 0.1 ** len(decimal[1]) else said
 
 
 def _values(text: str) -> list[str]:

@@ -89,6 +89,15 @@ _MOST_SPLITS = 30
 
 def read_prediction(typed: str) -> Prediction:
     answer = typed.replace("\r\n", "\n").strip()
+    output = as_output(answer)
+    # People put "doesn't compile" in quotes or a fence, too.
+    unwrapped = (
+        output.texts[-1].strip() if output.is_verbatim and not _LEAD_IN.match(answer) else ""
+    )
+    return _ending_in_failure(answer) or _ending_in_failure(unwrapped) or output
+
+
+def _ending_in_failure(answer: str) -> Prediction | None:
     if failure := _failure(answer):
         return failure
     for then in list(_THEN.finditer(answer))[:_MOST_SPLITS]:  # "it prints 1, then panics"
@@ -96,7 +105,7 @@ def read_prediction(typed: str) -> Prediction:
         if failure and failure.fate in (Fate.CRASHES, Fate.FAILS) and not FENCED.match(answer):
             printed = as_output(answer[: then.start()])
             return replace(printed, fate=Fate.CRASHES, exception=failure.exception)
-    return as_output(answer)
+    return None
 
 
 def _failure(answer: str) -> Prediction | None:

@@ -15,7 +15,8 @@ from tutor.core.grading import Criterion, Grade, Submission
 from tutor.core.language.answers import gives_up
 from tutor.core.reply import Reply
 from tutor.judges.code import queries
-from tutor.judges.code.fragments import FENCED, GAP, main_of, masked, whole, without_comments
+from tutor.judges.code.fragments import FENCED, GAP, masked, whole
+from tutor.judges.code.gaps import OPENS_SQL, in_its_gap
 from tutor.judges.code.harness import harness
 from tutor.judges.code.running import Ending, Outcome, excerpt, run, run_with, toolchain_of
 from tutor.judges.code.specimen import Specimen, specimen_in
@@ -30,9 +31,6 @@ CRITERION = "Passes the tests"
 MAX_PROGRAM_BYTES = 20_000
 NEXT_CASE = "-- case"
 _ANSWER_HERE = re.compile(r"^-- answer[ \t]*$", re.MULTILINE)
-_OPENS_SQL = re.compile(
-    r"\s*(select|with|values|insert|replace|update|delete|create|alter|drop|begin)\b", re.I
-)
 _EARLY = "The program ended before its tests did."
 
 
@@ -108,7 +106,7 @@ def program_in(exercise: Exercise, typed: str) -> str | Unreadable:
     if not (is_filling or _is_code(toolchain, mask)):
         return Unreadable(f"That doesn't read as {toolchain.title}. Send the code itself.")
     if GAP in exercise.code:
-        code = _in_its_gap(toolchain, exercise.code, code)
+        code = in_its_gap(toolchain, exercise.code, code)
     specimen = specimen_in(exercise.tests)
     if specimen and (lost := specimen.lost_line(toolchain, code)):
         return Unreadable(f"Send the whole program, with this left as it is:\n\n{excerpt(lost)}")
@@ -117,57 +115,8 @@ def program_in(exercise: Exercise, typed: str) -> str | Unreadable:
 
 def _is_code(toolchain: Toolchain, mask: str) -> bool:
     if toolchain is SQL:  # a misspelt first word is a mistake in SQL, and no other kind of answer
-        return bool(_OPENS_SQL.match(mask) or re.search(r"(?i)\b(from|join|null)\b|[;=]", mask))
+        return bool(OPENS_SQL.match(mask) or re.search(r"(?i)\b(from|join|null)\b|[;=]", mask))
     return bool(re.search(r"[(){}=;:]|^\s*(import|from|pass|return|raise)\b", mask))
-
-
-def _in_its_gap(toolchain: Toolchain, start: str, code: str) -> str:
-    """The whole program, from all of it, the gap's line, or only what goes in the gap."""
-    before, _, after = start.partition(GAP)
-    lead, tail = before.rpartition("\n")[2], after.partition("\n")[0]
-    if not lead.strip():
-        code = _body_alone(toolchain, code, heading=before.rstrip().rpartition("\n")[2])
-    if _is_more_than_a_filling(toolchain, code, before, after):
-        return code
-
-    filling = code.strip().removesuffix(";")
-    if "\n" not in filling and lead.strip() and _unspaced(filling).startswith(_unspaced(lead)):
-        indent = lead[: len(lead) - len(lead.lstrip())]
-        ending = ";" if tail.endswith(";") else ""
-        return before.removesuffix(lead) + indent + filling + ending + after.removeprefix(tail)
-    if not lead.strip() and toolchain is not SQL:  # the gap is a function's body
-        return before + textwrap.indent(code, lead).lstrip() + after
-    keyword = "".join(lead.split()[-1:])
-    if keyword.isalpha():  # `ON a = b`, for the gap after `ON`
-        filling = re.sub(rf"(?i)^{keyword}\s+", "", filling)
-    return before + filling + after
-
-
-def _body_alone(toolchain: Toolchain, code: str, heading: str) -> str:
-    """If the code is the one function that has this heading, its body; else the code."""
-    first, _, rest = code.partition("\n")
-    if _unspaced(first) != _unspaced(heading) or toolchain is SQL:
-        return code
-    body = rest if toolchain is PYTHON_3 else rest.rstrip().removesuffix("}")
-    has_more = re.search(r"(?m)^\S", masked(toolchain, body))
-    return code if has_more else textwrap.dedent(body).rstrip()
-
-
-def _is_more_than_a_filling(toolchain: Toolchain, code: str, before: str, after: str) -> bool:
-    if toolchain is SQL:
-        return bool(_OPENS_SQL.match(masked(SQL, code)))
-    if main_of(toolchain, code):
-        return True
-    *above, lead = before.split("\n")
-    # A function's body may share a line with the rest by chance, but not the function's heading.
-    landmarks = [*above, *after.split("\n")[1:]] if lead.strip() else above[-1:]
-    lines = {_unspaced(line) for line in without_comments(toolchain, code).split("\n")}
-    shared = [line for line in landmarks if re.search(r"\w", line) and _unspaced(line) in lines]
-    return len(lines) > 1 and bool(shared)
-
-
-def _unspaced(text: str) -> str:
-    return "".join(text.split()).casefold()
 
 
 # Testing
