@@ -71,6 +71,9 @@ def test_the_learner_sees_how_the_formula_was_read(typed, read_as):
         ("3cos(3x)", "cos 3x", "It is off by a constant factor."),
         ("x^2 + C", "x^2", "That is one antiderivative. What must be added to give them all?"),
         ("2x", "2t", "The answer has no $t$ in it."),
+        ("ln|x| + C", "ln(x) + C", marking.TOO_NARROW),
+        ("2t + 3", "2t + 4 m/s", "The answer has no $m$ in it."),
+        ("2x", "2x x", ""),
     ],
 )
 def test_a_miss_is_told_what_went_wrong(key, typed, feedback):
@@ -108,6 +111,25 @@ def test_what_cannot_be_read_or_is_past_a_limit_is_ungraded_with_the_reason(type
     grade = graded(expression("1/(2x)"), typed)
     assert grade.verdict is Verdict.UNGRADED
     assert reason in grade.remark
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "reason"),
+    [
+        ("2t + 3", "2t + 3 m/s", "without “m/s”"),
+        ("2t + 3", "v = 2t + 3 ft/s", "without “ft/s”"),
+        ("y = 6x - 9", "y = 6x - 9 at x = 3", "without “at x = 3”"),
+        ("1/(2 sqrt(x))", "1/2 x^-1/2", "Add brackets"),
+    ],
+)
+def test_a_right_result_that_reads_as_a_wrong_one_is_asked_for_again(key, typed, reason):
+    grade = graded(expression(key), typed)
+    assert grade.verdict is Verdict.UNGRADED
+    assert reason in grade.remark
+
+
+def test_a_constant_of_integration_may_be_subtracted():
+    assert graded(expression("x^2 + C"), "x^2 - C").verdict is Verdict.RIGHT
 
 
 def test_a_unit_cannot_hold_a_tower_of_powers():

@@ -15,6 +15,7 @@ from tutor.core.maths.formula import (
     difference,
     letters,
     terms_of,
+    unsigned,
 )
 from tutor.core.maths.parser import parse
 from tutor.core.maths.values import LEAST_POINTS, check_size, is_finite, paired_values
@@ -123,7 +124,12 @@ def bracketed(text: str) -> tuple[str, list[str]]:
 def without_constant(formula: Formula, names: str) -> Formula | None:
     """What is left when a term that is one of these letters is taken away; None if it has none."""
     terms = terms_of(formula)
-    rest = tuple(t for t in terms if not (isinstance(t, Variable) and t.name[0] in names))
+
+    def is_constant(term: Formula) -> bool:
+        letter = unsigned(term)  # "- C" ranges over the same values as "+ C"
+        return isinstance(letter, Variable) and letter.name[0] in names
+
+    rest = tuple(term for term in terms if not is_constant(term))
     if not rest or len(rest) == len(terms):
         return None
     return rest[0] if len(rest) == 1 else Sum(rest)

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, replace
 
 from tutor.core.exercise import NUMBER, Exercise
+from tutor.core.markup import literal
 from tutor.core.maths.formula import (
     Formula,
     FormulaError,
@@ -14,6 +15,7 @@ from tutor.core.maths.formula import (
     Quotient,
     Variable,
     difference,
+    functions,
     letters,
     substituted,
     whole,
@@ -27,6 +29,11 @@ from tutor.judges.maths.forms import COPIED, form_fault
 from tutor.judges.maths.key import MathsKey, without_constant
 
 ROUNDED = "That is rounded. Give the exact value, such as a fraction."
+TOO_NARROW = "That is right where it is defined, but the answer is defined more widely."
+_FRACTION_AS_POWER = re.compile(r"\^(-?\d+/\d+)")
+# Remarks after a result, which would be read as more of the formula.
+_AT_A_POINT = re.compile(r" (?:at|when) [a-z] ?= ?\S+$")
+_UNIT = re.compile(r" [a-zA-Z]+(?:/[a-zA-Z]+)*(?:\^\d|[²³])?$")
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,8 @@ def mark(exercise: Exercise, key: MathsKey, text: str) -> MathsMark:
     """Raises `FormulaError` for an answer that can't be read, or can be read in two ways."""
     is_number = exercise.kind == NUMBER
     marker = _Marker(exercise, key)
-    answer = AnswerReader(key, is_number=is_number).read(text)
+    reader = AnswerReader(key, is_number=is_number)
+    answer = reader.read(text)
     usual = marker.mark(answer)
     if usual.is_right and answer.is_equation and _squeezed(text) in _squeezed(exercise.text):
         usual = _wrong(COPIED)
@@ -48,16 +56,17 @@ def mark(exercise: Exercise, key: MathsKey, text: str) -> MathsMark:
         return replace(usual, read_as=answer.tex)
 
     # Nobody is failed for brackets that they didn't know were needed, nor passed on a guess.
-    try:
-        other = AnswerReader(key, is_number=is_number, loose=True).read(text)
-        is_ambiguous = other != answer and marker.mark(other).is_right
-    except FormulaError:
-        is_ambiguous = False
-    if is_ambiguous:
+    loose_reader = AnswerReader(key, is_number=is_number, loose=True)
+    other = marker.right_reading(loose_reader, text)
+    other = other or marker.right_reading(reader, _FRACTION_AS_POWER.sub(r"^(\1)", text))
+    if other and other != answer:
         raise FormulaError(
             f"That can be read as ${answer.tex}$ or as ${other.tex}$. "
             "Add brackets, or a logarithm's base, to show which you mean."
         )
+    aside = _AT_A_POINT.search(text) or (marker.has_strangers(answer) and _UNIT.search(text))
+    if aside and marker.right_reading(reader, text[: aside.start()]):
+        raise FormulaError(f"Give the result alone, without “{literal(aside[0].strip(', '))}”.")
     return replace(usual, read_as=answer.tex)
 
 
@@ -89,6 +98,22 @@ class _Marker:
         if found.is_right:
             return found
         return _wrong(self._wrong_equation(answer) or found.feedback)
+
+    def right_reading(self, reader: AnswerReader, text: str) -> MathsAnswer | None:
+        """The text as that reader takes it, if it is then right."""
+        try:
+            answer = reader.read(text)
+            return answer if self.mark(answer).is_right else None
+        except FormulaError:
+            return None
+
+    def has_strangers(self, answer: MathsAnswer) -> bool:
+        return bool(self._strangers(answer.chains[-1].result.formula))
+
+    def _strangers(self, formula: Formula) -> list[str]:
+        """Its letters that are neither the key's nor a constant of integration."""
+        unknown = letters(formula) - self._key.letters
+        return sorted(name for name in unknown if name[0] not in self._comparer.constants)
 
     def _unrounded(self, chain: Chain) -> Chain:
         """In `1/3 = 0.33` the result is 1/3."""
@@ -207,8 +232,7 @@ class _Marker:
     def _slip(self, result: Amount) -> str:
         """What can be said of a wrong result that comes with no working."""
         formula, wanted = result.formula, self._key.values[0]
-        unknown = letters(formula) - self._key.letters
-        if strangers := sorted(name for name in unknown if name[0] not in self._comparer.constants):
+        if strangers := self._strangers(formula):
             return f"The answer has no ${tex(Variable(strangers[0]))}$ in it."
         if not (is_finite(formula) and is_finite(wanted)):
             return ""
@@ -220,6 +244,8 @@ class _Marker:
             formula = without_constant(formula, self._comparer.constants) or formula
         if self._is_a_value(replace(result, formula=Negation(formula))):
             return "Check the sign."
+        if "abs" in functions(wanted) - functions(formula) and equal(wanted, formula):
+            return TOO_NARROW
         if letters(wanted) and proportional(formula, wanted):
             return "It is off by a constant factor."
         if letters(wanted) and equal(formula, wanted, but_for_a_constant=True):
