@@ -224,6 +224,13 @@ class TestTheHandsOnTask:
         assert pupil.verdicts == ["wrong", "right"]
         assert not sums.log.items
 
+    @pytest.mark.parametrize("replies", [("/hint", "my own work"), ("/run my own work",)])
+    def test_a_command_does_not_throw_the_work_away(self, room, replies):
+        room.write()
+        room.run(answer=[*WARMED_UP, PASS, FRESH])
+        assert "Nothing was handed in" not in self.hand_in(room, *replies).said
+        assert room.workspace.topic("knots").records()[-1].turn.answer == "my own work"
+
     def test_other_work_is_kept_and_read_and_gets_no_verdict(self, room):
         room.write()
         room.run(answer=[*WARMED_UP, PASS, FRESH])

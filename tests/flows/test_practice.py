@@ -136,6 +136,15 @@ def test_it_ends_in_a_mock_exam_whose_keys_wait_until_the_end(sums):
     assert status(sums, TODAY + timedelta(1)).next != "sit the mock exam"
 
 
+def test_a_mock_exam_left_before_its_last_tag_still_gives_its_keys_and_score(sums):
+    sums.write(KNOTS.replace("Freshness:", "Deadline: 2026-03-11\nFreshness:"))
+    sums.run(picks=["Yes, start"], answer=["7 (sure)", "7"], confidence=["/quit"])
+    pupil = sums.run(confidence=["1"], to_the_end=True)
+    assert pupil.said.count("### Missed:") == 2
+    assert pupil.all(Done)[0].text.startswith("Mock exam: 0/2")
+    assert not sums.log.turns
+
+
 @pytest.mark.parametrize(
     ("text", "day"),
     [

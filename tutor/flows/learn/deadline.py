@@ -12,7 +12,8 @@ from tutor.core.language.text import counted
 from tutor.core.markup import literal, quoted
 from tutor.flows.learn import feedback, open_floor, steps
 from tutor.flows.learn.course import Course
-from tutor.flows.turn.ask import shown
+from tutor.flows.learn.log_sheet import LogSheet
+from tutor.flows.turn.ask import grade_leftovers, shown
 
 
 def take(course: Course, by: str, goal: str) -> None:
@@ -47,7 +48,6 @@ async def wants_mock_exam(course: Course) -> bool:
 
 async def mock_exam(course: Course) -> str:
     """Hold it, or the rest of it, and return its summary. The keys wait until the end."""
-    desk = course.desk
 
     def plan(log: Log) -> Log:
         if _exam_turns(log):
@@ -58,7 +58,22 @@ async def mock_exam(course: Course) -> str:
     course.save(plan)
     number = _exam_turns(course.log)[0].sitting
     await steps.ask_step(course, number, Step.EXAM)
+    return await _results(course, number)
 
+
+async def finish_interrupted_exam(course: Course) -> str | None:
+    """The summary of an exam that was left between its last answer and its keys, if one was."""
+    turns = [turn for turn in course.log.turns if turn.step is Step.EXAM]
+    # An exam that did end leaves only answers that are tagged, and still ungraded.
+    never_ended = any(turn.verdict or turn.confidence is None for turn in turns)
+    if _exam_turns(course.log) or not never_ended:
+        return None
+    await grade_leftovers(LogSheet(course), turns)
+    return await _results(course, turns[-1].sitting)
+
+
+async def _results(course: Course, number: int) -> str:
+    desk = course.desk
     turns = [turn for turn in course.log.turns if turn.sitting == number]
     missed = [turn for turn in turns if turn.verdict not in (None, Verdict.RIGHT)]
     for turn in missed:

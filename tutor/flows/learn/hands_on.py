@@ -23,6 +23,7 @@ from tutor.core.formats.history import Record
 from tutor.core.formats.scratch import KeptTask
 from tutor.core.grading import MAX_ANSWER_BYTES, Submission, Verdict, too_long
 from tutor.core.markup import as_written, literal
+from tutor.core.reply import Command
 from tutor.flows.learn import making, steps
 from tutor.flows.learn.course import Course
 from tutor.flows.turn.ask import shown
@@ -117,14 +118,20 @@ async def _hand_in(course: Course, turn: Turn) -> None:
         course.save(lambda log: log if log.turn(turn.id) else log.with_turn(turn))
         return
     text = f"The task was: {as_written(task.text)}\n\nGive your work, with any code in a fence."
-    reply = await desk.put(Ask(turn.id, "answer", text, exercise=EXPLAIN))
-    if reply.slashed or reply.is_empty or reply.gives_up:
+    ask = Ask(turn.id, "answer", text, exercise=EXPLAIN)
+    reply = await desk.put(ask)
+    while reply.slashed and reply.command not in (Command.SKIP, Command.RUN):
+        desk.say("Send your work, or `/skip` to hand nothing in.")
+        reply = await desk.put(ask)
+    # Work that is handed in is run and not graded, which is just what `/run` asks for.
+    work = reply.code if reply.command is Command.RUN else reply.answer
+    if reply.command is Command.SKIP or reply.gives_up or not work.strip():
         desk.say("Nothing was handed in.")
         return
-    answered = replace(turn, answer=reply.answer, answered=desk.today)
+    answered = replace(turn, answer=work, answered=desk.today)
     course.topic.add_record(Record(answered, HANDED_IN))
 
-    programs, prose = _divided(course, turn.unit, reply.answer)
+    programs, prose = _divided(course, turn.unit, work)
     findings = []
     for program in programs[:BLOCKS_RUN]:
         outcome = await desk.wait("Running your code", partial(try_out, program, program.code))

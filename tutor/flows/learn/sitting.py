@@ -42,6 +42,8 @@ async def sit(course: Course, *, chatting: bool = False) -> str:
     With `chatting`, a sitting that was left after its lesson goes on with the chat on that lesson.
     """
     course.open()
+    if summary := await deadline.finish_interrupted_exam(course):  # before its turns are cleared
+        return summary
     await steps.catch_up(course)
     await _finish_earlier_sitting(course)
     if await deadline.wants_mock_exam(course):
