@@ -1,15 +1,23 @@
 """A course whose sources the tutor finds, on a site that the test serves."""
 
+import re
+from contextlib import suppress
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 
 from evals.quality.site import Site, as_html, serving
 from tests import materials
-from tests.conftest import KNOTS, TODAY
+from tests.conftest import KNOTS, TODAY, with_queue
 from tests.flows.test_from_material import TOLD, sure
 from tutor.core.course.units import Mark
+from tutor.core.errors import ModelError
 from tutor.core.events import Error, Graded
+from tutor.core.language.requests import Mode
+from tutor.flows.level import bank_sources
+from tutor.sources.finding.places import web_search
+from tutor.sources.finding.places.library import NamedSources
 from tutor.sources.finding.places.web_search import WebSearch
 from tutor.sources.finding.relevance import RatedPage, TopicWords
 from tutor.sources.finding.work import RatedWork
@@ -19,6 +27,7 @@ from tutor.sources.web.guard import Guard
 from tutor.sources.web.search import SearXNG
 
 STOP = ["No, stop here"]
+LATER = TODAY + timedelta(3)
 
 
 @pytest.fixture
@@ -138,6 +147,121 @@ def test_a_topic_picks_its_chapter_out_of_the_material(room, tmp_path):
     assert [unit.title for unit in room.workspace.topic("anchors").read().units] == ["Anchors"]
 
 
+def with_source(room, row):
+    room.write(room.text.replace("## Sources\n", f"## Sources\n{row}\n"))
+
+
+def own_page(tmp_path, name="mine.html", headings=tuple(materials.REASONS)):
+    (tmp_path / name).write_text(materials.web_page("Knots", headings))
+    return tmp_path / name
+
+
+def test_the_learners_page_serves_in_place_of_one_that_they_struck(room, site, tmp_path):
+    room.run(picks=STOP, **TOLD)
+    room.write(re.sub(r"- (.*covers: the whole course)", r"- ~~\1~~", room.text))
+    with_source(room, f"- Mine — {own_page(tmp_path).as_uri()}")
+    pupil = room.run()
+    assert "Nylon line suits" in pupil.said
+    assert len(room.log.sources) == 1
+
+
+@pytest.mark.parametrize("row", ["- [{0}]({0})", "- [{0}]", "- <{0}>", "- {0}.", "- [Mine]({0})"])
+def test_a_row_gives_its_address_however_it_is_linked(room, row):
+    room.write()
+    with_source(room, row.format("http://127.0.0.1:9") + "\n- http://[broken")
+    assert [row.address for row in room.log.sources] == ["http://127.0.0.1:9"]
+
+
+def test_an_address_that_ends_in_a_stop_is_found_offline(room, site):
+    site.pages = {"/knots_Jr.": materials.web_page("Knots")}
+    room.run(picks=STOP, **TOLD)
+    room.web = None
+    assert "Nylon line suits" in room.run().said
+
+
+def test_a_unit_whose_file_is_gone_is_not_taught_from_another_units(room, tmp_path):
+    kept = own_page(tmp_path, "a.html", ("Ropes",))
+    kept.write_text(kept.read_text().replace("Knots</", "Knots one</"))
+    gone = own_page(tmp_path, "b.html", ("Anchors", "Tides"))
+    room.places = (NamedSources("library", lambda: [str(kept), str(gone)]),)
+    room.run(picks=STOP, **TOLD)
+    assert room.log.units[0].title == "Anchors"
+    gone.unlink()
+    said = room.run().said
+    assert "I can't read 1 page" in said
+    assert "Nylon line suits" not in said
+
+
+@pytest.mark.parametrize(
+    ("hosts", "is_followed"), [((".wiki.test",), True), ((".127.0.0.1",), False)]
+)
+def test_wikimedias_links_are_not_followed(room, site, monkeypatch, hosts, is_followed):
+    followed = []
+
+    async def browse_around(inquiry, pages):
+        followed.append(pages)
+        return RatedWork.of("Knots", [])
+
+    monkeypatch.setattr(web_search, "WIKIMEDIA_HOSTS", hosts)
+    monkeypatch.setattr(web_search, "browse_around", browse_around)
+    room.run(picks=STOP, **TOLD)
+    assert bool(followed) is is_followed
+    assert bool(room.log.sources) is not is_followed
+
+
+def test_a_question_in_other_words_than_the_sources_is_held_against_the_lesson(room, site):
+    room.brain.script["study_settles"].append({"stated": True})
+    pupil = room.run(chat=["¿Por qué se usa el nailon para fondear?"], **TOLD)
+    assert "The sources don't settle" not in pupil.said
+
+
+def test_a_bank_is_drawn_from_the_courses_material(room, site, tmp_path):
+    materials.folder(tmp_path / "boats")
+    room.run(source="boats", picks=STOP, **TOLD)
+    with suppress(ModelError):  # the scripted questions rest on no passage
+        room.run(mode=Mode.LEVEL)
+    assert "no question bank yet" in room.pupil.said
+    assert not site.queries
+
+
+def test_a_bank_leaves_out_a_dropped_source_and_says_that_it_has_none(room, site):
+    room.run(syllabus=["drop source 1"], picks=STOP, **TOLD)
+    assert bank_sources.FROM_MEMORY in room.run(mode=Mode.LEVEL).said
+
+
+def test_an_edited_key_loses_the_passage_that_no_longer_bears_it_out(room, site):
+    room.run(picks=["Yes, start"], **TOLD)
+    room.write(re.sub(r"pass: Why.*", "pass: Which floats? · rubric: cork", room.text, count=1))
+    pupil = room.run(answer=["lead (sure)"])
+    assert pupil.questions[0] == "Which floats?"
+    assert not pupil.all(Graded)[0].citation
+    assert not room.log.units[0].question.passages
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "What diameter of nylon line does my boat need?",
+        "What size is my nylon line? Where is it? · rubric: twelve millimetres; in the bow locker",
+    ],
+)
+def test_the_learners_own_item_stays_where_the_sources_are_silent(room, site, asked):
+    room.write(with_queue(f"- Nylon line — due 2026-03-10\n  ask: {asked}"))
+    web, room.web = room.web, None
+    room.run(mode=Mode.REVIEW, answer=["twelve millimetres, bow locker (sure)"])
+    room.web = web
+    assert "Correction" not in room.run(today=LATER).said
+    assert asked.startswith(room.log.item("Nylon line").question.text)
+
+
+def test_a_key_that_may_be_the_learners_is_replaced_only_if_they_say_so(room, site):
+    asked = "What do nylon fibres do? · rubric: Nylon line fibres do the opposite under shock; wet"
+    room.write(with_queue(f"- Mine — due 2026-03-10\n  ask: {asked}"))
+    pupil = room.run(picks=["Yes, replace it"])
+    assert "**Correction.**" in pupil.said
+    assert room.log.item("Mine").question.passages
+
+
 # Keys that were written before there was a source
 
 
@@ -163,6 +287,13 @@ def test_a_key_that_a_source_denies_is_replaced_with_its_review_item(from_memory
     assert "**Correction.**" in pupil.said
     assert log.units[0].question.passages
     assert all("opposite" not in item.question.model_answer for item in log.items)
+
+
+def test_a_key_is_checked_again_when_a_source_is_added(from_memory, site, tmp_path):
+    site.pages = {"/knots": materials.web_page("Knots", ("Tides",))}
+    assert "Correction" not in from_memory.run().said
+    with_source(from_memory, f"- Mine — {own_page(tmp_path).as_uri()}")
+    assert "**Correction.**" in from_memory.run().said
 
 
 def test_a_key_that_the_learner_edited_stays(from_memory):

@@ -39,7 +39,9 @@ async def answer(course: Course, message: str, unit: str, open_turn: Turn | None
         return
     try:
         if course.index:
-            reply = await lookup.reply(desk, course.index, message, profile)
+            plan = course.lesson_plan(unit) if unit else None
+            taught = plan.spots if plan else ()
+            reply = await lookup.reply(desk, course.index, message, profile, taught)
         else:
             reply = await _from_memory(course, message, unit, open_turn)
     except ModelError as error:

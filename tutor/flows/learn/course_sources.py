@@ -13,6 +13,7 @@ from tutor.core.document import Document
 from tutor.core.errors import GoneError
 from tutor.core.formats.log.fields import read_date
 from tutor.core.formats.log.sources import WHOLE_COURSE, Cited
+from tutor.core.language.text import counted
 from tutor.core.markup import literal
 from tutor.flows.learn import web_facts
 from tutor.flows.learn.course import Course
@@ -27,9 +28,19 @@ async def open_for_sitting(course: Course, name: str = "", link: str = "") -> No
     if name or course.log.profile.source:
         await _open_material(course, name, link)
     if course.index is None and not course.from_memory:
+        pages = await _open_pages(course)
+        # Pages that the learner added may be only further reading, so more are looked for.
+        has_its_own = any(row.covers == WHOLE_COURSE for row in course.log.sources)
+        if course.index is None or not has_its_own:
+            await _look(course, pages)
+
+
+async def open_as_listed(course: Course) -> None:
+    """What the log names, with no search for more."""
+    if course.log.profile.source:
+        await _open_material(course, "", "")
+    else:
         await _open_pages(course)
-        if course.index is None:
-            await _look(course)
 
 
 async def open_for_review(course: Course) -> None:
@@ -54,15 +65,21 @@ async def _open_material(course: Course, name: str, link: str) -> None:
         course.save(lambda log: log.with_setting("Material", desk.workspace.portable(source)))
 
 
-async def _open_pages(course: Course) -> None:
-    rows = course.log.sources
-    if not any(row.covers == WHOLE_COURSE for row in rows):
-        return
-    documents = []
+async def _open_pages(course: Course) -> list[Document]:
+    documents, missing = [], []
     # A row that covers nothing in particular is one that the learner added.
-    for row in (row for row in rows if row.covers in (WHOLE_COURSE, "")):
-        documents += await _page(course, row)
+    for row in (row for row in course.log.sources if row.covers in (WHOLE_COURSE, "")):
+        page = await _page(course, row)
+        documents += page
+        if not page and row.covers:
+            missing.append(literal(row.address))
+    if missing:
+        course.desk.say(
+            f"I can't read {counted(len(missing), 'page')} of this course, such as {missing[0]}. "
+            "To mend or strike a row, see `## Sources` in your log."
+        )
     course.index = await found.index_of(course.topic, documents)
+    return documents
 
 
 async def _page(course: Course, row: Cited) -> list[Document]:
@@ -82,12 +99,13 @@ async def _page(course: Course, row: Cited) -> list[Document]:
     return [document]
 
 
-async def _look(course: Course) -> None:
+async def _look(course: Course, had: Sequence[Document]) -> None:
     desk, log = course.desk, course.log
     result = await found.look(desk, course.topic, course.title, language_of(log.profile))
-    documents = _not_dropped(course, result.documents)
-    course.index = await found.index_of(course.topic, documents)
-    if course.index is None:
+    unwanted = log.struck_sources | {document.url for document in had}
+    documents = [document for document in result.documents if document.url not in unwanted]
+    course.index = await found.index_of(course.topic, [*had, *documents])
+    if course.index is None or not documents:
         if desk.finder and desk.finder.goes_online:
             course.topic.keep_scratch(LOOKED, {"day": str(desk.today)})
         return
@@ -96,8 +114,3 @@ async def _look(course: Course) -> None:
         f"From now on this course is taught from sources.\n\n{found.listing(documents)}\n\n"
         "To drop a page, strike its row under `## Sources` in your log."
     )
-
-
-def _not_dropped(course: Course, documents: Sequence[Document]) -> list[Document]:
-    dropped = course.log.struck_sources
-    return [document for document in documents if document.url not in dropped]

@@ -24,7 +24,7 @@ from tutor.core.language.question_faults import gives_away
 from tutor.core.language.sentences import sentences
 from tutor.core.language.text import shorten
 from tutor.core.material.sections import Spot
-from tutor.flows.learn import making
+from tutor.flows.learn import authorship, making
 from tutor.flows.learn.course import Course
 from tutor.flows.material import lookup
 from tutor.flows.session.desk import Desk
@@ -32,7 +32,7 @@ from tutor.flows.session.desk import Desk
 NEW = (Origin.FRESH, Origin.EXERCISE)  # a question that belongs to its turn alone
 MATERIAL_CHARACTERS = 600
 DRAFTS = "drafts"  # the scratch file of drafts from memory that have yet to be vetted
-WRITTEN = "written"  # that of the unchecked keys as the tutor wrote them, by their question
+_RUBRIC = "rubric"  # the job of writing one for a question of the learner's
 
 
 # What a question is to be about
@@ -174,7 +174,7 @@ def owner_job(course: Course, owner: Unit | ReviewItem, material: str = "") -> J
     if own:  # the learner wrote a question, and no rubric
         title, examiner = course.title, course.desk.team.examiner
         spots = course.index.spots(own, 3) if course.index else []
-        return Job(("rubric", own), lambda: examiner.rubric_for(title, own, spots))
+        return Job((_RUBRIC, own), lambda: examiner.rubric_for(title, own, spots))
     return question_job(course.desk, replace(brief_for(course, owner), material=material), drafted)
 
 
@@ -207,7 +207,7 @@ def coming_jobs(course: Course) -> list[Job[None]]:
 
     def saving(unit: Unit, job: Job[Exercise]) -> Job[None]:
         async def run() -> None:
-            _save_pass_question(course, unit, await job.run())
+            _save_pass_question(course, unit, job, await job.run())
 
         return Job(("coming", unit.title), run)
 
@@ -224,27 +224,28 @@ def coming_jobs(course: Course) -> list[Job[None]]:
 async def settle_pass_question(course: Course, unit: Unit, material: str = "") -> None:
     if job := owner_job(course, unit, material):
         question = await course.desk.wait("Writing the unit's pass question", job)
-        _save_pass_question(course, unit, question)
+        _save_pass_question(course, unit, job, question)
 
 
-def _save_pass_question(course: Course, unit: Unit, question: Exercise) -> None:
+def _save_pass_question(course: Course, unit: Unit, job: Job[Exercise], question: Exercise) -> None:
+    _note_as_written(course, job, question)
     course.save(lambda log: _given(log, log.unit(unit.title), question, unit.question))
     _forget_draft(course, unit.question)
-    _note_as_written(course, question)
 
 
-def _note_as_written(course: Course, question: Exercise) -> None:
-    """So that a later check of the key can tell whether the learner has edited it."""
-    if question.unchecked:
-        written = course.topic.scratch(WRITTEN) | {question.text: question.rubric}
-        course.topic.keep_scratch(WRITTEN, written)
+def _note_as_written(course: Course, job: Job[Exercise], question: Exercise) -> None:
+    """A question that the learner asked is theirs, though the tutor wrote its rubric."""
+    if job.key == (_RUBRIC, question.text):
+        authorship.note_as_grounded(course, question)
+    else:
+        authorship.note_as_written(course, question)
 
 
 async def settle_item_question(course: Course, item: ReviewItem) -> None:
     if job := owner_job(course, item):
         question = await course.desk.wait("Writing and vetting a question", job)
+        _note_as_written(course, job, question)
         course.save(lambda log: _given(log, log.item(item.label), question, item.question))
-        _note_as_written(course, question)
 
 
 async def write_turn_question(course: Course, turn: Turn) -> None:
@@ -265,9 +266,9 @@ async def write_turn_question(course: Course, turn: Turn) -> None:
             stored = replace(stored, source=Origin.FRESH)
         return log.with_turn(replace(stored, question=question))
 
+    _note_as_written(course, job, question)
     course.save(store)
     _forget_draft(course, draft)
-    _note_as_written(course, question)
 
 
 def _given(

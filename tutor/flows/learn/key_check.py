@@ -1,6 +1,6 @@
 """Keys that rest on no passage are held against the sources before they are drilled again.
 
-Such a key was written from memory, or by an earlier release, or its passage has since changed.
+Such a key was written from memory, or by an earlier release; or it or its passage has changed.
 
 - If the sources bear it out, it gets its passage.
 - If not, and the tutor wrote it, it is struck and replaced, with its review item.
@@ -10,6 +10,7 @@ An earlier release didn't record who wrote a key. Where its files don't settle t
 denies the key, the learner is asked.
 """
 
+import zlib
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -21,7 +22,7 @@ from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
 from tutor.core.markup import literal
 from tutor.core.passage import Passage
-from tutor.flows.learn import exercises
+from tutor.flows.learn import authorship, exercises
 from tutor.flows.learn.course import Course
 from tutor.sources.index import Index
 
@@ -48,9 +49,13 @@ async def check_what_may_be_asked(course: Course) -> None:
 
 async def check(course: Course, key: Exercise) -> None:
     index = course.index
-    if index is None or key.is_computed or _still_rests(index, key):
+    if index is None or key.is_computed:
         return
-    if course.topic.scratch(SETTLED).get(key.text) == list(key.rubric):
+    is_edited = authorship.has_left_its_passage(course, key)
+    if _still_rests(index, key) and not is_edited:
+        return
+    settled = [_stamp(index), *key.rubric]
+    if course.topic.scratch(SETTLED).get(key.text) == settled:
         return
     try:
         bearings = await course.desk.wait(
@@ -62,15 +67,22 @@ async def check(course: Course, key: Exercise) -> None:
     grounds = [bearing.supports for bearing in bearings if bearing.supports]
     if len(grounds) == len(key.rubric):
         grounded = replace(key, passages=tuple(dict.fromkeys(grounds)), unchecked=False)
+        authorship.note_as_grounded(course, grounded)
         course.save(lambda log: log.with_grounds(grounded))
         return
     denial = next((bearing.against for bearing in bearings if bearing.against), None)
-    author = _author(course, key)
+    author = Author.LEARNER if is_edited else _author(course, key)
     if await _should_replace(course, key, author, denial) and await _replace(course, key, denial):
         return
-    if author is Author.TUTOR:
+    if author is Author.TUTOR or is_edited:
         course.save(lambda log: log.with_grounds(replace(key, passages=(), unchecked=True)))
-    course.topic.keep_scratch(SETTLED, course.topic.scratch(SETTLED) | {key.text: key.rubric})
+    course.topic.keep_scratch(SETTLED, course.topic.scratch(SETTLED) | {key.text: settled})
+
+
+def _stamp(index: Index) -> int:
+    """It changes with the sources, since a new one may settle what the others left open."""
+    extents = [(section.file, section.last) for section in index.sections]
+    return zlib.crc32(ascii(extents).encode())
 
 
 def _still_rests(index: Index, key: Exercise) -> bool:
@@ -83,7 +95,7 @@ async def _bearings(course: Course, index: Index, key: Exercise) -> list[Bearing
 
 
 def _author(course: Course, key: Exercise) -> Author:
-    if as_written := course.topic.scratch(exercises.WRITTEN).get(key.text):
+    if as_written := course.topic.scratch(authorship.WRITTEN).get(key.text):
         return Author.TUTOR if as_written == list(key.rubric) else Author.LEARNER
     drafts = exercises.drafts(course)
     turns = [record.turn for record in course.topic.records()]
@@ -98,12 +110,14 @@ def _author(course: Course, key: Exercise) -> Author:
         return Author.TUTOR
     if key.unchecked or key.passages:
         return Author.UNKNOWN
-    # The last release always wrote two or three parts, each with its own question mark.
-    if len(key.parts) < 2:
+    # The last release wrote two or three criteria, and nearly always a part for each.
+    if len(key.rubric) < 2:
         return Author.LEARNER
+    of_units = {unit.question.text for unit in course.log.units if unit.question}
+    if len(key.parts) < 2 or key.text not in of_units:
+        return Author.UNKNOWN
     # A draft that no unit has any more was rewritten by hand, perhaps into this very key.
-    in_log = {unit.question.text for unit in course.log.units if unit.question}
-    return Author.TUTOR if asked and drafts.keys() <= in_log else Author.UNKNOWN
+    return Author.TUTOR if asked and drafts.keys() <= of_units else Author.UNKNOWN
 
 
 async def _should_replace(
@@ -118,8 +132,8 @@ async def _should_replace(
         course.desk.say(f"{clash}\n\nThe key is your own, so it stays as it is.")
         return False
     course.desk.say(clash)
-    return await course.desk.confirm(
-        "Replace that key?", yes="Yes, replace it", no="No, it is my own"
+    return await course.desk.offer(
+        "Replace that key?", no="No, it is my own", yes="Yes, replace it"
     )
 
 
@@ -145,6 +159,8 @@ async def _replace(course: Course, key: Exercise, denial: Passage | None) -> boo
     if new is None and denial is None:
         return False
 
+    if new:
+        authorship.note_as_written(course, new)
     course.save(lambda log: _superseded(log, key, new))
     is_unseen = isinstance(owner, Unit) and owner.mark is Mark.NEW
     if not is_unseen:  # to name a key that was never shown would only teach it

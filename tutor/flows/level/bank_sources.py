@@ -9,13 +9,16 @@ from dataclasses import replace
 from functools import partial
 
 from tutor.core.course.units import Freshness, Profile
+from tutor.core.errors import TutorError
+from tutor.core.events import Error
 from tutor.core.exercise import Exercise
 from tutor.core.language import queries
 from tutor.core.language.caveats import caveated
 from tutor.core.language.specifics import specifics
 from tutor.core.material import unit_outline
 from tutor.core.material.sections import Spot
-from tutor.flows.learn import syllabus, web_facts
+from tutor.flows.learn import course_sources, syllabus, web_facts
+from tutor.flows.learn.course import Course
 from tutor.flows.level.mission import Mission
 from tutor.flows.material import found, lookup, rivals
 from tutor.flows.session.desk import Desk
@@ -24,6 +27,9 @@ from tutor.store.exams import LevelTopic
 
 MINUTES = 45  # a thread's questions may come from all that the longest lesson would teach
 FACTS_SHOWN = 9
+FROM_MEMORY = (
+    "There is no source, so these questions come from the model's memory, and may be wrong."
+)
 
 
 class BankSources:
@@ -88,12 +94,30 @@ class BankSources:
     async def _sources(self) -> Index | None:
         if not self._looked:
             self._looked = True
-            desk, mission = self._desk, self._mission
-            result = await found.look(desk, self._topic, mission.title, mission.language)
-            self._index = await found.index_of(self._topic, result.documents)
-            if self._index:
-                desk.say(found.listing(result.documents))
+            self._index = await self._of_the_course() or await self._found()
+            if self._index is None:
+                self._desk.say(FROM_MEMORY)
         return self._index
+
+    async def _of_the_course(self) -> Index | None:
+        course = Course(self._desk, self._desk.workspace.topic(self._topic.slug))
+        if course.topic.exists:
+            try:
+                await course_sources.open_as_listed(course)
+            except TutorError as error:  # the quiz can do without them
+                self._desk.learner.tell(Error(str(error)))
+        return course.index
+
+    async def _found(self) -> Index | None:
+        desk, mission = self._desk, self._mission
+        course = desk.workspace.topic(self._topic.slug)
+        dropped = course.read().struck_sources if course.exists else set()
+        result = await found.look(desk, self._topic, mission.title, mission.language)
+        documents = [document for document in result.documents if document.url not in dropped]
+        index = await found.index_of(self._topic, documents)
+        if index:
+            desk.say(found.listing(documents))
+        return index
 
     async def _searched(self, thread: str) -> Index | None:
         """One search a thread at most."""

@@ -17,9 +17,10 @@ from tutor.store.records import Records
 
 TOLD = "told"  # the scratch file that says that the learner has heard `GOES_TO_THE_WEB`
 GOES_TO_THE_WEB = (
-    "Looking for sources. If this machine has none, the topic's name goes to the web, and nothing "
-    "else about you does. `--no-web` prevents that."
+    "Looking for sources. If this machine has none, the topic's name goes to the web, but not "
+    "your goal, background or answers. `--no-web` prevents that."
 )
+CONTACT_GOES_TOO = " Each site also gets your `contact` setting."
 TITLES_SHOWN = 4
 
 
@@ -35,7 +36,8 @@ async def look(desk: Desk, home: Records, topic: str, language: str) -> Found:
     if desk.offline:
         finder = replace(finder, web=None)
     if finder.goes_online and not home.scratch(TOLD):
-        desk.aside(GOES_TO_THE_WEB)
+        has_contact = finder.web and finder.web.contact
+        desk.aside(GOES_TO_THE_WEB + (CONTACT_GOES_TOO if has_contact else ""))
         home.keep_scratch(TOLD, {"web": True})
     found = await finder.find(
         topic, language, folder_of(home), lambda doing: desk.learner.tell(Progress(doing))

@@ -18,7 +18,7 @@ from tutor.core.passage import Passage
 from tutor.flows.session.desk import Desk
 from tutor.sources.index import Index
 
-MOST_QUOTED = 2
+MOST_READ, MOST_QUOTED = 5, 2
 NOT_SETTLED = "The sources don't settle that, as far as I can find, and I teach only from them."
 
 
@@ -33,6 +33,8 @@ def sections(
     wanted = stems(title)
     if alike := [s for s in index.sections if wanted and wanted <= stems(s.title)]:
         return alike
+    if drawn_from:
+        return []  # its page is gone, and whatever else has its words belongs to another unit
     # Of the sections that speak of it, the one that does so most.
     hits = [spot.passage.number for spot in spots_on(index, title, 12)]
     best = max(index.sections, key=lambda s: sum(s.holds(n) for n in hits), default=None)
@@ -90,14 +92,20 @@ async def support(desk: Desk, index: Index, turn: Turn, argument: str) -> Passag
         return None
 
 
-async def reply(desk: Desk, index: Index, message: str, profile: Profile) -> str:
-    """An answer in plain words that the sources bear out, then the sources' own words."""
+async def reply(
+    desk: Desk, index: Index, message: str, profile: Profile, at_hand: Sequence[Spot] = ()
+) -> str:
+    """An answer in plain words that the sources bear out, then the sources' own words.
+
+    What is `at_hand` is read if the message has none of their words, as in another language.
+    """
     wanted = stems(message)
-    close = [s for s in index.spots(message, 5) if len(wanted & stems(s.text)) >= len(wanted) / 3]
+    hits = index.spots(message, MOST_READ)
+    close = [s for s in hits if len(wanted & stems(s.text)) >= len(wanted) / 3]
 
     async def answer() -> str:
         settling: list[Spot] = []
-        for spot in close:
+        for spot in close or at_hand[:MOST_READ]:
             if len(settling) < MOST_QUOTED and await desk.team.librarian.settles(
                 message, spot.text
             ):

@@ -26,6 +26,7 @@ from tutor.core.formats.log.fields import escape, unescape
 from tutor.core.formats.log.sessions import Session
 from tutor.core.formats.log.sources import Cited
 from tutor.core.language.text import shorten
+from tutor.core.language.words import words
 from tutor.core.passage import Passage
 
 _TITLE = re.compile(r"[*_]*(?:learn(?:ing)?|teach)[ -]log[*_]*\s*[:：—–-]\s*(.+)", re.I)
@@ -251,8 +252,11 @@ class Log:
         log = self.struck(item)
         if question is None:
             return log
-        # A label that isn't its unit's title is the old question's opening words.
-        label = item.label if item.label == item.unit else shorten(question.text, 80)
+        # A label is its unit's title, the learner's own, or the old question's opening words.
+        opening = words(item.label)[:-1]  # the last may be cut short
+        old = words(item.question.text) if item.question else []
+        is_the_question = item.label != item.unit and opening and old[: len(opening)] == opening
+        label = shorten(question.text, 80) if is_the_question else item.label
         return log.with_item(None, replace(item, label=label, question=question))
 
     def retired(self, item: ReviewItem, day: date) -> "Log":

@@ -14,7 +14,8 @@ from tutor.core.passage import Passage
 
 SECTION = "Sources"
 WHOLE_COURSE = "the whole course"  # what the row of a page covers, if the course is taught from it
-_URL = re.compile(r"(?:https?|file)://(?:[^\s<>()]|\([^\s()]*\))+(?<![.,;])")
+# A final stop belongs to the address only before the row's next field, as after "Apple_Inc.".
+_URL = re.compile(r"(?:https?|file)://(?:(?!\]\()[^\s<>()]|\([^\s()]*\))+(?:(?<![.,;\]])|(?= · ))")
 _SAYS = re.compile(r"\s+(?:[-*]\s+)?says:\s*(.+)", re.I)
 _VERIFIED = re.compile(rf"\bverified\W{{0,3}}(?:on )?({DATE})", re.I)
 _BULLET = re.compile(r"^\s*(?:[*+]|\d+[.)])\s")
@@ -87,6 +88,10 @@ def read(document: MarkdownFile) -> list[tuple[Cited, list[int]]]:
 def _cited(row: _Row) -> Cited | None:
     url = _URL.search(row.text)
     if url is None:
+        return None
+    try:
+        urlsplit(unescape(url[0]))
+    except ValueError:
         return None
     before, after = row.text[: url.start()], row.text[url.end() :]
     title = unescape(_BULLET.sub("", before)).strip(SEPARATORS + "[](<")

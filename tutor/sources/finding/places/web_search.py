@@ -15,6 +15,9 @@ from tutor.sources.skim import Skim
 MOST_RESULTS = 10
 MOST_SITES = 3  # whose contents are followed
 LEAST_LIKENESS = 0.2
+WIKIMEDIA_HOSTS = tuple(
+    f".{name}.org" for name in ("wikipedia", "wikibooks", "wiktionary", "wikiversity", "wikisource")
+)
 
 
 class WebSearch:
@@ -35,8 +38,16 @@ class WebSearch:
         if not results:  # only now is it worth saying why
             await inquiry.open_each(found[:1], "what the search found")
         best_sites = _by_site(inquiry, results.values())[:MOST_SITES]
-        works = await asyncio.gather(*(browse_around(inquiry, pages) for pages in best_sites))
+        works = await asyncio.gather(*(_work_around(inquiry, pages) for pages in best_sites))
         return _in_one_sense(foremost(sorted(works, key=lambda work: -work.weight)))
+
+
+async def _work_around(inquiry: Inquiry, results: list[Skim]) -> RatedWork:
+    """Wikimedia's links are not followed, since that would soon pass its rate limit."""
+    if not f".{urlsplit(results[0].address).hostname}".endswith(WIKIMEDIA_HOSTS):
+        return await browse_around(inquiry, results)
+    pages = [rated(inquiry.topic.within_site(skim.work), skim) for skim in results]
+    return RatedWork.of(results[0].work, [page for page in pages if page.score])
 
 
 def _by_site(inquiry: Inquiry, results: Iterable[Skim]) -> list[list[Skim]]:
