@@ -212,6 +212,14 @@ def test_a_missing_toolchain_is_named_once_and_the_course_goes_on(room, monkeypa
     assert "goes on without" not in room.run(mode=Mode.REVIEW, today=week_later).said
 
 
+def test_a_check_goes_on_after_its_pass_question_ticked_the_unit_as_in_version_1(room):
+    room.write()
+    room.run(answer=[*WARMED_UP, PASS])
+    room.write(room.text.replace("◐ Spring lines", "✓ Spring lines"))
+    assert mark(room) is Mark.PASSED
+    assert room.run(answer=[FRESH]).verdicts == ["right"]
+
+
 class TestTheHandsOnTask:
     def hand_in(self, room, *answers):
         warm_up = ["/skip"] * 2

@@ -147,6 +147,13 @@ def test_a_topic_picks_its_chapter_out_of_the_material(room, tmp_path):
     assert [unit.title for unit in room.workspace.topic("anchors").read().units] == ["Anchors"]
 
 
+@pytest.mark.parametrize(("pick", "first"), [("Yes, keep", "Owners"), ("No, plan", "Ropes")])
+def test_a_plan_begun_from_memory_gives_way_only_if_the_learner_says_so(room, site, pick, first):
+    room.run(from_memory=True, syllabus=["/quit"], **TOLD)
+    room.run(picks=[pick, *STOP], **TOLD)
+    assert room.log.units[0].title == first
+
+
 def with_source(room, row):
     room.write(room.text.replace("## Sources\n", f"## Sources\n{row}\n"))
 

@@ -90,6 +90,9 @@ def test_a_reply_that_was_taken_as_a_question_is_not_the_answer_when_resent(room
         assert "without `ask_id`" in resent["next"]
         assert [turn.answer for turn in room.log.turns] == [None]
 
+        for _ in range(2):
+            assert (await call("reply", text="/help", ask_id=ask["id"]))["accepted"]
+
         meant = await call("reply", text=question)
         assert meant["ask"]["kind"] == "confidence"
 

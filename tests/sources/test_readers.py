@@ -188,6 +188,16 @@ def test_a_source_is_read_once_and_again_when_it_changes(tmp_path):
     assert Index(index).find("Gulls follow trawlers.")
 
 
+@pytest.mark.parametrize(
+    ("stored", "is_found"),
+    [("Gulls follow *trawlers* ([link]).", True), ("Gulls never follow trawlers.", False)],
+)
+def test_a_stored_quotation_is_found_whatever_its_markup(tmp_path, stored, is_found):
+    (tmp_path / "gulls.txt").write_text("Gulls follow trawlers.")
+    indexing.refresh(tmp_path / "gulls.txt", tmp_path / "index")
+    assert bool(Index(tmp_path / "index").find(stored)) is is_found
+
+
 @given(st.text('ab A.!?。`"', max_size=60))
 def test_cutting_into_sentences_loses_no_word(text):
     assert "".join(text[a:b] for a, b in spans(text)).replace(" ", "") == text.replace(" ", "")

@@ -12,6 +12,7 @@ from tutor.core.errors import UsageError
 from tutor.core.events import Delta, Progress
 from tutor.core.formats.journal import Delivered, EventRow, Started, as_json
 from tutor.core.language.requests import Request
+from tutor.core.reply import read
 from tutor.flows.host.conversation import Conversation
 from tutor.flows.host.host import ConflictError, Host, Person
 from tutor.flows.host.runner import tell_whoever_waits
@@ -79,6 +80,8 @@ class Relay:
         key = ""
         if not ask_id:  # then it is meant for whatever is open, and is never a repeat
             ask_id, key = self.open_ask_id, secrets.token_hex(8)
+        elif ask_id == self.open_ask_id and not self._may_be_graded(text):
+            key = secrets.token_hex(8)  # as a second `/hint` is
         try:
             taken = await hosted.host.reply(hosted.person, hosted.conversation, ask_id, text, key)
         except ConflictError:
@@ -88,6 +91,14 @@ class Relay:
         if not taken and ask_id == self.open_ask_id:
             report["next"] = f"{report['next']} {_SENT_BEFORE}"
         return report
+
+    def _may_be_graded(self, text: str) -> bool:
+        """Words that were taken for a question count as the answer when they come again."""
+        ask = self._open().conversation.transcript.open_ask
+        if ask is None or ask.event.kind != "answer":
+            return False
+        reply = read(text, "answer")
+        return not (reply.slashed or reply.is_empty)
 
     async def report(self) -> dict[str, Any]:
         """The events since the last call, once there is an ask or an end, or patience runs out."""

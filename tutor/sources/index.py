@@ -1,5 +1,6 @@
 """Looking passages up in an index, without reading the rest of the source."""
 
+import re
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -19,6 +20,8 @@ from tutor.sources.readers.reading import SourceError
 CONTEXT_WORDS = 75
 MOST_TERMS = 40
 SUPPORTS = 0.5  # of a statement's words, for a passage to be taken for its ground
+# Emphasis, a cross-reference and a block's end, which stored quotations of version 0.1 may hold.
+_MARKUP = re.compile(r"[\s*_]|\(\[\w+\]\)|\^$")
 _PASSAGES = (
     "select text, file, trail, page, second, link, code, opens, number, language, read"
     " from passages join sections on section = first "
@@ -105,7 +108,8 @@ class Index:
 
     def find(self, words: str, file: str = "") -> Passage | None:
         """The sentence with these very words, if the source still has one."""
-        same = [passage for passage in self.search(words, 10) if passage.text == words]
+        wanted = _MARKUP.sub("", words)
+        same = [hit for hit in self.search(words, 10) if _MARKUP.sub("", hit.text) == wanted]
         return min(same, key=lambda passage: passage.file != file, default=None)
 
     def ground(

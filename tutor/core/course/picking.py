@@ -137,7 +137,12 @@ def refreshed(log: Log, turn: Turn) -> Turn | None:
     if about is None:
         return None
     passed = isinstance(about, Unit) and about.mark is Mark.PASSED
-    if passed and turn.step is Step.CHECK:
+    # Version 0.1 ticked a unit after its pass question, with the rest of its check still open.
+    earned = any(
+        (t.sitting, t.step, t.source) == (turn.sitting, Step.CHECK, Origin.PASS) and t.verdict
+        for t in log.turns
+    )
+    if passed and turn.step is Step.CHECK and not earned:
         return None  # the learner ticked the unit by hand
     if turn.source in (Origin.FRESH, Origin.EXERCISE) or turn.varied:
         return turn

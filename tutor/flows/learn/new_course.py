@@ -159,13 +159,21 @@ class _Planning:
             result = await found.look(desk, self.topic, state.title, language_of(self.profile))
             failures = result.failures
             await self._use(list(result.documents))
-            if self.index:
-                state.units = []  # any that an earlier run kept came from memory
+            if self.index and state.units and not await self._keeps_its_plan():
+                state.units = []
         if self.index is None:
             why = " ".join(inert(failure) for failure in failures[:2])
             desk.say(
                 f"I found no source on {inert(state.title)}. {why} {FROM_MEMORY}".replace("  ", " ")
             )
+
+    async def _keeps_its_plan(self) -> bool:
+        """An earlier run's plan came from memory, and the learner may have worked on it."""
+        return await self.desk.confirm(
+            "There are sources now. Keep the plan that you had begun?",
+            yes="Yes, keep it",
+            no="No, plan from the sources",
+        )
 
     async def _use(self, documents: list[Document]) -> None:
         self.documents = documents
