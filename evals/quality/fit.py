@@ -74,7 +74,7 @@ def _lines(rows: Sequence[tuple[Evidence, Verdict, float]]) -> tuple[Line, Line]
         return float(np.quantile([score(e, line) for e in own if not vetoed(e)], quantile))
 
     whole["constant"] -= mark(whole, 1 - FALSE_PASS, [wrong], rubric=False)
-    whole["rubric"] = -max(mark(whole, 1, [partial, wrong], rubric=True) + MARGIN, 0)
+    whole["rubric"] = -(mark(whole, 1, [partial, wrong], rubric=True) + MARGIN)
     some["constant"] -= mark(some, FALSE_FAIL, [right], rubric=False)
     return whole, some
 
