@@ -1,5 +1,6 @@
 """A course whose sources the tutor finds, on a site that the test serves."""
 
+import asyncio
 import re
 from contextlib import suppress
 from datetime import timedelta
@@ -11,10 +12,14 @@ from evals.quality.site import Site, as_html, serving
 from tests import materials
 from tests.conftest import KNOTS, TODAY, with_queue
 from tests.flows.test_from_material import TOLD, sure
+from tutor.agents.examiner.explain import Brief, Examiner
 from tutor.core.course.units import Mark
 from tutor.core.errors import ModelError
 from tutor.core.events import Error, Graded
+from tutor.core.exercise import Exercise
 from tutor.core.language.requests import Mode
+from tutor.core.material.sections import Spot
+from tutor.core.passage import Passage
 from tutor.flows.level import bank_sources
 from tutor.sources.finding.places import web_search
 from tutor.sources.finding.places.library import NamedSources
@@ -110,6 +115,24 @@ def test_a_key_that_its_passage_does_not_bear_out_is_never_saved(room, site):
     question = room.log.units[0].question
     assert question.passages[0].text.endswith(f"because {question.rubric[0]}.")
     assert "Dragons" not in room.text
+
+
+@pytest.mark.parametrize(("is_awaited", "drafts"), [(True, 1), (False, 3)])
+def test_a_learner_who_is_waiting_waits_for_one_draft(monkeypatch, is_awaited, drafts):
+    texts = ["Nylon is a fibre made by people.", "Hemp was used on old ships."]
+    texts += ["Chain keeps the pull on an anchor low because it is heavy and so hangs down."]
+    spots = tuple(Spot(Passage(text), (Passage(text),)) for text in texts)
+    rated = []
+
+    async def doubtful(self, subject, spot, *_):
+        rated.append(spot)
+        return Exercise(f"What of {spot.text}?", ("something",)), 0.5
+
+    monkeypatch.setattr(Examiner, "_rated", doubtful)
+    brief = Brief("Knots", "Ropes", spots=spots, is_awaited=is_awaited)
+    question = asyncio.run(Examiner(None, None, None).question(brief))
+    assert question.rubric == ("it is heavy and so hangs down",)
+    assert len(rated) == drafts
 
 
 def test_a_renamed_unit_keeps_its_passages(room, site):

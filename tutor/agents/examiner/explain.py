@@ -66,6 +66,7 @@ class Brief:
     language: str = "English"
     spots: tuple[Spot, ...] = ()  # the sentences that it may rest on; with none, memory serves
     avoid: tuple[str, ...] = ()  # questions that it must not repeat
+    is_awaited: bool = False  # the learner has nothing to read until it is written
     # Only for a question from memory:
     material: str = ""  # what to take the fact from
     focus: str = ""  # what the learner got wrong
@@ -155,7 +156,8 @@ class Examiner:
         """A question on the most central sentence that yields one.
 
         That is the model's if it plainly asks for its key, or else the sentence to be finished.
-        Failing both for a few sentences, it is the model's least doubtful.
+        Failing both for a few sentences, it is the model's least doubtful. While the learner
+        waits, a later sentence to be finished or one usable draft is enough.
         """
         subject = f"{brief.topic}: {brief.idea}"
         fits: dict[Exercise, float] = {}
@@ -166,12 +168,12 @@ class Examiner:
             question, fit = await self._rated(subject, spot, brief.avoid, language)
             if question and fit >= PLAIN_FIT:
                 return question
-            completion = completion_of(spot.passage) if language in ("", "English") else None
-            if completion and completion.text not in brief.avoid:
+            to_finish = brief.spots[number : number + (CANDIDATES if brief.is_awaited else 1)]
+            if language in ("", "English") and (completion := _completion(to_finish, brief.avoid)):
                 return completion
             if question and fit >= LEAST_FIT:
                 fits[question] = fit
-            if len(fits) == CANDIDATES:
+            if len(fits) == (1 if brief.is_awaited else CANDIDATES):
                 break
         if fits:
             return max(fits, key=lambda question: fits[question])
@@ -253,6 +255,14 @@ class Examiner:
         if fault:
             self.rejections.append(fault)
         return fault
+
+
+def _completion(spots: Sequence[Spot], avoid: Sequence[str]) -> Exercise | None:
+    for spot in spots:
+        completion = completion_of(spot.passage)
+        if completion and completion.text not in avoid:
+            return completion
+    return None
 
 
 def _exercise(draft: QuestionDraft) -> Exercise:

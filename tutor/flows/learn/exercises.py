@@ -56,6 +56,7 @@ def brief_for(course: Course, owner: Unit | ReviewItem) -> Brief:
         language_of(course.log.profile),
         spots=_untested(spots, withdrawn),
         avoid=tuple(question.text for question in withdrawn),
+        is_awaited=isinstance(owner, Unit) and owner.number == 1,
         idea_may_be_the_answer=isinstance(owner, ReviewItem),
     )
 

@@ -239,7 +239,7 @@ class _Planning:
     def _first_question(self, proposal: Proposal) -> list[Job[Any]]:
         """Unit 1's pass question can be written while the learner reads the plan."""
         unit = proposal.units()[0]
-        brief = Brief(self.state.title, unit.title, language_of(self.profile))
+        brief = Brief(self.state.title, unit.title, language_of(self.profile), is_awaited=True)
         if self.index:
             sections = unit_outline.named(unit.drawn_from, self.index.sections)
             plan = lookup.lesson_plan(self.index, unit.title, sections, self.profile.minutes)
