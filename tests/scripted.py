@@ -157,6 +157,9 @@ class Brain(ScriptedApi):
             "wrong": ["false one", "false two", "false six"],
         }
 
+    def choice_on_passage(self, text):
+        return {**self.choice_question(text), "fact": re.search(r"Key: (.*)", text)[1]}
+
     def choice_pick(self, text):
         return re.search(r"(?m)^(.)\. true one", text)[1]
 

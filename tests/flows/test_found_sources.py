@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from contextlib import suppress
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -14,9 +13,9 @@ from tests.conftest import KNOTS, TODAY, with_queue
 from tests.flows.test_from_material import TOLD, sure
 from tutor.agents.examiner.explain import Brief, Examiner
 from tutor.core.course.units import Mark
-from tutor.core.errors import ModelError
 from tutor.core.events import Error, Graded
 from tutor.core.exercise import Exercise
+from tutor.core.formats.attempts import QUIZ
 from tutor.core.language.requests import Mode
 from tutor.core.material.sections import Spot
 from tutor.core.passage import Passage
@@ -30,6 +29,7 @@ from tutor.sources.index import Index
 from tutor.sources.web.gather import Web
 from tutor.sources.web.guard import Guard
 from tutor.sources.web.search import SearXNG
+from tutor.store.exams import LevelTopic
 
 STOP = ["No, stop here"]
 LATER = TODAY + timedelta(3)
@@ -248,9 +248,12 @@ def test_a_question_in_other_words_than_the_sources_is_held_against_the_lesson(r
 def test_a_bank_is_drawn_from_the_courses_material(room, site, tmp_path):
     materials.folder(tmp_path / "boats")
     room.run(source="boats", picks=STOP, **TOLD)
-    with suppress(ModelError):  # the scripted questions rest on no passage
-        room.run(mode=Mode.LEVEL)
-    assert "no question bank yet" in room.pupil.said
+    room.run(mode=Mode.LEVEL)
+    bank = LevelTopic(room.workspace, "knots").exam(QUIZ)
+    assert sorted(bank.threads) == ["anchors", "ropes", "tides"]
+    sentences = [text for heading in materials.REASONS for text in materials.prose(heading)]
+    explanations = [entry.exercise.explanation for entry in bank.items]
+    assert [sum(text in each for each in explanations) for text in sentences] == [1] * 9
     assert not site.queries
 
 

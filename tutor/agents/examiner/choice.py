@@ -49,6 +49,7 @@ class Slot:
     level: int  # one of those that the prompt describes
     language: str = ""  # the prompt's own, unless one is given
     facts: tuple[str, ...] = ()  # quotations to take the fact from
+    key: str = ""  # the one sentence of them to ask about, or a small model asks from memory
 
 
 class Setter:
@@ -86,7 +87,10 @@ class Setter:
                 self.rejections.append(found)
             return found
 
-        prompt = render("choice_question", **vars(slot), stuck=attempt > 1)
+        if slot.key:
+            prompt = render("choice_on_passage", **vars(slot))
+        else:
+            prompt = render("choice_question", **vars(slot), stuck=attempt > 1)
         temperature = min(0.2 + 0.2 * attempt, 0.9)
         raw = await self._model.typed(
             prompt, ChoiceDraft, tokens=260, temperature=temperature, fault=fault

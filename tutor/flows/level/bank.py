@@ -16,6 +16,7 @@ from tutor.core.events import Error, Progress, Saved
 from tutor.core.exercise import Exercise
 from tutor.core.formats.attempts import QUIZ
 from tutor.core.formats.exams import BankEntry, Exam, UnfinishedBank
+from tutor.core.language import askable
 from tutor.core.material.sections import Spot
 from tutor.flows.level.bank_sources import BankSources
 from tutor.flows.level.mission import Mission
@@ -25,6 +26,7 @@ from tutor.store.exams import LevelTopic
 LEVELS = (1, 3, 5)
 LEAST_THREADS, MOST_THREADS = 3, 5
 ATTEMPTS = 5  # at each question
+_ANGLES = {1: ("fact",), 3: ("condition", "consequence"), 5: ("reason", "contrast")}
 
 
 def is_unfinished(topic: LevelTopic) -> bool:
@@ -48,6 +50,12 @@ def _thread_ids(names: Sequence[str]) -> list[str]:
     return ids
 
 
+def _suited_to(level: int, spots: Sequence[Spot]) -> list[Spot]:
+    """First those of the level's kind, since a sentence that gives no reason can't be asked why."""
+    suited = _ANGLES.get(level, _ANGLES[max(LEVELS)])
+    return sorted(spots, key=lambda spot: askable.angle(spot.passage.text) not in suited)
+
+
 class TooFewThreadsError(ModelError):
     """The bank is unfinished. What was written is kept for the next run."""
 
@@ -56,6 +64,7 @@ class Builder:
     def __init__(self, desk: Desk, topic: LevelTopic, mission: Mission) -> None:
         self._desk, self._topic, self._mission = desk, topic, mission
         self._sources = BankSources(desk, topic, mission)
+        self._asked_about: list[Spot | None] = []
 
     @property
     def _bank(self) -> Exam:
@@ -134,16 +143,16 @@ class Builder:
         others = [entry.exercise for entry in (*self._bank.items, *coming)]
         language = "" if mission.language == "English" else mission.language
         slot = Slot(mission.title, name, level, language)
-        spots = await self._sources.spots(name)
-        # Sentences are dealt out in turn, so that no two levels ask about the same one.
-        turn = level // 2
+        spots = _suited_to(level, await self._sources.spots(name))
         if not spots:
+            # Quotations are dealt out in turn, so that no two levels ask about the same one.
             facts = await self._sources.current_facts(name)
-            slot = replace(slot, facts=tuple(facts[turn :: len(LEVELS)]))
+            slot = replace(slot, facts=tuple(facts[level // 2 :: len(LEVELS)]))
 
         for attempt in range(ATTEMPTS):
             desk.learner.tell(Progress(f"Writing and checking a question: {thread}, level {level}"))
-            spot = spots[(turn + len(LEVELS) * attempt) % len(spots)] if spots else None
+            unused = [spot for spot in spots if spot not in self._asked_about] or spots
+            spot = unused[attempt % len(unused)] if unused else None
             try:
                 exercise = await self._checked_question(slot, spot, others, attempt)
             except ModelDownError:
@@ -151,6 +160,7 @@ class Builder:
             except ModelError:
                 continue
             if exercise:
+                self._asked_about.append(spot)
                 return BankEntry(exercise, thread, level)
         return None
 
@@ -161,5 +171,6 @@ class Builder:
         if spot is None:
             exercise = await setter.question(slot, others, attempt)
             return exercise and await self._sources.checked(slot.thread, exercise)
-        exercise = await setter.question(replace(slot, facts=(spot.text,)), others, attempt)
+        on_the_spot = replace(slot, facts=(spot.text,), key=spot.passage.text)
+        exercise = await setter.question(on_the_spot, others, attempt)
         return exercise and await self._sources.grounded(exercise, spot)
