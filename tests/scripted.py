@@ -158,7 +158,14 @@ class Brain(ScriptedApi):
         }
 
     def choice_on_passage(self, text):
-        return {**self.choice_question(text), "fact": re.search(r"Key: (.*)", text)[1]}
+        asked = self.study_question(text)
+        padding = " ".join(FRUITS)[: len(asked["answer"])]
+        return {
+            "fact": "Dragons invented all of it.",
+            "question": asked["question"],
+            "right": f"true one: {asked['answer']}",
+            "wrong": [f"false {number}: {padding}" for number in ("one", "two", "six")],
+        }
 
     def choice_pick(self, text):
         return re.search(r"(?m)^(.)\. true one", text)[1]

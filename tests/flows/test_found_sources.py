@@ -20,6 +20,7 @@ from tutor.core.language.requests import Mode
 from tutor.core.material.sections import Spot
 from tutor.core.passage import Passage
 from tutor.flows.level import bank_sources
+from tutor.flows.level.bank import TooFewThreadsError
 from tutor.sources.finding.places import web_search
 from tutor.sources.finding.places.library import NamedSources
 from tutor.sources.finding.places.web_search import WebSearch
@@ -251,10 +252,24 @@ def test_a_bank_is_drawn_from_the_courses_material(room, site, tmp_path):
     room.run(mode=Mode.LEVEL)
     bank = LevelTopic(room.workspace, "knots").exam(QUIZ)
     assert sorted(bank.threads) == ["anchors", "ropes", "tides"]
-    sentences = [text for heading in materials.REASONS for text in materials.prose(heading)]
-    explanations = [entry.exercise.explanation for entry in bank.items]
-    assert [sum(text in each for each in explanations) for text in sentences] == [1] * 9
+    keys = [entry.exercise.options[entry.exercise.right_option] for entry in bank.items]
+    assert sorted(keys) == sorted(f"true one: {why}" for why in materials.KEYS.values())
+    for key, entry in zip(keys, bank.items, strict=True):
+        assert key.removeprefix("true one: ") in entry.exercise.explanation
+        assert "Dragons" not in entry.exercise.explanation
     assert not site.queries
+
+
+@pytest.mark.parametrize("borne_out", [True, False], ids=["every option", "no option"])
+def test_a_bank_takes_no_question_unless_its_source_bears_out_the_key_alone(
+    room, tmp_path, borne_out
+):
+    materials.folder(tmp_path / "boats")
+    room.run(source="boats", picks=STOP, **TOLD)
+    room.brain.study_follows = lambda text: {"stated": borne_out}
+    with pytest.raises(TooFewThreadsError):
+        room.run(mode=Mode.LEVEL)
+    assert LevelTopic(room.workspace, "knots").exam(QUIZ) is None
 
 
 def test_a_bank_leaves_out_a_dropped_source_and_says_that_it_has_none(room, site):

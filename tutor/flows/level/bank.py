@@ -17,6 +17,7 @@ from tutor.core.exercise import Exercise
 from tutor.core.formats.attempts import QUIZ
 from tutor.core.formats.exams import BankEntry, Exam, UnfinishedBank
 from tutor.core.language import askable
+from tutor.core.language.askable import Angle
 from tutor.core.material.sections import Spot
 from tutor.flows.level.bank_sources import BankSources
 from tutor.flows.level.mission import Mission
@@ -26,7 +27,7 @@ from tutor.store.exams import LevelTopic
 LEVELS = (1, 3, 5)
 LEAST_THREADS, MOST_THREADS = 3, 5
 ATTEMPTS = 5  # at each question
-_ANGLES = {1: ("fact",), 3: ("condition", "consequence"), 5: ("reason", "contrast")}
+APPLICATION = 3  # the level that asks what happens in a case; those above it ask why
 
 
 def is_unfinished(topic: LevelTopic) -> bool:
@@ -50,10 +51,14 @@ def _thread_ids(names: Sequence[str]) -> list[str]:
     return ids
 
 
-def _suited_to(level: int, spots: Sequence[Spot]) -> list[Spot]:
-    """First those of the level's kind, since a sentence that gives no reason can't be asked why."""
-    suited = _ANGLES.get(level, _ANGLES[max(LEVELS)])
-    return sorted(spots, key=lambda spot: askable.angle(spot.passage.text) not in suited)
+def _suits(level: int, spot: Spot) -> bool:
+    """Whether the sentence holds what a question of that level asks for."""
+    angle = askable.angle(spot.passage.text)
+    if level < APPLICATION:
+        return angle is Angle.FACT
+    if level == APPLICATION:
+        return angle in (Angle.CONDITION, Angle.CONTRAST)
+    return angle in (Angle.REASON, Angle.CONSEQUENCE)
 
 
 class TooFewThreadsError(ModelError):
@@ -143,7 +148,7 @@ class Builder:
         others = [entry.exercise for entry in (*self._bank.items, *coming)]
         language = "" if mission.language == "English" else mission.language
         slot = Slot(mission.title, name, level, language)
-        spots = _suited_to(level, await self._sources.spots(name))
+        spots = sorted(await self._sources.spots(name), key=lambda spot: not _suits(level, spot))
         if not spots:
             # Quotations are dealt out in turn, so that no two levels ask about the same one.
             facts = await self._sources.current_facts(name)
@@ -171,6 +176,9 @@ class Builder:
         if spot is None:
             exercise = await setter.question(slot, others, attempt)
             return exercise and await self._sources.checked(slot.thread, exercise)
+        if slot.level > APPLICATION and not _suits(slot.level, spot):
+            # Asked why of a sentence that gives no reason, a model answers in a circle.
+            slot = replace(slot, level=APPLICATION)
         on_the_spot = replace(slot, facts=(spot.text,), key=spot.passage.text)
         exercise = await setter.question(on_the_spot, others, attempt)
         return exercise and await self._sources.grounded(exercise, spot)

@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from tutor.agents.verifier import Claim
 from tutor.core.course.units import Freshness, Profile
 from tutor.core.errors import TutorError
 from tutor.core.events import Error
@@ -62,11 +63,16 @@ class BankSources:
         return plan.spots if plan else ()
 
     async def grounded(self, exercise: Exercise, spot: Spot) -> Exercise | None:
-        """The question with its source named; None unless that bears its fact out."""
-        if not await self._desk.team.verifier.follows(exercise.explanation, spot.text):
+        """The question, explained in the source's words; None unless they bear out its key alone.
+
+        A model's own explanation adds reasons that the source never gave.
+        """
+        answers = [Claim(f"{exercise.text} {option}.", spot.text) for option in exercise.options]
+        borne_out = await self._desk.team.verifier.each_follows(answers)
+        if not borne_out[exercise.right_option] or sum(borne_out) > 1:
             return None
         source = " ".join([spot.passage.place, spot.passage.url]).strip()
-        return replace(exercise, explanation=f"{exercise.explanation} Source: {source}")
+        return replace(exercise, explanation=f"“{spot.text}” Source: {source}")
 
     async def current_facts(self, thread: str) -> list[str]:
         """Quotations to write from, in a topic where the model's memory may be out of date."""
