@@ -15,7 +15,7 @@ from pathlib import Path
 from tutor.core.errors import ModelDownError
 
 # Instructions that llama.cpp has kernels for, and that the ready wheels leave unused.
-UNUSED_BY_THE_WHEEL = {"avx512f", "avx_vnni", "amx_int8", "asimddp", "i8mm", "sve"}
+UNUSED_BY_THE_WHEEL = {"avx512f", "avx_vnni", "asimddp", "i8mm", "sve"}
 FILES = 220  # about as many as a build compiles
 # Each of these would be one more download, and the tutor uses none.
 CMAKE_ARGS = "-DLLAMA_LLGUIDANCE=OFF -DLLAMA_BUILD_BORINGSSL=OFF -DLLAMA_USE_PREBUILT_UI=OFF"
@@ -63,6 +63,13 @@ def would_help(cache_dir: Path) -> set[str]:
     return set() if is_built(cache_dir) else features() & UNUSED_BY_THE_WHEEL
 
 
+def illegal_instruction_advice(cache_dir: Path) -> str:
+    cause = "The engine stopped at an instruction that this processor refuses."
+    if is_built(cache_dir):
+        return f"{cause} Delete its build, {folder(cache_dir)}, to go back to the ready engine."
+    return f"{cause} `tutor model build` compiles one for it."
+
+
 def build(cache_dir: Path, progress: Callable[[int], None]) -> None:
     """Compile the installed release. `progress` hears percentages. A failure changes nothing."""
     if missing := _missing_tools():
@@ -89,6 +96,16 @@ def _missing_tools() -> list[str]:
     return missing
 
 
+def build_environment() -> dict[str, str]:
+    """The user's own flags come after ours, and so win."""
+    ours = {"CMAKE_ARGS": CMAKE_ARGS}
+    if "amx_int8" in features():
+        # GCC 12 optimises away the setup of Intel's matrix tiles, and their first use then crashes.
+        ours["CXXFLAGS"] = "-mno-amx-int8"
+    joined = {name: f"{flags} {os.environ.get(name, '')}" for name, flags in ours.items()}
+    return os.environ | joined
+
+
 def _compile(into: Path, log: Path, progress: Callable[[int], None]) -> bool:
     """Have pip build xllamacpp from source into a folder. Returns whether that worked."""
     release = f"xllamacpp=={importlib.metadata.version('xllamacpp')}"
@@ -99,7 +116,7 @@ def _compile(into: Path, log: Path, progress: Callable[[int], None]) -> bool:
             [sys.executable, "-m", "pip", "install", *options, "--target", str(into), release],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=os.environ | {"CMAKE_ARGS": f"{CMAKE_ARGS} {os.environ.get('CMAKE_ARGS', '')}"},
+            env=build_environment(),
         ) as pip,
     ):
         assert pip.stdout

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import signal
 import subprocess
 import sys
 import threading
@@ -122,6 +123,8 @@ class EmbeddedRoute:
                 return line.removeprefix(LISTENING)
             last_lines.append(line)
         status = process.wait()
+        if status == -signal.SIGILL:
+            raise ModelDownError(native.illegal_instruction_advice(self._cache.folder))
         errors = [line for line in last_lines if "error" in line.casefold()]
         cause = errors[0] if errors else f"exit {status}"
         raise ModelDownError(
