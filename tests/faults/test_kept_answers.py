@@ -117,6 +117,22 @@ def test_a_level_run_is_not_cleared_before_a_late_answer_is_in_the_history(tmp_p
     assert history(topic) == [("for grip", TWICE)]
 
 
+def test_ending_a_level_run_spares_one_that_another_window_begins_just_then(tmp_path, monkeypatch):
+    room = Level(tmp_path / "room")
+    topic = level_run_with_an_ungraded_answer(room)
+    room.run(mode=Mode.LATER, topic="Splices")
+    sheet = RunSheet(room.desk, topic, topic.exam("quiz"), "run")
+    update = type(topic).update_pending
+
+    def after_another_window(self, change):
+        update(self, lambda _: Pending((ANSWERED,), run=LevelRun("next", "quiz", False)))
+        return update(self, change)
+
+    monkeypatch.setattr(type(topic), "update_pending", after_another_window)
+    sheet.end()
+    assert (topic.pending().level_run.id, topic.pending().turns) == ("next", (ANSWERED,))
+
+
 def test_an_ungraded_answer_of_a_dropped_level_run_still_counts(tmp_path):
     room = Level(tmp_path / "room")
     topic = level_run_with_an_ungraded_answer(room)

@@ -59,10 +59,15 @@ class PendingFolder(Records):
                 path.unlink(missing_ok=True)
         return changed
 
-    def clear_pending(self, outcome: str) -> None:
-        """Empty the file. An answer that has no grade goes into the history first, as `outcome`."""
+    def clear_pending(self, outcome: str, only_if: Callable[[Pending], bool] | None = None) -> None:
+        """Empty the file. An answer that has no grade goes into the history first, as `outcome`.
+
+        `only_if` is asked under the lock, so no other window can write between it and the clearing.
+        """
 
         def cleared(pending: Pending) -> Pending:
+            if only_if and not only_if(pending):
+                return pending
             for turn in pending.turns:
                 if turn.awaits_grade:
                     self.add_record(Record(turn, outcome))

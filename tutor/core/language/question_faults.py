@@ -236,17 +236,21 @@ def grounded_fault(
         return "It asks for a reason that the sentence doesn't give."
     if _OF_IMPORTANCE.search(prose) and not _OF_IMPORTANCE.search(spot.passage.text):
         return "It asks for an importance that the sentence doesn't speak of."
-    # With many capitals it is title case, or German, and they mark no names.
-    names, shown = _NAME.findall(prose), f"{subject} {spot.text}"
-    has_a_new_name = len(names) < 4 and not stems(" ".join(names)) <= stems(shown)
-    in_capitals = _NAME_IN_CAPITALS.findall(prose)
-    shown_names = {word.upper() for word in re.findall(r"[A-Za-z][A-Za-z+#]*", shown)}
-    shown_names |= {name.removesuffix("S") for name in shown_names}  # as in "CPUs"
-    if has_a_new_name or any(name not in shown_names for name in in_capitals):
+    if _has_a_new_name(prose, f"{subject} {spot.text}"):
         return "It names something that the passage doesn't."
     if not secret & stems(spot.text) or not stems(text) & stems(spot.text):
         return "It is not about the passage."
     return None
+
+
+def _has_a_new_name(prose: str, shown: str) -> bool:
+    names = _NAME.findall(prose)
+    # With many capitals it is title case, or German, and they mark no names.
+    if len(names) < 4 and not stems(" ".join(names)) <= stems(shown):
+        return True
+    shown_names = {word.upper() for word in re.findall(r"[A-Za-z][A-Za-z+#]*", shown)}
+    shown_names |= {name.removesuffix("S") for name in shown_names}  # as in "CPUs"
+    return any(name not in shown_names for name in _NAME_IN_CAPITALS.findall(prose))
 
 
 def strays(question: Exercise, sentence: Passage) -> bool:

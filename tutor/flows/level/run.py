@@ -192,8 +192,7 @@ class RunSheet(PendingSheet):
 
     def end(self) -> None:
         """Clear the run. What another window has answered meanwhile goes into the history."""
-        if self.pending.level_run:
-            self._topic.clear_pending(TWICE)
+        self._topic.clear_pending(TWICE, only_if=self._is_own)
 
 
 class _RunChoiceSheet(ChoiceSheet):
