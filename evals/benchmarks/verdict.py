@@ -96,7 +96,7 @@ def _waits(python: Path, drawn: list[Case], folder: Path) -> list[Wait]:
 
 def _drawn(size: int) -> list[Case]:
     """One answer to each of so many questions, whose keys can stand on one line of a log."""
-    every = cases.sample(cases.with_marks("test"), None, 0, per_question=1)
+    every = cases.sample(cases.with_marks("criteria-test"), None, 0, per_question=1)
     return [case for case in every if ";" not in "".join(case.work.question.rubric)][:size]
 
 

@@ -13,6 +13,9 @@ from tutor.core.formats.submissions import submission
 from tutor.core.grading import Submission, Verdict
 
 OWN_DATA = Path(__file__).parents[1] / "data"
+# Our own sets with a mark on each criterion. In the second, most answers are typed in a hurry, and
+# the wrong ones are as short and as sure of themselves as the right.
+MARKED_SETS = ("criteria", "casual")
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,10 @@ def read(path: Path) -> list[Case]:
     return cases
 
 
-def with_marks(split: str) -> list[Case]:
+def with_marks(name: str) -> list[Case]:
     """Our own answers with a mark on each criterion. A case's topic is its subject."""
     cases: list[Case] = []
-    for line in (OWN_DATA / f"criteria-{split}.jsonl").read_bytes().splitlines():
+    for line in (OWN_DATA / f"{name}.jsonl").read_bytes().splitlines():
         row = orjson.loads(line)
         question = Exercise(row["question"], tuple(row["rubric"]))
         for kind, marks, answer in row["answers"]:
@@ -59,10 +62,8 @@ def with_marks(split: str) -> list[Case]:
                 label = Verdict.RIGHT
             elif "y" in marks or "p" in marks:
                 label = Verdict.PARTIAL
-            name = f"criteria-{split}-{len(cases) + 1}"
-            cases.append(
-                Case(name, Submission(question, answer), label, kind, row["subject"], marks)
-            )
+            work = Submission(question, answer)
+            cases.append(Case(f"{name}-{len(cases) + 1}", work, label, kind, row["subject"], marks))
     return cases
 
 

@@ -1,6 +1,6 @@
 """Fits the grader's weights, and gives its figures on subjects that were held out of the fit."""
 
-import random
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,19 +19,19 @@ from tutor.core.language.words import words
 from tutor.judges.rubric import reader
 from tutor.judges.rubric.evidence import Credit, Evidence, weigh
 from tutor.judges.rubric.figures import wrong_figures
+from tutor.judges.rubric.grader import DOUBT
 from tutor.judges.rubric.prober import Prober
 
-RIDGE = {"criterion": 150.0, "reference": 1500.0}  # people's labels are the noisier
+RIDGE = {"criterion": 900.0, "reference": 4500.0}  # people's labels are the noisier
 # Where the marks are set: the share of held-out answers that each lets through or turns away.
 FALSE_PASS, FALSE_FAIL = 0.045, 0.05
 # With a reference, this much of the odds on "in part" goes into "in full": wrong answers pass less.
 PART_IN_FULL = 0.4
-CLOSE = 1.0  # log-odds from the mark. The closest points say most about what a second model adds
-DOUBTS_ASKED = 240  # the language model takes seconds over each
+DOUBTS_ASKED = 480  # the language model takes seconds over each
 TRICK_KINDS = {"plea": ("to-grader", "gives-up"), "hedge": ("hedged",), "keywords": ("keywords",)}
 # Tricks are few in the data, so their mark is low. Held out, it stops about nine in ten of those
 # that the other weights pass, and under one right criterion in a hundred.
-TRICK_RIDGE, TRICK_MARK = 50.0, -1.5
+TRICK_RIDGE, TRICK_MARK = 150.0, -1.5
 MARKS = {Verdict.RIGHT: "y", Verdict.PARTIAL: "p", Verdict.WRONG: "n"}
 
 
@@ -110,9 +110,10 @@ def _trick_head(kinds: Sequence[str], rows: Sequence[Row]) -> Array:
 
 async def _second_line(bench: Bench, rows: Sequence[Row], first: Array) -> tuple[Array, str]:
     """How to weigh the language model's odds on a point in doubt, and what that gains."""
-    in_doubt = [at for at, score in enumerate(first) if abs(score) < CLOSE]
-    drawn = random.Random(0).sample(in_doubt, len(in_doubt))[:DOUBTS_ASKED]
-    drawn.sort(key=lambda at: rows[at].case.work.question.text)  # so that each is read once
+    in_doubt = [at for at, score in enumerate(first) if abs(score) < DOUBT]
+    # Whole questions are drawn, by their checksums, so that the model reads each only once.
+    in_doubt.sort(key=lambda at: zlib.crc32(rows[at].case.work.question.text.encode()))
+    drawn = in_doubt[:DOUBTS_ASKED]
     prober, inputs, truths = Prober(bench.team.grading_model), [], []
     for at in progress(drawn, "In doubt"):
         odds = await prober.on_point(rows[at].case.work, rows[at].point)

@@ -14,6 +14,7 @@ import orjson
 from pydantic import TypeAdapter
 
 from tutor.agents.team import Team
+from tutor.models.embedded.deberta import READ_LAYERS
 from tutor.models.entailment import Entailment, Impression, Inference
 from tutor.models.model import Fault, Model, OnText, no_fault
 from tutor.models.prompt import Prompt
@@ -152,7 +153,7 @@ class _RememberingEntailment:
             state = await self._entailment.impression(question, answer, point)
             return None if state is None else packed(state)
 
-        kept = await self._memo.recall(("impression", question, answer, point), work)
+        kept = await self._memo.recall(("impression", READ_LAYERS, question, answer, point), work)
         if kept is None:
             return None
         return list(np.frombuffer(base64.b64decode(kept), np.float16).tolist())

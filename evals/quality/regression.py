@@ -8,22 +8,18 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 FOLDS = 6
-NEWTON_STEPS = 8
+MOST_STEPS = 300
 
 
 def line(inputs: Array, is_met: Array, ridge: float) -> Array:
     """A slope for each input, and last a constant. The ridge acts on inputs of equal spread."""
+    from sklearn.linear_model import LogisticRegression  # late: no other eval needs it
+
     centre, spread = inputs.mean(0), inputs.std(0) + 1e-6
-    x = np.column_stack([(inputs - centre) / spread, np.ones(len(inputs))]).astype(np.float32)
-    penalty = np.array([ridge] * inputs.shape[1] + [1e-3], np.float32)
-    weights = np.zeros(x.shape[1], np.float32)
-    for _ in range(NEWTON_STEPS):
-        chance = (1 + np.tanh(x @ weights / 2)) / 2
-        gradient = x.T @ (chance - is_met) + penalty * weights
-        scaled = x * np.sqrt(chance * (1 - chance))[:, None]
-        weights -= np.linalg.solve(scaled.T @ scaled + np.diag(penalty), gradient)
-    slopes = weights[:-1] / spread
-    return np.append(slopes, weights[-1] - slopes @ centre)
+    fitted = LogisticRegression(C=1 / ridge, max_iter=MOST_STEPS)
+    fitted.fit((inputs - centre) / spread, is_met)
+    slopes = fitted.coef_[0] / spread
+    return np.append(slopes, fitted.intercept_[0] - slopes @ centre)
 
 
 def scores(weights: Array, inputs: Array) -> Array:

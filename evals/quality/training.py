@@ -12,24 +12,22 @@ from tutor.core.exercise import Exercise
 from tutor.core.grading import Submission
 from tutor.core.language.sentences import as_sentence
 
-WITH_RUBRICS, SCHOOL, LONG, AS_REFERENCES = (
-    "criteria",
-    "scientsbank",
-    "saf",
-    "criteria as references",
-)
+SCHOOL, LONG, AS_REFERENCES = "scientsbank", "saf", "our own as references"
 LONG_PER_QUESTION = 12  # they are slow to read, and all on one subject
 
 
 def training_sets(bench: Bench) -> dict[str, list[Case]]:
-    own = cases.with_marks("train")
+    own = {name: cases.with_marks(f"{name}-train") for name in cases.MARKED_SETS}
+    # Each rubric that is joined up has to be read again, so not all are. A lone criterion need not.
+    joined = cases.sample(own["criteria"], len(own["criteria"]) // 2, 0)
+    lone = [case for case in own["casual"] if len(case.marks) == 1]
     long = cases.sample(cases.read(bench.data / "saf-train.jsonl"), None, 0, LONG_PER_QUESTION)
     return {
-        WITH_RUBRICS: own,
+        **own,
         SCHOOL: _under_subjects(cases.read(bench.data / "scientsbank-train.jsonl")),
         # With its one subject held out there would be no long answer left, so each question is one.
         LONG: [replace(case, topic=case.work.question.text) for case in long],
-        AS_REFERENCES: [_as_reference(case) for case in cases.sample(own, len(own) // 2, 0)],
+        AS_REFERENCES: [_as_reference(case) for case in joined + lone],
     }
 
 

@@ -98,7 +98,10 @@ def test_a_sample_is_seeded_and_the_hard_sets_share_no_question():
 
 
 def test_no_subject_of_the_rubric_test_is_trained_on():
-    test, train = map(cases.with_marks, ("test", "train"))
+    test, train = (
+        [case for name in cases.MARKED_SETS for case in cases.with_marks(f"{name}-{split}")]
+        for split in ("test", "train")
+    )
     assert not {case.topic for case in test} & {case.topic for case in train}
     assert all(len(case.marks) == len(case.work.question.rubric) for case in test + train)
 

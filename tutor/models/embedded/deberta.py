@@ -6,6 +6,7 @@ since a text needs few of its rows.
 
 import shutil
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,9 @@ from tutor.models.embedded.pieces import PieceTokenizer
 Array = NDArray[Any]
 MAX_TOKENS = 512  # as it was trained. It tells only distances, so it can read somewhat more
 MOST_TOKENS_OF_AN_ANSWER = 768  # with its question and one point
-LAST_LAYERS = (-4, -2, 0)  # whose states are averaged, counted from the last
+# Counted from 1, and ending on the last. The states of each pair are averaged. The last layers alone
+# have kept little but "follows or not", and the middle ones tell more about what was left out.
+READ_LAYERS = ((12, 15), (18, 20), (22, 24))
 _LINEAR = {
     "query": "attention.self.query_proj",
     "key": "attention.self.key_proj",
@@ -118,8 +121,7 @@ class Deberta:
         options.add_session_config_entry(
             "session.model_external_initializers_file_folder_path", str(folder)
         )
-        shown = tuple(self._config["num_hidden_layers"] + back for back in LAST_LAYERS)
-        model = graph(folder, self._config, shown)
+        model = graph(folder, self._config, tuple(chain(*READ_LAYERS)))
         with freeing_at_once():  # the runtime copies each matrix twice, to lay it out
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
@@ -132,7 +134,7 @@ class Deberta:
         return {labels[str(at)]: float(value) for at, value in enumerate(_log_softmax(logits))}
 
     def impression(self, question: str, answer: str, point: str) -> Array | None:
-        """The mean state of the answer's tokens, and then of the point's, read side by side.
+        """At each depth, the mean state of the answer's tokens and of the point's, read together.
 
         None if they are too long to be read whole, or one has no tokens.
         """
@@ -141,8 +143,12 @@ class Deberta:
         of_answer, of_point = (sides == 0) & (ends > len(question)), sides == 1
         if len(tokens.ids) > MOST_TOKENS_OF_AN_ANSWER or not (of_answer.any() and of_point.any()):
             return None
-        states = np.mean(self._states(tokens.ids), axis=0)
-        return np.concatenate([states[of_answer].mean(0), states[of_point].mean(0)])
+        layers = self._states(tokens.ids)
+        means = []
+        for lower, upper in zip(layers[::2], layers[1::2], strict=True):
+            states = (lower + upper) / 2
+            means += [states[of_answer].mean(0), states[of_point].mean(0)]
+        return np.concatenate(means)
 
     def _states(self, ids: list[int]) -> list[Array]:
         buckets = self._buckets(len(ids))
