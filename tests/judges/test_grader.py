@@ -183,11 +183,10 @@ def test_the_language_model_is_asked_about_the_criterion_in_doubt(answer, verdic
     assert "convey: then beta" in sent
 
 
-def test_a_doubt_that_cannot_make_a_pass_costs_no_wait_and_no_follow_up():
-    brain = Brain()
-    result = grade("alpha", brain, encoder=Encoder.on_both(0.1, -5))
-    assert (result.verdict, result.unsure) == ("partial", False)
-    assert not brain.requests
+@pytest.mark.parametrize(("answer", "verdict"), [("alpha", "partial"), ("omega", "wrong")])
+def test_a_weak_tick_beside_a_clear_miss_is_checked_but_asks_for_no_follow_up(answer, verdict):
+    result = grade(answer, encoder=Encoder.on_both(0.1, -5))
+    assert (result.verdict, result.unsure) == (verdict, False)
 
 
 def test_a_language_model_that_fails_on_a_doubt_leaves_the_answer_ungraded():
@@ -215,12 +214,12 @@ def test_no_objection_lifts_a_clear_miss():
 def test_the_shipped_weights_fit_the_encoders_state():
     sizes = {name: len(line) for name, line in SHIPPED().items()}
     assert sizes == {
-        "criterion in full": 2049,
-        "criterion in part": 2049,
+        "criterion in full": 6145,
+        "criterion in part": 6145,
         "criterion both": 3,
-        "reference in full": 2049,
-        "reference in part": 2049,
-        "plea": 2049,
-        "hedge": 2049,
-        "keywords": 2049,
+        "reference in full": 6145,
+        "reference in part": 6145,
+        "plea": 6145,
+        "hedge": 6145,
+        "keywords": 6145,
     }

@@ -121,6 +121,8 @@ def test_the_entailment_model_reads_meaning(encoder):
         ("Earth's gravity pulls it in, but it goes sideways fast enough to miss.", [True, True]),
         ("Gravity keeps pulling it towards the Earth, all of the time.", [True, False]),
         ("There is no gravity up there, so it just floats.", [False, False]),
+        ("its engines keep pushing it round", [False, False]),
+        ("too high up for anything to pull on it", [False, False]),
         ("A satellite stays in orbit for the reason that it stays in orbit.", [False, False]),
     ],
 )

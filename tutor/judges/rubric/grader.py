@@ -104,23 +104,23 @@ class Grader:
         return reader.evidence_from(work, found, reader.fitted_weights())
 
     async def _with_doubts_settled(self, evidence: Evidence, lesson: str) -> Evidence:
-        """The language model is slow, so it is asked only while its word could decide a pass."""
-        work, credits = evidence.work, evidence.credits
+        """The language model is slow, so it is asked only about the criteria near the mark.
+
+        That includes one which can't make a pass, since its tick would praise a mistake.
+        """
+        work = evidence.work
         if not work.question.rubric:  # against a whole reference it adds nothing to the encoder
             return evidence
         if pleads(work.answer):  # it might obey, where the encoder can't
             return evidence
-        for point in sorted(range(len(credits)), key=lambda at: credits[at].in_full):
-            first = credits[point].in_full
-            if abs(first) >= DOUBT:
-                break
+        for point, credit in enumerate(evidence.credits):
+            if abs(credit.in_full) >= DOUBT:
+                continue
             odds = await self._prober.on_point(work, point, lesson)
             if odds is None:
                 break
-            second = reader.second_thought(first, odds, reader.fitted_weights())
+            second = reader.second_thought(credit.in_full, odds, reader.fitted_weights())
             evidence = evidence.with_credit(point, second)
-            if second < -DOUBT:
-                break
         return evidence
 
     async def _weighed(self, evidence: Evidence, claim: str) -> Grade:
