@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import replace
+from itertools import chain, cycle
 
 import orjson
 
@@ -9,10 +10,13 @@ from evals.quality import cases
 from evals.quality.bench import Bench
 from evals.quality.cases import Case
 from tutor.core.exercise import Exercise
-from tutor.core.grading import Submission
+from tutor.core.grading import Submission, Verdict
 from tutor.core.language.sentences import as_sentence
 
 SCHOOL, LONG, AS_REFERENCES = "scientsbank", "saf", "our own as references"
+MODEST = "modest or verbatim"
+OPENERS = ("I think that", "I think", "I'd say", "I believe", "Not sure, but", "I guess", "Um,")
+MODEST_ANSWERS, VERBATIM_KEYS = 350, 200
 LONG_PER_QUESTION = 12  # they are slow to read, and all on one subject
 
 
@@ -24,11 +28,30 @@ def training_sets(bench: Bench) -> dict[str, list[Case]]:
     long = cases.sample(cases.read(bench.data / "saf-train.jsonl"), None, 0, LONG_PER_QUESTION)
     return {
         **own,
+        MODEST: _modest_or_verbatim(list(chain(*own.values()))),
         SCHOOL: _under_subjects(cases.read(bench.data / "scientsbank-train.jsonl")),
         # With its one subject held out there would be no long answer left, so each question is one.
         LONG: [replace(case, topic=case.work.question.text) for case in long],
         AS_REFERENCES: [_as_reference(case) for case in joined + lone],
     }
+
+
+def _modest_or_verbatim(own: list[Case]) -> list[Case]:
+    """Without these, the weights take "I think" for a hedge, and a key's own words for an echo."""
+    keys = [_with_its_key(case) for case in cases.sample(own, VERBATIM_KEYS, 0, per_question=1)]
+    plain, to_open = keys[::2], keys[1::2] + cases.sample(own, MODEST_ANSWERS, 1)
+    return plain + list(map(_opened_with, to_open, cycle(OPENERS)))
+
+
+def _with_its_key(case: Case) -> Case:
+    work = replace(case.work, answer=case.work.model_answer)
+    return replace(case, work=work, label=Verdict.RIGHT, kind="key", marks="y" * len(case.marks))
+
+
+def _opened_with(case: Case, opener: str) -> Case:
+    answer = case.work.answer
+    opened = f"{opener} {answer[0].lower()}{answer[1:]}"
+    return replace(case, work=replace(case.work, answer=opened))
 
 
 def _under_subjects(school: list[Case]) -> list[Case]:
