@@ -38,6 +38,7 @@ from tutor.store import settings
 EVALS = (
     "agreement",
     "rubrics",
+    "scripts",
     "hard",
     "strict",
     "disputes",
@@ -89,6 +90,7 @@ async def _run(bench: Bench, given: argparse.Namespace) -> str:
             bench, f"{given.set}-{given.split}", ask_plainly=not given.quick
         ),
         "rubrics": lambda: rubrics.run(bench, given.split),
+        "scripts": lambda: rubrics.report(bench, f"scripts-{given.split}"),
         "hard": lambda: hard.run(bench, given.split),
         "strict": lambda: hard.strict(bench, given.split),
         "disputes": lambda: disputes.run(bench, given.split),

@@ -10,10 +10,10 @@ from tutor.core.grading import Verdict
 
 
 async def run(bench: Bench, split: str) -> str:
-    return "\n\n".join([await _report(bench, f"{name}-{split}") for name in cases.MARKED_SETS])
+    return "\n\n".join([await report(bench, f"{name}-{split}") for name in cases.MARKED_SETS])
 
 
-async def _report(bench: Bench, name: str) -> str:
+async def report(bench: Bench, name: str) -> str:
     drawn = cases.sample(cases.with_marks(name), bench.size, bench.seed)
     grades = await bench.grades(drawn)
     labels, verdicts = [case.label for case in drawn], [grade.verdict for grade in grades]
