@@ -109,6 +109,20 @@ def test_the_lesson_is_written_during_the_warm_up_if_free_or_certain(room, local
     assert pupil.said.count("lesson's concept") == 1
 
 
+def test_with_no_exercise_the_checks_next_question_is_written_during_the_first(room):
+    async def slow(_):
+        while begun := room.desk.ahead._first_unfinished():
+            await begun.task
+        room.brain.down = {"question"}
+        return "diagonally, against surging (sure)"
+
+    room.write(KNOTS)
+    room.local = True
+    pupil = room.run(answer=[*WARMED_UP, slow], to_the_end=True)
+    assert "**Check 1**" in pupil.said
+    assert "**Check 2 of 2**" in pupil.said
+
+
 @pytest.mark.parametrize(("local", "most"), [(True, 1), (False, 4)], ids=["local", "provider"])
 def test_independent_calls_run_side_by_side_at_a_provider(local, most):
     under_way, seen = set(), []

@@ -51,7 +51,9 @@ async def ask_before_exercises(course: Course, sitting: int) -> None:
     placeholders = [turn for turn in check if making.is_placeholder(turn)]
     proofs = [turn for turn in check if recording.proves(turn) and turn.answer is None]
     if course.desk.team.works_ahead and placeholders and proofs:
-        await ask(course, proofs[0], "Check 1", _preparations(course, placeholders))
+        # If no exercise can be made, a question in words takes its place, and is wanted at once.
+        coming = [*placeholders, *picking.spare_question(course.log, sitting)]
+        await ask(course, proofs[0], "Check 1", _preparations(course, coming))
 
 
 def _is_skipped(course: Course, step: Step) -> bool:
