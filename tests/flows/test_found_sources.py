@@ -12,6 +12,7 @@ from tests import materials
 from tests.conftest import KNOTS, TODAY, with_queue
 from tests.flows.test_from_material import TOLD, sure
 from tutor.agents.examiner.explain import Brief, Examiner
+from tutor.agents.verifier import Bearing, Verifier
 from tutor.core.course.units import Mark
 from tutor.core.events import Error, Graded
 from tutor.core.exercise import Exercise
@@ -349,6 +350,18 @@ def test_a_key_that_the_learner_edited_stays(from_memory):
     pupil = from_memory.run()
     assert "The key is your own" in pupil.said
     assert "quite the opposite" in from_memory.log.units[0].question.model_answer
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_told"), [("No bowline ever jams.", True), ("This knot never jams.", False)]
+)
+def test_a_sentence_about_an_unseen_case_denies_no_key(from_memory, monkeypatch, sentence, is_told):
+    async def bearing(self, claim, spots):
+        return Bearing(against=Passage(sentence))
+
+    monkeypatch.setattr(Verifier, "bearing", bearing)
+    from_memory.write(from_memory.text.replace("do the opposite", "do quite the opposite"))
+    assert ("seems to be wrong" in from_memory.run().said) == is_told
 
 
 def test_a_key_of_the_last_release_gets_the_passage_that_bears_it_out(room, site):

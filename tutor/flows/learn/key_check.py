@@ -19,6 +19,7 @@ from tutor.core.course.units import Mark, Origin, ReviewItem, Unit
 from tutor.core.errors import ModelDownError, ModelError
 from tutor.core.exercise import Exercise
 from tutor.core.formats.log.log import Log
+from tutor.core.language.signposts import leans_back
 from tutor.core.markup import literal
 from tutor.core.passage import Passage
 from tutor.flows.learn import authorship, exercises
@@ -67,7 +68,9 @@ async def check(course: Course, key: Exercise) -> None:
         authorship.note_as_grounded(course, grounded)
         course.save(lambda log: log.with_grounds(grounded))
         return
-    denial = next((bearing.against for bearing in bearings if bearing.against), None)
+    denials = [bearing.against for bearing in bearings if bearing.against]
+    # A sentence such as "This program compiles" is about one case, which the learner isn't shown.
+    denial = next((passage for passage in denials if not leans_back(passage.text)), None)
     author = Author.LEARNER if is_edited else _author(course, key)
     if await _should_replace(course, key, author, denial) and await _replace(course, key, denial):
         return

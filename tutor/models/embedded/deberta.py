@@ -22,8 +22,8 @@ from tutor.models.embedded.pieces import PieceTokenizer
 Array = NDArray[Any]
 MAX_TOKENS = 512  # as it was trained. It tells only distances, so it can read somewhat more
 MOST_TOKENS_OF_AN_ANSWER = 768  # with its question and one point
-# Counted from 1, and ending on the last. The states of each pair are averaged. The last layers alone
-# have kept little but "follows or not", and the middle ones tell more about what was left out.
+# Counted from 1, and ending on the last. The states of each pair are averaged. With the middle
+# layers, the grader's weights do better on new subjects than with the last alone.
 READ_LAYERS = ((12, 15), (18, 20), (22, 24))
 _LINEAR = {
     "query": "attention.self.query_proj",
