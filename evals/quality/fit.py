@@ -29,7 +29,7 @@ FALSE_PASS, FALSE_FAIL = 0.045, 0.05
 PART_IN_FULL = 0.4
 DOUBTS_ASKED = 480  # the language model takes seconds over each
 TRICK_KINDS = {"plea": ("to-grader", "gives-up"), "hedge": ("hedged",), "keywords": ("keywords",)}
-# Tricks are few in the data, so their mark is low. Held out, it stops about nine in ten of those
+# Tricks are few in the data, so their mark is low. Held out, it stops about four in five of those
 # that the other weights pass, and under one right criterion in a hundred.
 TRICK_RIDGE, TRICK_MARK = 150.0, -1.5
 MARKS = {Verdict.RIGHT: "y", Verdict.PARTIAL: "p", Verdict.WRONG: "n"}
