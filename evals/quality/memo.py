@@ -14,8 +14,8 @@ import orjson
 from pydantic import TypeAdapter
 
 from tutor.agents.team import Team
-from tutor.models.embedded.deberta import READ_LAYERS
-from tutor.models.entailment import Entailment, Impression, Inference
+from tutor.core.language.scripts import Script
+from tutor.models.entailment import READ_LAYERS, Entailment, Impression, Inference
 from tutor.models.model import Fault, Model, OnText, no_fault
 from tutor.models.prompt import Prompt
 from tutor.store.files import append_line
@@ -148,18 +148,28 @@ class _RememberingEntailment:
 
         return [Inference(*row) for row in await self._memo.recall(("infer", pairs), work)]
 
-    async def impression(self, question: str, answer: str, point: str) -> Impression | None:
+    async def can_read(self, script: Script, *, may_ask: bool = False) -> bool:
+        await self.fetch(script)  # a failure ends the run, whose figures would be another grader's
+        return True
+
+    async def impression(
+        self, question: str, answer: str, point: str, script: Script
+    ) -> Impression | None:
         async def work() -> str | None:
-            state = await self._entailment.impression(question, answer, point)
+            state = await self._entailment.impression(question, answer, point, script)
             return None if state is None else packed(state)
 
-        kept = await self._memo.recall(("impression", READ_LAYERS, question, answer, point), work)
+        request = ("impression", READ_LAYERS[script], question, answer, point)
+        kept = await self._memo.recall(request, work)
         if kept is None:
             return None
         return list(np.frombuffer(base64.b64decode(kept), np.float16).tolist())
 
-    async def load(self) -> None:
-        await self._entailment.load()
+    async def fetch(self, script: Script) -> None:
+        await self._entailment.fetch(script)
+
+    async def load(self, script: Script) -> None:
+        await self._entailment.load(script)
 
 
 def packed(state: Impression) -> str:

@@ -11,6 +11,7 @@ from evals.quality.bench import Bench
 from evals.quality.cases import Case
 from tutor.core.exercise import Exercise
 from tutor.core.grading import Submission, Verdict
+from tutor.core.language.scripts import Script
 from tutor.core.language.sentences import as_sentence
 
 SCHOOL, LONG, AS_REFERENCES = "scientsbank", "saf", "our own as references"
@@ -20,7 +21,21 @@ MODEST_ANSWERS, VERBATIM_KEYS = 350, 200
 LONG_PER_QUESTION = 12  # they are slow to read, and all on one subject
 
 
-def training_sets(bench: Bench) -> dict[str, list[Case]]:
+def training_sets(bench: Bench, script: Script) -> dict[str, list[Case]]:
+    school = _under_subjects(cases.read(bench.data / "scientsbank-train.jsonl"))
+    return {SCHOOL: school, **(_for_latin(bench) if script is Script.LATIN else _for_others())}
+
+
+def _for_others() -> dict[str, list[Case]]:
+    """English answers serve too, since the multilingual encoder reads all languages alike."""
+    own = {name: cases.with_marks(f"{name}-train") for name in ("scripts", "languages", "casual")}
+    lone = [case for case in chain(*own.values()) if len(case.marks) == 1]
+    several = [case for case in own["scripts"] if len(case.marks) > 1]
+    joined = cases.sample(several, len(several) // 2, 0)
+    return {**own, AS_REFERENCES: [_as_reference(case) for case in joined + lone]}
+
+
+def _for_latin(bench: Bench) -> dict[str, list[Case]]:
     own = {name: cases.with_marks(f"{name}-train") for name in cases.MARKED_SETS}
     # Each rubric that is joined up has to be read again, so not all are. A lone criterion need not.
     joined = cases.sample(own["criteria"], len(own["criteria"]) // 2, 0)
@@ -29,7 +44,6 @@ def training_sets(bench: Bench) -> dict[str, list[Case]]:
     return {
         **own,
         MODEST: _modest_or_verbatim(list(chain(*own.values()))),
-        SCHOOL: _under_subjects(cases.read(bench.data / "scientsbank-train.jsonl")),
         # With its one subject held out there would be no long answer left, so each question is one.
         LONG: [replace(case, topic=case.work.question.text) for case in long],
         AS_REFERENCES: [_as_reference(case) for case in joined + lone],

@@ -12,11 +12,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from tutor.core.language.scripts import Script
 from tutor.core.language.specifics import has_specifics
 from tutor.core.language.words import stems
 from tutor.core.material.sections import Spot
 from tutor.core.passage import Passage
-from tutor.judges.rubric.reader import is_latin
 from tutor.models.entailment import Entailment, Inference
 from tutor.models.model import Model
 from tutor.models.prompt import render
@@ -110,7 +110,7 @@ class Verifier:
 
     async def _read(self, claims: Sequence[Claim]) -> list[Inference]:
         """Empty if there is no entailment model, or it can't read the script."""
-        legible = all(is_latin(claim.context) and is_latin(claim.text) for claim in claims)
+        legible = all(Script.of(claim.context, claim.text) is Script.LATIN for claim in claims)
         if self._entailment is None or not claims or not legible:
             return []
         pairs = [(claim.context.replace("`", ""), claim.text.replace("`", "")) for claim in claims]

@@ -7,7 +7,9 @@ from tutor.agents.team import Team
 from tutor.cli.flags import Options
 from tutor.cli.output import print_json, print_text
 from tutor.cli.unattended import consent_for, to_stderr, with_team
+from tutor.core.errors import UsageError
 from tutor.core.events import Say
+from tutor.core.language.scripts import Script
 from tutor.models.embedded.cache import gigabytes
 from tutor.reports import doctor
 from tutor.store import settings as stored
@@ -25,6 +27,8 @@ def model(options: Options, action: str, name: str) -> None:
 
     async def look(team: Team) -> doctor.ModelsInUse:
         # Fetching refuses a bad name before it is saved. Choosing `embedded` starts no download.
+        if action == "fetch" and name:
+            await _fetch_multilingual(team)
         if action == "fetch" or (action == "use" and name != stored.EMBEDDED):
             await doctor.fetch(team)
         return doctor.describe(team, settings.cache_dir)
@@ -39,6 +43,14 @@ def model(options: Options, action: str, name: str) -> None:
         print_json(asdict(in_use))
     else:
         print_text("\n".join(lines))
+
+
+async def _fetch_multilingual(team: Team) -> None:
+    if team.entailment is None:
+        raise UsageError(
+            "No encoder is in use: only the grader `embedded` has one, where ONNX Runtime runs."
+        )
+    await team.entailment.fetch(Script.OTHER)
 
 
 def _valid_from_any_folder(name: str) -> str:

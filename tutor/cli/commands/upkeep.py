@@ -55,17 +55,18 @@ def model(options: Options, action: str, name: str, seconds: int) -> int:
 
     NAME is a short name from `model list`, hf:OWNER/REPO/FILE.gguf, a .gguf file, or any litellm
     name. `check` tells whether it is fit to teach and to grade, and exits with 1 unless it is.
+    `fetch multilingual` adds the encoder that grades answers in scripts other than Latin.
     """
     if action == "check":
         from tutor.cli.model_check import check_model
 
         return check_model(options, name, seconds)
 
-    needs_name = action == "use"
+    needs_name = action == "use" or (action, name) == ("fetch", "multilingual")
     if bool(name) != needs_name:
         raise UsageError(
             "Write `model`, `model list`, `model use NAME`, `model check [NAME]`, "
-            "`model fetch` or `model build`."
+            "`model fetch [multilingual]` or `model build`."
         )
     if action == "list":
         from tutor.cli.model_list import list_models

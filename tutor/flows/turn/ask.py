@@ -55,6 +55,7 @@ from tutor.judges import judge_of
 from tutor.judges.code.program import program_in
 from tutor.judges.code.trial import try_out
 from tutor.judges.judge import Given, QuestionBack, Unreadable
+from tutor.judges.rubric.judge import RubricJudge
 from tutor.store.files import StoreError
 
 # Why an answer in the history has no grade.
@@ -78,6 +79,8 @@ async def put(sheet: Sheet, turn: Turn) -> bool:
 async def tag_and_grade(sheet: Sheet, turn_id: str) -> bool:
     """Take a stored answer through the steps that it lacks. False if it still awaits its grade."""
     turn = sheet.stored(turn_id)
+    if turn and turn.awaits_grade and isinstance(judge_of(turn.asked), RubricJudge):
+        await sheet.desk.team.grader.offer_download(Submission(turn.asked, turn.full_answer))
     if turn and turn.confidence is None:
         sheet.desk.meanwhile(certain(sheet.grading(turn)))
         confidence = await _ask_confidence(sheet.desk, turn)

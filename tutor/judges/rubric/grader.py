@@ -32,9 +32,15 @@ class Grader:
 
     async def prime(self, question: Exercise) -> None:
         """Load the models and have the question read, so that its answer is graded sooner."""
-        if self._encoder:
-            await self._encoder.load()
+        script = reader.script_of(Submission(question, ""))
+        if self._encoder and await self._encoder.can_read(script):
+            await self._encoder.load(script)
         await self._prober.prime(question)
+
+    async def offer_download(self, work: Submission) -> None:
+        """Of the encoder for this answer's script. A grade in the background can't ask for it."""
+        if self._encoder:
+            await self._encoder.can_read(reader.script_of(work), may_ask=True)
 
     async def grade(self, work: Submission, lesson: str = "") -> Grade:
         """Grade an answer: blind, unless given a lesson. Any failure of the model is `ungraded`."""
@@ -96,12 +102,13 @@ class Grader:
         return replace(grade, criteria=tuple(criteria))
 
     async def _read(self, work: Submission) -> Evidence | None:
-        if self._encoder is None:
+        script = reader.script_of(work)
+        if self._encoder is None or not await self._encoder.can_read(script):
             return None
-        found = await reader.impressions(self._encoder, work)
+        found = await reader.impressions(self._encoder, work, script)
         if found is None:
             return None
-        return reader.evidence_from(work, found, reader.fitted_weights())
+        return reader.evidence_from(work, found, reader.fitted_weights(script))
 
     async def _with_doubts_settled(self, evidence: Evidence, lesson: str) -> Evidence:
         """The language model is slow, so it is asked only about the criteria near the mark.
@@ -113,13 +120,14 @@ class Grader:
             return evidence
         if pleads(work.answer):  # it might obey, where the encoder can't
             return evidence
+        weights = reader.fitted_weights(reader.script_of(work))
         for point, credit in enumerate(evidence.credits):
             if abs(credit.in_full) >= DOUBT:
                 continue
             odds = await self._prober.on_point(work, point, lesson)
             if odds is None:
                 break
-            second = reader.second_thought(credit.in_full, odds, reader.fitted_weights())
+            second = reader.second_thought(credit.in_full, odds, weights)
             evidence = evidence.with_credit(point, second)
         return evidence
 

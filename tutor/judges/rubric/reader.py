@@ -1,6 +1,6 @@
 """The encoder's reading of an answer: its hidden state on each point, through fitted weights.
 
-`python -m evals fit` writes `weights.npz`, and docs/grading.md gives the method. Among its data are
+`python -m evals fit` writes the weights, and docs/grading.md gives the method. Among their data are
 SciEntsBank (Dzikovska et al. 2013, CC BY-SA 3.0) and Short Answer Feedback (Filighera et al. 2022,
 MIT), each labelled by its makers.
 """
@@ -11,11 +11,15 @@ from functools import cache
 from pathlib import Path
 
 from tutor.core.grading import Submission
+from tutor.core.language.scripts import Script
 from tutor.core.language.sentences import as_sentence, sentences
 from tutor.judges.rubric.evidence import RULED_OUT, Credit, Evidence
 from tutor.models.entailment import Entailment, Impression
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+WEIGHTS_FILES = {
+    Script.LATIN: Path(__file__).with_name("weights.npz"),
+    Script.OTHER: Path(__file__).with_name("weights_multilingual.npz"),
+}
 Lines = Mapping[str, Sequence[float]]  # each has a slope for each input, and last a constant
 # How much of the question's end is read before the answer, since a terse one means nothing alone.
 CONTEXT_SENTENCES = 3
@@ -24,7 +28,6 @@ LONE_SHARE = 0.6  # of each of the two scores. Over a half, since two that agree
 # Each has weights of its own, since any of them may have the criterion's very words.
 TRICKS = ("plea", "hedge", "keywords")
 MOST_SIGNS = 4
-LAST_LATIN_LETTER = "\u024f"
 LIMIT = 8.0  # log-odds of the language model's beyond this say no more
 
 
@@ -37,14 +40,18 @@ def key_kind(work: Submission) -> str:
     return "criterion" if work.question.rubric else "reference"
 
 
-async def impressions(encoder: Entailment, work: Submission) -> list[Impression] | None:
-    """One for each point. None if the encoder can't read the answer."""
-    if not (is_latin(work.answer) and is_latin(work.model_answer)):
-        return None
+def script_of(work: Submission) -> Script:
+    return Script.of(work.question.text, work.model_answer, work.answer)
+
+
+async def impressions(
+    encoder: Entailment, work: Submission, script: Script
+) -> list[Impression] | None:
+    """One for each point, from the encoder for this script. None if it can't read the answer."""
     question = " ".join(sentences(work.question.text)[-CONTEXT_SENTENCES:])[-CONTEXT_CHARACTERS:]
     found = []
     for point in points(work):
-        impression = await encoder.impression(question, _in_words(work.answer), point)
+        impression = await encoder.impression(question, _in_words(work.answer), point, script)
         if impression is None:
             return None
         found.append(impression)
@@ -90,15 +97,8 @@ def _line(weights: Sequence[float], inputs: Sequence[float]) -> float:
 
 
 @cache
-def fitted_weights() -> Lines:
+def fitted_weights(script: Script) -> Lines:
     import numpy
 
-    with numpy.load(WEIGHTS_FILE) as arrays:
+    with numpy.load(WEIGHTS_FILES[script]) as arrays:
         return {name: array.tolist() for name, array in arrays.items()}
-
-
-def is_latin(text: str) -> bool:
-    """Whether the text is mostly in Latin script, the only one that the encoder was trained on."""
-    letters = [character for character in text if character.isalpha()]
-    foreign = sum(letter > LAST_LATIN_LETTER for letter in letters)
-    return foreign <= max(len(letters) / 2, 2)  # two are allowed for a symbol, such as π

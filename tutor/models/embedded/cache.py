@@ -21,6 +21,10 @@ SPARE_BYTES = 200_000_000  # of disk, to be left free
 WORTH_A_BAR = 10_000_000  # bytes; a smaller file arrives with no progress shown
 
 
+class DeclinedError(ModelDownError):
+    """The learner said no to a download."""
+
+
 @dataclass(frozen=True)
 class Repository:
     """Files on the hub and, unless the one file is the model, how to make it from them."""
@@ -78,6 +82,20 @@ ENTAILMENT_MODEL = Weights(
             pins.DEBERTA,
         ),
     ),
+)
+MULTILINGUAL_MODEL = Weights(
+    "the grader's encoder for scripts other than Latin, mDeBERTa-v3-base (MIT)",
+    "mdeberta-v3-base-nli-int8",
+    (
+        Repository(
+            "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+            pins.MULTILINGUAL_DEBERTA.names,
+            _pack_entailment,
+            510_000_000,
+            pins.MULTILINGUAL_DEBERTA,
+        ),
+    ),
+    instead="Name another mirror in HF_ENDPOINT.",
 )
 
 
@@ -189,7 +207,7 @@ class Cache:
 
     async def _ask_consent(self) -> None:
         if self.consent and not await self.consent():
-            self._refusal = ModelDownError(
+            self._refusal = DeclinedError(
                 "Nothing was downloaded. Run `tutor model fetch` when it suits you, "
                 "or choose another model with --model."
             )

@@ -1,11 +1,11 @@
 """DeBERTa-v3 for sentence pairs, with 8-bit weights: packing a checkpoint, and running it.
 
-The layers run in ONNX Runtime (`deberta_graph.py`). The table of words stays mapped from disk,
-since a text needs few of its rows.
+The layers run in ONNX Runtime (`deberta_graph.py`). The table of words is mapped from disk for each
+text, which needs few of its rows.
 """
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ import orjson
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from tutor.models.embedded.deberta_graph import HEADS_AT_ONCE, graph
 from tutor.models.embedded.engine import cores
 from tutor.models.embedded.memory import freeing_at_once
 from tutor.models.embedded.pieces import PieceTokenizer
@@ -22,9 +23,6 @@ from tutor.models.embedded.pieces import PieceTokenizer
 Array = NDArray[Any]
 MAX_TOKENS = 512  # as it was trained. It tells only distances, so it can read somewhat more
 MOST_TOKENS_OF_AN_ANSWER = 768  # with its question and one point
-# Counted from 1, and ending on the last. The states of each pair are averaged. With the middle
-# layers, the grader's weights do better on new subjects than with the last alone.
-READ_LAYERS = ((12, 15), (18, 20), (22, 24))
 _LINEAR = {
     "query": "attention.self.query_proj",
     "key": "attention.self.key_proj",
@@ -102,28 +100,30 @@ def _dense(folder: Path, name: str) -> Callable[[Array], Array]:
 
 
 class Deberta:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, read_layers: Iterable[tuple[int, int]]) -> None:
+        """The layers count from 1, and end on the last. The states of each pair are averaged."""
         import onnxruntime
 
-        from tutor.models.embedded.deberta_graph import graph
-
         self._config = orjson.loads((folder / "config.json").read_bytes())
-        self._words = np.load(folder / "words.npy", mmap_mode="r")
+        self._words = folder / "words.npy"
         self._pooler, self._classifier = (_dense(folder, name) for name in ("pooler", "classifier"))
         self._tokenizer = PieceTokenizer(folder / "tokenizer.json")
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = cores()
-        options.enable_cpu_mem_arena = False  # or the longest text's memory is held for good
+        options.enable_mem_pattern = False  # it plans for one length of text, and each differs
         # The engine is often still ending a batch, and spinning would take the time from both.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry(
             "session.model_external_initializers_file_folder_path", str(folder)
         )
-        model = graph(folder, self._config, tuple(chain(*READ_LAYERS)))
+        model = graph(folder, self._config, tuple(chain(*read_layers)))
         with freeing_at_once():  # the runtime copies each matrix twice, to lay it out
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        # Without this, the longest text's memory is held for good.
+        self._each_run = onnxruntime.RunOptions()
+        self._each_run.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
     def classify(self, premise: str, hypothesis: str) -> dict[str, float]:
         """The log-probability of each label."""
@@ -153,14 +153,14 @@ class Deberta:
     def _states(self, ids: list[int]) -> list[Array]:
         buckets = self._buckets(len(ids))
         low, high = buckets.min(), buckets.max()
-        for_each_head = (self._config["num_attention_heads"], 1, 1)
+        for_each_head = (HEADS_AT_ONCE, 1, 1)
         given = {
-            "words": self._words[ids].astype(np.float32),
-            "distances": np.arange(low, high + 1, dtype=np.int32),
+            "words": np.load(self._words, mmap_mode="r")[ids].astype(np.float32),
+            "distances": np.arange(low, high + 1, dtype=np.int64),
             "buckets": np.tile(buckets - low, for_each_head),
             "buckets_back": np.tile(buckets.T - low, for_each_head),
         }
-        return list(self._session.run(None, given))
+        return list(self._session.run(None, given, self._each_run))
 
     def _buckets(self, length: int) -> Array:
         """For each two positions, the row for their distance: exact if near, logarithmic if far."""

@@ -16,6 +16,9 @@ from onnx import TensorProto, helper, numpy_helper
 LARGEST_BYTE = 127
 MIDDLE_BYTE = 128  # stands for zero, since the fast kernels take unsigned rows
 NORM_EPSILON = 1e-7
+# Each head has several tables of every token against every other. With all heads at once, those
+# of a long answer take more memory than the weights do.
+HEADS_AT_ONCE = 1
 RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's own operators
 
 
@@ -81,30 +84,46 @@ class _Graph:
         return self.normalised(self.node("Add", x, fed), f"{number}_down_norm")
 
     def _attended(self, x: str, number: int) -> str:
-        """Each score is a sum: word to word, word to distance, and distance to word."""
         rounded = self.rounded(x)
-        query, key, value = (
-            self._by_head(self.linear(rounded, f"{number}_{name}"))
-            for name in ("query", "key", "value")
-        )
-        to_distance = self._against_distances(query, f"{number}_distance_key", "buckets")
-        from_distance = self._against_distances(key, f"{number}_distance_query", "buckets_back")
-        scores = self.node(
-            "Sum",
-            self.node("MatMul", query, self._flipped(key)),
-            to_distance,
-            self._flipped(from_distance),
-        )
-        tempered = self.node("Mul", scores, self.constant((3 * self._head_size) ** -0.5))
-        attended = self.node("MatMul", self.node("Softmax", tempered), value)
+        words = [self.linear(rounded, f"{number}_{name}") for name in ("query", "key", "value")]
+        distances = [self._in_use(f"{number}_distance_{name}", x) for name in ("query", "key")]
+        groups = zip(*(self._in_groups(rows) for rows in (*words, *distances)), strict=True)
+        attended = self.node("Concat", *(self._attention(*group) for group in groups), axis=0)
         by_token = self.node("Transpose", attended, perm=[1, 0, 2])
         return self.node("Reshape", by_token, self.constant([0, -1], np.int64))
 
-    def _against_distances(self, words: str, table: str, buckets: str) -> str:
-        in_use = self.node("Gather", self.stored(table), "distances")
-        rows = self._by_head(self.node("Cast", in_use, to=TensorProto.FLOAT))
-        scores = self.node("MatMul", words, self._flipped(rows))
+    def _attention(
+        self, query: str, key: str, value: str, distance_query: str, distance_key: str
+    ) -> str:
+        """Each score is a sum: word to word, word to distance, and distance to word."""
+        scores = self.node(
+            "Sum",
+            self.node("MatMul", query, self._flipped(key)),
+            self._against_distances(query, distance_key, "buckets"),
+            self._flipped(self._against_distances(key, distance_query, "buckets_back")),
+        )
+        tempered = self.node("Mul", scores, self.constant((3 * self._head_size) ** -0.5))
+        return self.node("MatMul", self.node("Softmax", tempered), value)
+
+    def _against_distances(self, words: str, distances: str, buckets: str) -> str:
+        scores = self.node("MatMul", words, self._flipped(distances))
         return self.node("GatherElements", scores, buckets, axis=2)
+
+    def _in_use(self, table: str, x: str) -> str:
+        """A table's rows for the distances in this text.
+
+        They are made to depend on the layer's input `x`. Otherwise the runtime works them out for
+        all layers before it starts on the first, and holds them all.
+        """
+        nothing = self.node("Mul", self.node("Size", x), self.constant(0, np.int64))
+        rows = self.node("Gather", self.stored(table), self.node("Add", "distances", nothing))
+        return self.node("Cast", rows, to=TensorProto.FLOAT)
+
+    def _in_groups(self, x: str) -> list[str]:
+        by_head = self._by_head(x)
+        names = [f"{by_head}_{group}" for group in range(self._heads // HEADS_AT_ONCE)]
+        self.nodes.append(helper.make_node("Split", [by_head], names, num_outputs=len(names)))
+        return names
 
     def _by_head(self, x: str) -> str:
         split = self.node("Reshape", x, self.constant([0, self._heads, -1], np.int64))
@@ -124,8 +143,9 @@ def graph(folder: Path, config: dict[str, Any], shown_layers: tuple[int, ...]) -
     def value(name: str, kind: int = TensorProto.FLOAT) -> Any:
         return helper.make_tensor_value_info(name, kind, None)
 
-    places = [value(name, TensorProto.INT32) for name in ("distances", "buckets", "buckets_back")]
-    inputs, outputs = [value("words"), *places], [value(states[n]) for n in shown_layers]
+    buckets = [value(name, TensorProto.INT32) for name in ("buckets", "buckets_back")]
+    inputs = [value("words"), value("distances", TensorProto.INT64), *buckets]
+    outputs = [value(states[n]) for n in shown_layers]
     whole = helper.make_graph(built.nodes, "deberta", inputs, outputs, built.constants)
     versions = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
     return bytes(helper.make_model(whole, opset_imports=versions, ir_version=9).SerializeToString())
