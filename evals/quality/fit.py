@@ -15,6 +15,7 @@ from evals.quality.regression import Array
 from evals.quality.training import SCHOOL, training_sets
 from tutor.core.errors import UsageError
 from tutor.core.grading import Verdict
+from tutor.core.language.scripts import Script
 from tutor.core.language.words import words
 from tutor.judges.rubric import reader
 from tutor.judges.rubric.evidence import Credit, Evidence, weigh
@@ -59,15 +60,15 @@ class Head:
         return Head(np.append(self.weights[:-1], self.weights[-1] - mark), self.held_out - mark)
 
 
-async def _rows(bench: Bench) -> list[Row]:
+async def _rows(bench: Bench, script: Script) -> list[Row]:
     encoder = bench.team.entailment
     if encoder is None:
         raise UsageError("The weights are fitted for the embedded model. Leave --model out.")
     rows = []
-    for origin, own in training_sets(bench).items():
+    for origin, own in training_sets(bench, script).items():
         in_words = [case for case in own if words(case.work.answer)]  # the grader words the rest
         for case in progress(in_words, origin):
-            found = await reader.impressions(encoder, case.work) or []
+            found = await reader.impressions(encoder, case.work, script) or []
             rows += [
                 Row(origin, case, at, np.array(one, np.float32)) for at, one in enumerate(found)
             ]
@@ -153,7 +154,11 @@ def _held_out_figures(rows: Sequence[Row], in_full: Head, in_part: Head) -> dict
 
 
 async def run(bench: Bench, *, write: bool) -> str:
-    every = await _rows(bench)
+    return "\n\n".join([await fit_for(bench, script, write=write) for script in Script])
+
+
+async def fit_for(bench: Bench, script: Script, *, write: bool) -> str:
+    every = await _rows(bench, script)
     weights: dict[str, Array] = {}
     columns: dict[str, list[Rate]] = {}
     for kind in RIDGE:
@@ -166,7 +171,7 @@ async def run(bench: Bench, *, write: bool) -> str:
             weights |= {name: _trick_head(TRICK_KINDS[name], rows) for name in reader.TRICKS}
     if write:
         arrays = {name: line.astype(np.float32) for name, line in weights.items()}
-        np.savez(reader.WEIGHTS_FILE, allow_pickle=False, **arrays)
+        np.savez(reader.WEIGHTS_FILES[script], allow_pickle=False, **arrays)
 
     measures = zip(figures.agreement([], []), *columns.values(), strict=True)
-    return "\n\n".join([figures.table(["held out by subject", *columns], measures), gain])
+    return "\n\n".join([figures.table([f"{script} script, held out", *columns], measures), gain])

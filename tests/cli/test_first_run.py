@@ -64,6 +64,13 @@ def test_an_engine_that_can_start_lets_the_download_begin(tutor, hub_requests):
     assert hub_requests
 
 
+def test_the_multilingual_encoder_can_be_fetched_ahead(tutor, hub_requests):
+    assert "mDeBERTa" in tutor("model", "fetch", "multilingual").stderr
+    without = tutor("model", "fetch", "multilingual", "--model", "qwen3-4b")
+    assert (without.returncode, "No encoder is in use" in without.stderr) == (2, True)
+    assert "`model fetch [multilingual]`" in tutor("model", "fetch", "other").stderr
+
+
 @pytest.mark.parametrize(
     ("engine", "advice"),
     [

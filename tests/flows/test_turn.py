@@ -4,12 +4,13 @@ import pytest
 
 from tutor import judges
 from tutor.core.course.units import Origin, Step, Turn
-from tutor.core.events import Progress
+from tutor.core.events import Ask, Progress
 from tutor.core.exercise import Exercise
 from tutor.core.grading import Confidence, Grade
 from tutor.flows.turn import ask
 from tutor.flows.turn.choice_sheet import ChoiceSheet
 from tutor.judges.judge import Given, Unreadable
+from tutor.judges.rubric.grader import Grader
 
 SUM = Exercise("What is 3 + 4?", ("7",), kind="digits")
 
@@ -69,3 +70,15 @@ def test_the_judge_can_decline_a_confidence_tag(room, judge):
     pupil = room.run(answer=["8"], flow=asks_the_sum)
     assert pupil.kinds == ["answer"]
     assert pupil.said == f"8 is wrong ({Confidence.UNTAGGED})"
+
+
+def test_a_download_is_offered_once_the_answer_is_safe_and_before_its_tag(room, monkeypatch):
+    offers = []
+
+    async def offer_download(self, work):
+        offers.append((work.answer, work.answer in room.text, room.pupil.all(Ask)[-1].kind))
+
+    monkeypatch.setattr(Grader, "offer_download", offer_download)
+    room.write()
+    room.run(answer=["一个固定的绳圈"], confidence=["sure"])
+    assert offers == [("一个固定的绳圈", True, "answer")]

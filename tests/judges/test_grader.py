@@ -5,6 +5,7 @@ import pytest
 from tests.scripted import Brain, ScriptedRoute
 from tutor.core.exercise import Exercise
 from tutor.core.grading import Submission
+from tutor.core.language.scripts import Script
 from tutor.judges.rubric import reader
 from tutor.judges.rubric.grader import Grader
 from tutor.models.chat_api.chat_model import ChatModel
@@ -18,13 +19,17 @@ class Encoder:
 
     def __init__(self, scores):
         self.scores = scores
+        self.scripts = set(Script)
 
     @classmethod
     def on_both(cls, first, second):
         return cls({"first alpha.": first, "then beta.": second})
 
-    async def impression(self, question, answer, point):
-        self.answer = answer
+    async def can_read(self, script, may_ask=False):
+        return script in self.scripts
+
+    async def impression(self, question, answer, point, script):
+        self.answer, self.script = answer, script
         return [self.scores[point]] if point in self.scores else None
 
 
@@ -33,7 +38,7 @@ def plain_weights(monkeypatch):
     lines = {"criterion in full": (1, 0), "criterion in part": (1, 2), "criterion both": (1, 1, 0)}
     lines["reference in full"] = (0, -4)
     lines |= dict.fromkeys(reader.TRICKS, (1, -50))
-    monkeypatch.setattr(reader, "fitted_weights", lambda: lines)
+    monkeypatch.setattr(reader, "fitted_weights", lambda script: lines)
 
 
 def grade(answer, brain=None, question=QUESTION, reference="", encoder=None):
@@ -211,15 +216,36 @@ def test_no_objection_lifts_a_clear_miss():
     assert asyncio.run(again).verdict == "partial"
 
 
-def test_the_shipped_weights_fit_the_encoders_state():
-    sizes = {name: len(line) for name, line in SHIPPED().items()}
-    assert sizes == {
-        "criterion in full": 6145,
-        "criterion in part": 6145,
-        "criterion both": 3,
-        "reference in full": 6145,
-        "reference in part": 6145,
-        "plea": 6145,
-        "hedge": 6145,
-        "keywords": 6145,
-    }
+@pytest.mark.parametrize(
+    ("asked", "answer", "script"),
+    [
+        ("Why?", "Weil die Größe zählt", "latin"),
+        ("Why?", "Vì trọng lực kéo nó", "latin"),
+        ("What is the angle?", "θ = π", "latin"),
+        ("Why?", "The particle は marks the topic", "latin"),
+        ("Which particle?", "は", "other"),
+        ("Why?", "重力", "other"),
+        ("Why?", "из-за гравитации", "other"),
+        ("二分查找的复杂度是多少？", "O(log n)", "other"),
+    ],
+)
+def test_the_script_of_question_and_answer_picks_the_encoder(asked, answer, script):
+    encoder = Encoder.on_both(5, 5)
+    assert grade(answer, None, Exercise(asked, QUESTION.rubric), encoder=encoder).verdict == "right"
+    assert encoder.script == script
+
+
+def test_without_the_encoder_for_its_script_an_answer_goes_to_the_language_model():
+    encoder = Encoder.on_both(-9, -9)
+    encoder.scripts = {Script.LATIN}
+    assert grade("首先是 alpha，然后就是 beta", encoder=encoder).verdict == "right"
+
+
+@pytest.mark.parametrize(("script", "width"), [(Script.LATIN, 1024), (Script.OTHER, 768)])
+def test_the_shipped_weights_fit_the_encoders_state(script, width):
+    sizes = {name: len(line) for name, line in SHIPPED(script).items()}
+    assert sizes.pop("criterion both") == 3
+    heads = [
+        f"{key} in {share}" for key in ("criterion", "reference") for share in ("full", "part")
+    ]
+    assert sizes == dict.fromkeys([*heads, *reader.TRICKS], 6 * width + 1)

@@ -55,6 +55,7 @@ class EngineSettings:
     prefixes: str  # the folder for what it has read; empty if there is none
     pid: int  # as the parent knows it: under a launcher, as on Windows, its own differs
     context_tokens: int = CONTEXT_TOKENS
+    halves_context: bool = False  # keep it in 8 bits, which not every model's shape allows
 
 
 def cores() -> int:
@@ -91,6 +92,8 @@ def serve() -> None:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores()
     if all(device["name"] in ("CPU", "BLAS") for device in xllamacpp.get_device_info()):
         params.n_batch = params.n_ubatch = 32  # a cancelled request stops between batches
+        if settings.halves_context:  # some GPUs can't, and they hold it in memory of their own
+            params.cache_type_k = params.cache_type_v = xllamacpp.ggml_type.GGML_TYPE_Q8_0
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapping doubles memory
     kept = settings.prefixes
     if kept:

@@ -19,6 +19,7 @@ import psutil
 from tutor.models.prompt import Message, Prompt
 
 WORTH_KEEPING = 200  # characters of a fixed opening
+LAYOUT = 2  # of the engine's context. Releases that differ in it must not share a file
 MOST_IN_A_RUN = 8
 UNUSED_SECONDS = 60 * 86_400
 Act = Callable[[str, str], Awaitable[bool]]  # "save" or "restore" a file; whether that worked
@@ -60,7 +61,7 @@ class Prefixes:
         self._folder, self._pid = folder, engine_pid
         file = model.stat()
         version = importlib.metadata.version("xllamacpp")
-        self._model = _digest(model.resolve(), file.st_size, file.st_mtime_ns, version)
+        self._model = _digest(model.resolve(), file.st_size, file.st_mtime_ns, version, LAYOUT)
         self._lock = asyncio.Lock()
         self._held = ""  # the name of the file for what is in the slot
         self._saved: list[str] = []  # the least recently used first

@@ -129,7 +129,12 @@ class EmbeddedRoute:
         key = secrets.token_urlsafe()
         kept = self._kept = prefixes.folder_for(self._cache.folder)
         settings = EngineSettings(
-            str(self.file.absolute()), key, str(kept or ""), process.pid, self.context_tokens
+            str(self.file.absolute()),
+            key,
+            str(kept or ""),
+            process.pid,
+            self.context_tokens,
+            halves_context=self.name == catalogue.EMBEDDED,
         )
         with suppress(OSError):  # it died at once; its output says why
             process.stdin.write(orjson.dumps(settings) + b"\n")
