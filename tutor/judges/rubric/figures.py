@@ -7,6 +7,7 @@ as long", and that is for the models to judge.
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -21,6 +22,7 @@ SAME = 1e-9
 ROUNDED = 0.025  # the share by which a decimal may be off, as when g is 9.8 or 9.81
 ROUGHLY = 0.1
 LARGE = 1e5  # from here on, a figure is often cut short, as in 50bn or 2100 Myr
+SCALE_POWERS = range(3, 13)  # of ten, that a word may stand for, as 万, लाख and millones do
 LONG_CRITERION, CLOSING_WORDS = 16, 3  # words
 NO_UNITS = {"a", "as", "at", "in"}  # after a figure these are words, though Pint knows them
 _HEDGED = re.compile(r"(?i)(?:\b(?:about|around|roughly|approx\S*|near\w*|almost)|[≈~])\W*\d")
@@ -88,6 +90,11 @@ class _Working:
         return (figure.value, figure.unit) in stated
 
     def _may_be_in_words(self, figure: Figure) -> bool:
+        # Chinese and Japanese write numbers in letters that Unicode knows the values of.
+        in_letters = {unicodedata.numeric(sign, 0) for sign in self._text if sign.isalpha()} - {0}
+        is_compound = abs(figure.value) > 10 and any(value >= 10 for value in in_letters)
+        if abs(figure.value) in in_letters or is_compound:
+            return True
         names = dict(enumerate(NUMBER_NAMES.split()))
         if abs(figure.value) in names:
             return bool(re.search(rf"(?i)\b{names[int(abs(figure.value))]}\b", self._text))
@@ -166,8 +173,18 @@ def _converted(given: Figure, wanted: Figure) -> list[float]:
     return []
 
 
+def _has_a_word_for_its_scale(figure: Figure, *, beside: Figure) -> bool:
+    """Whether it may: it is far the smaller, and a word follows it that the other lacks."""
+    is_far_smaller = abs(figure.value) * 10 ** SCALE_POWERS[0] <= abs(beside.value)
+    return is_far_smaller and figure.unit not in ("", "%", beside.unit)
+
+
 def _readings(given: Figure, wanted: Figure) -> list[float]:
     """Each amount that it may mean, where no unit tells."""
+    if _has_a_word_for_its_scale(given, beside=wanted):
+        return [given.value * 10**power for power in SCALE_POWERS]
+    if _has_a_word_for_its_scale(wanted, beside=given):
+        return [given.value / 10**power for power in SCALE_POWERS]
     if abs(wanted.value) >= LARGE and given.places is not None and given.unit != wanted.unit:
         return [given.value * 1000**power for power in range(5)]
     if wanted.unit == "%" and given.unit != "%":
