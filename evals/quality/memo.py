@@ -148,6 +148,9 @@ class _RememberingEntailment:
 
         return [Inference(*row) for row in await self._memo.recall(("infer", pairs), work)]
 
+    def has(self, script: Script) -> bool:
+        return self._entailment.has(script)
+
     async def can_read(self, script: Script, *, may_ask: bool = False) -> bool:
         await self.fetch(script)  # a failure ends the run, whose figures would be another grader's
         return True

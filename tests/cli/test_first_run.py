@@ -16,6 +16,7 @@ from tests.conftest import team_at
 from tests.servers import serving
 from tutor.core.errors import ModelDownError
 from tutor.models.embedded import native
+from tutor.models.embedded.cache import ENTAILMENT_MODEL, LANGUAGE_MODEL
 
 CACHE = Path("cache")
 WORKING = """
@@ -65,6 +66,9 @@ def test_an_engine_that_can_start_lets_the_download_begin(tutor, hub_requests):
 
 
 def test_the_multilingual_encoder_can_be_fetched_ahead(tutor, hub_requests):
+    (CACHE / "models").mkdir(parents=True)
+    for weights in (LANGUAGE_MODEL, ENTAILMENT_MODEL):
+        (CACHE / "models" / weights.name).write_bytes(b"GGUF")
     assert "mDeBERTa" in tutor("model", "fetch", "multilingual").stderr
     without = tutor("model", "fetch", "multilingual", "--model", "qwen3-4b")
     assert (without.returncode, "No encoder is in use" in without.stderr) == (2, True)

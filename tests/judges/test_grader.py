@@ -19,13 +19,17 @@ class Encoder:
 
     def __init__(self, scores):
         self.scores = scores
-        self.scripts = set(Script)
+        self.scripts, self.wanted = set(Script), []
 
     @classmethod
     def on_both(cls, first, second):
         return cls({"first alpha.": first, "then beta.": second})
 
+    def has(self, script):
+        return script in self.scripts
+
     async def can_read(self, script, may_ask=False):
+        self.wanted.append(script)
         return script in self.scripts
 
     async def impression(self, question, answer, point, script):
@@ -222,6 +226,10 @@ def test_no_objection_lifts_a_clear_miss():
         ("Why?", "Weil die Größe zählt", "latin"),
         ("Why?", "Vì trọng lực kéo nó", "latin"),
         ("What is the angle?", "θ = π", "latin"),
+        ("Why?", "σ = √(Σ(x-μ)²/N), Δθ = ωτ", "latin"),
+        ("Why?", "𝑥² + 𝑦² = 𝑟²", "latin"),
+        ("What does ありがとう mean?", "Thanks", "latin"),
+        ("Why?", "λόγω της βαρύτητας", "other"),
         ("Why?", "The particle は marks the topic", "latin"),
         ("Which particle?", "は", "other"),
         ("Why?", "重力", "other"),
@@ -239,6 +247,18 @@ def test_without_the_encoder_for_its_script_an_answer_goes_to_the_language_model
     encoder = Encoder.on_both(-9, -9)
     encoder.scripts = {Script.LATIN}
     assert grade("首先是 alpha，然后就是 beta", encoder=encoder).verdict == "right"
+
+
+def test_only_an_answer_that_needs_the_missing_encoder_leads_to_its_download():
+    encoder = Encoder({})
+    encoder.scripts = {Script.LATIN}
+    grader = Grader(ChatModel(ScriptedRoute(Brain())), encoder)
+    question = Exercise("为什么？", ("因为重力",))
+    asyncio.run(grader.prime(question))
+    asyncio.run(grader.offer_download(Submission(question, "I don't know")))
+    assert encoder.wanted == []
+    asyncio.run(grader.offer_download(Submission(question, "重力")))
+    assert encoder.wanted == [Script.OTHER]
 
 
 @pytest.mark.parametrize(("script", "width"), [(Script.LATIN, 1024), (Script.OTHER, 768)])

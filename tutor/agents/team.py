@@ -88,7 +88,7 @@ class Team:
         return cls(model, grading)
 
     def taught_by(self, host: Model) -> "Team":
-        """The host writes. This team's grader grades if it needs no download, or else the host."""
+        """The host writes. This team's grader grades if it is on the machine, or else the host."""
         if self.grading_model.at_hand:
             return Team(host, self.grading_model, self.entailment)
         return Team(host, host)

@@ -28,8 +28,8 @@ def model(options: Options, action: str, name: str) -> None:
     async def look(team: Team) -> doctor.ModelsInUse:
         # Fetching refuses a bad name before it is saved. Choosing `embedded` starts no download.
         if action == "fetch" and name:
-            await _fetch_multilingual(team)
-        if action == "fetch" or (action == "use" and name != stored.EMBEDDED):
+            await _fetch_with_multilingual(team)
+        elif action == "fetch" or (action == "use" and name != stored.EMBEDDED):
             await doctor.fetch(team)
         return doctor.describe(team, settings.cache_dir)
 
@@ -45,11 +45,12 @@ def model(options: Options, action: str, name: str) -> None:
         print_text("\n".join(lines))
 
 
-async def _fetch_multilingual(team: Team) -> None:
+async def _fetch_with_multilingual(team: Team) -> None:
     if team.entailment is None:
         raise UsageError(
             "No encoder is in use: only the grader `embedded` has one, where ONNX Runtime runs."
         )
+    await doctor.fetch(team)  # first, since it checks that the engine can start
     await team.entailment.fetch(Script.OTHER)
 
 

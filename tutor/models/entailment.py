@@ -45,6 +45,9 @@ class Entailment(Protocol):
     async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         """One inference for each premise and hypothesis, which must be in Latin script."""
 
+    def has(self, script: Script) -> bool:
+        """Whether the model for a script is downloaded."""
+
     async def can_read(self, script: Script, *, may_ask: bool = False) -> bool:
         """Whether it has the model for a script, or has just fetched it.
 
@@ -84,9 +87,12 @@ class EmbeddedEntailment:
         row = await self._run(Script.LATIN, lambda network: network.classify(premise, hypothesis))
         return Inference(_odds(row, "entailment"), _odds(row, "contradiction"))
 
+    def has(self, script: Script) -> bool:
+        return self._cache.has([MODELS[script]])
+
     async def can_read(self, script: Script, *, may_ask: bool = False) -> bool:
         # The one for Latin comes with the language model, and nothing is graded without the two.
-        if script is Script.LATIN or self._cache.has([MODELS[script]]):
+        if script is Script.LATIN or self.has(script):
             return True
         if (self._cache.consent and not may_ask) or time.monotonic() < self._next_try:
             return False

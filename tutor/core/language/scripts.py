@@ -1,11 +1,11 @@
 """Which script a text is written in, as far as that decides which encoder can read it."""
 
+import re
 import unicodedata
 from enum import StrEnum
 
-LAST_LATIN_LETTER = "\u024f"
 WIDE_LETTER = 3  # a Chinese, Japanese or Korean character says about as much as three letters
-SYMBOLS_ALLOWED = 2  # letters such as π, which leave a short text in the script of its subject
+_GREEK_SYMBOLS = re.compile(r"(?<![Ά-ώ])[Ά-ώ]{1,2}(?![Ά-ώ])")  # as in a formula, and so no word
 
 
 class Script(StrEnum):
@@ -19,10 +19,11 @@ class Script(StrEnum):
 
 
 def _is_latin(text: str) -> bool:
+    plain = unicodedata.normalize("NFKC", text)  # mathematical and full-width letters are Latin
     latin = other = 0
-    for letter in filter(str.isalpha, text):
-        if letter <= LAST_LATIN_LETTER:
+    for letter in filter(str.isalpha, _GREEK_SYMBOLS.sub("", plain)):
+        if unicodedata.name(letter, "").startswith("LATIN"):
             latin += 1
         else:
             other += WIDE_LETTER if unicodedata.east_asian_width(letter) == "W" else 1
-    return other <= max(latin, SYMBOLS_ALLOWED)
+    return other <= latin

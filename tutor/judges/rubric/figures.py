@@ -7,22 +7,22 @@ as long", and that is for the models to judge.
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 
 from tutor.core.grading import Submission
 from tutor.core.maths.formula import Formula, FormulaError, functions, letters, size
 from tutor.core.maths.tokens import NUMBER_NAMES
 from tutor.core.maths.values import equal
 from tutor.judges.maths.quantities import OtherDimensionError, converted
+from tutor.judges.rubric import numerals
 from tutor.judges.rubric.mentions import Figure, Mentions, mentions
 
 SAME = 1e-9
 ROUNDED = 0.025  # the share by which a decimal may be off, as when g is 9.8 or 9.81
 ROUGHLY = 0.1
 LARGE = 1e5  # from here on, a figure is often cut short, as in 50bn or 2100 Myr
-SCALE_POWERS = range(3, 13)  # of ten, that a word may stand for, as 万, लाख and millones do
 LONG_CRITERION, CLOSING_WORDS = 16, 3  # words
 NO_UNITS = {"a", "as", "at", "in"}  # after a figure these are words, though Pint knows them
 _HEDGED = re.compile(r"(?i)(?:\b(?:about|around|roughly|approx\S*|near\w*|almost)|[≈~])\W*\d")
@@ -90,10 +90,7 @@ class _Working:
         return (figure.value, figure.unit) in stated
 
     def _may_be_in_words(self, figure: Figure) -> bool:
-        # Chinese and Japanese write numbers in letters that Unicode knows the values of.
-        in_letters = {unicodedata.numeric(sign, 0) for sign in self._text if sign.isalpha()} - {0}
-        is_compound = abs(figure.value) > 10 and any(value >= 10 for value in in_letters)
-        if abs(figure.value) in in_letters or is_compound:
+        if numerals.may_spell(self._text, abs(figure.value)):
             return True
         names = dict(enumerate(NUMBER_NAMES.split()))
         if abs(figure.value) in names:
@@ -158,7 +155,7 @@ def _agree(given: Figure, wanted: Figure, is_rough: bool) -> bool:
         share = ROUGHLY
     elif given.places == wanted.places == 0 and not in_wanted_unit:  # a count or a year
         share = SAME
-    amounts = in_wanted_unit or _readings(given, wanted)
+    amounts = in_wanted_unit or [*_readings(given, wanted), *_scaled(given, wanted)]
     return any(abs(amount - wanted.value) <= share * abs(wanted.value) for amount in amounts)
 
 
@@ -173,18 +170,16 @@ def _converted(given: Figure, wanted: Figure) -> list[float]:
     return []
 
 
-def _has_a_word_for_its_scale(figure: Figure, *, beside: Figure) -> bool:
-    """Whether it may: it is far the smaller, and a word follows it that the other lacks."""
-    is_far_smaller = abs(figure.value) * 10 ** SCALE_POWERS[0] <= abs(beside.value)
-    return is_far_smaller and figure.unit not in ("", "%", beside.unit)
+def _scaled(given: Figure, wanted: Figure) -> list[float]:
+    """Each amount that it may mean, if a word after either figure is part of the number."""
+    if given.unit == wanted.unit:
+        return []
+    factors = product(numerals.scales(given.unit), numerals.scales(wanted.unit))
+    return [given.value * own / other for own, other in factors]
 
 
 def _readings(given: Figure, wanted: Figure) -> list[float]:
     """Each amount that it may mean, where no unit tells."""
-    if _has_a_word_for_its_scale(given, beside=wanted):
-        return [given.value * 10**power for power in SCALE_POWERS]
-    if _has_a_word_for_its_scale(wanted, beside=given):
-        return [given.value / 10**power for power in SCALE_POWERS]
     if abs(wanted.value) >= LARGE and given.places is not None and given.unit != wanted.unit:
         return [given.value * 1000**power for power in range(5)]
     if wanted.unit == "%" and given.unit != "%":

@@ -1,6 +1,7 @@
 """The grader. Models judge each criterion; the verdict is derived from those in `core.grading`."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
 from tutor.core.errors import ModelError
@@ -8,6 +9,7 @@ from tutor.core.exercise import Exercise
 from tutor.core.grading import MAX_ANSWER_BYTES, Criterion, Grade, Submission, too_long
 from tutor.core.language.answers import gives_up
 from tutor.core.language.pleas import makes_a_case, pleads
+from tutor.core.language.scripts import Script
 from tutor.judges.rubric import reader
 from tutor.judges.rubric.evidence import BENEFIT, Evidence, weigh
 from tutor.judges.rubric.prober import Prober
@@ -33,14 +35,20 @@ class Grader:
     async def prime(self, question: Exercise) -> None:
         """Load the models and have the question read, so that its answer is graded sooner."""
         script = reader.script_of(Submission(question, ""))
-        if self._encoder and await self._encoder.can_read(script):
+        if self._encoder and self._encoder.has(script):
             await self._encoder.load(script)
         await self._prober.prime(question)
 
     async def offer_download(self, work: Submission) -> None:
         """Of the encoder for this answer's script. A grade in the background can't ask for it."""
-        if self._encoder:
-            await self._encoder.can_read(reader.script_of(work), may_ask=True)
+        script = reader.script_of(work)
+        if self._encoder is None or script is Script.LATIN or self._encoder.has(script):
+            return
+        if gives_up(work.answer, work.model_answer, work.question.text):
+            return
+        with suppress(ModelError):  # the grade will meet the same error, and report it
+            await self._model.fetch()  # first, since one refusal holds for every later download
+            await self._encoder.can_read(script, may_ask=True)
 
     async def grade(self, work: Submission, lesson: str = "") -> Grade:
         """Grade an answer: blind, unless given a lesson. Any failure of the model is `ungraded`."""

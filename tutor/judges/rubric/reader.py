@@ -41,7 +41,9 @@ def key_kind(work: Submission) -> str:
 
 
 def script_of(work: Submission) -> Script:
-    return Script.of(work.question.text, work.model_answer, work.answer)
+    """The question counts only together with its key, since it may just quote a foreign word."""
+    key = work.model_answer
+    return Script.of(f"{work.question.text} {key}", key, work.answer)
 
 
 async def impressions(
