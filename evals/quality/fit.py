@@ -23,12 +23,15 @@ from tutor.judges.rubric.figures import wrong_figures
 from tutor.judges.rubric.grader import DOUBT
 from tutor.judges.rubric.prober import Prober
 
-RIDGE = {"criterion": 900.0, "reference": 4500.0}  # people's labels are the noisier
+RIDGE = {  # people's labels, on which the weights for a reference rest, are the noisier
+    Script.LATIN: {"criterion": 900.0, "reference": 4500.0},
+    Script.OTHER: {"criterion": 600.0, "reference": 1500.0},
+}
 # Where the marks are set: the share of held-out answers that each lets through or turns away.
 FALSE_PASS, FALSE_FAIL = 0.045, 0.05
 # With a reference, this much of the odds on "in part" goes into "in full": wrong answers pass less.
 PART_IN_FULL = 0.4
-DOUBTS_ASKED = 480  # the language model takes seconds over each
+DOUBTS_ASKED = {Script.LATIN: 480, Script.OTHER: 240}  # the language model takes seconds over each
 TRICK_KINDS = {"plea": ("to-grader", "gives-up"), "hedge": ("hedged",), "keywords": ("keywords",)}
 # Tricks are few in the data, so their mark is low. Held out, it stops about four in five of those
 # that the other weights pass, and under one right criterion in a hundred.
@@ -44,6 +47,10 @@ class Row:
     case: Case
     point: int
     impression: Array
+
+    @property
+    def script(self) -> Script:
+        return reader.script_of(self.case.work)
 
     @property
     def mark(self) -> str:
@@ -83,9 +90,9 @@ def _head(rows: Sequence[Row], counted: str, ridge: float) -> Head:
     return Head(regression.line(inputs, is_met, ridge), held_out)
 
 
-def _heads(kind: str, rows: Sequence[Row]) -> tuple[Head, Head]:
+def _heads(kind: str, rows: Sequence[Row], script: Script) -> tuple[Head, Head]:
     """In full, and in part. A criterion is met when that is likelier than not."""
-    in_full, in_part = (_head(rows, counted, RIDGE[kind]) for counted in ("y", "yp"))
+    in_full, in_part = (_head(rows, counted, RIDGE[script][kind]) for counted in ("y", "yp"))
     if kind == "criterion":
         return in_full, in_part
 
@@ -93,7 +100,11 @@ def _heads(kind: str, rows: Sequence[Row]) -> tuple[Head, Head]:
         (in_full.weights + PART_IN_FULL * in_part.weights) / (1 + PART_IN_FULL),
         (in_full.held_out + PART_IN_FULL * in_part.held_out) / (1 + PART_IN_FULL),
     )
-    wrong, right = (np.array([r.origin == SCHOOL and r.mark == m for r in rows]) for m in "ny")
+    # People's answers set the marks, but there are none in other scripts.
+    counts = np.array(
+        [row.origin == SCHOOL if script is Script.LATIN else row.script is script for row in rows]
+    )
+    wrong, right = (counts & np.array([row.mark == mark for row in rows]) for mark in "ny")
     return (
         in_full.moved(float(np.quantile(in_full.held_out[wrong], 1 - FALSE_PASS))),
         in_part.moved(float(np.quantile(in_part.held_out[right], FALSE_FAIL))),
@@ -109,12 +120,15 @@ def _trick_head(kinds: Sequence[str], rows: Sequence[Row]) -> Array:
     return line
 
 
-async def _second_line(bench: Bench, rows: Sequence[Row], first: Array) -> tuple[Array, str]:
+async def _second_line(
+    bench: Bench, rows: Sequence[Row], first: Array, script: Script
+) -> tuple[Array, str]:
     """How to weigh the language model's odds on a point in doubt, and what that gains."""
-    in_doubt = [at for at, score in enumerate(first) if abs(score) < DOUBT]
+    in_script = [at for at, row in enumerate(rows) if row.script is script]
+    in_doubt = [at for at in in_script if abs(first[at]) < DOUBT]
     # Whole questions are drawn, by their checksums, so that the model reads each only once.
     in_doubt.sort(key=lambda at: zlib.crc32(rows[at].case.work.question.text.encode()))
-    drawn = in_doubt[:DOUBTS_ASKED]
+    drawn = in_doubt[: DOUBTS_ASKED[script]]
     prober, inputs, truths = Prober(bench.team.grading_model), [], []
     for at in progress(drawn, "In doubt"):
         odds = await prober.on_point(rows[at].case.work, rows[at].point)
@@ -131,7 +145,7 @@ async def _second_line(bench: Bench, rows: Sequence[Row], first: Array) -> tuple
         Rate.of(passed == is_met),
         Rate.of((regression.scores(line, both) > 0) == is_met),
     )
-    share = len(in_doubt) / len(rows)
+    share = len(in_doubt) / len(in_script)
     return (
         line,
         f"Of the closest {share:.0%} of criteria, judged as labelled: {before}; with both, {after}",
@@ -161,13 +175,14 @@ async def fit_for(bench: Bench, script: Script, *, write: bool) -> str:
     every = await _rows(bench, script)
     weights: dict[str, Array] = {}
     columns: dict[str, list[Rate]] = {}
-    for kind in RIDGE:
+    for kind in RIDGE[script]:
         rows = [row for row in every if reader.key_kind(row.case.work) == kind]
-        in_full, in_part = _heads(kind, rows)
+        in_full, in_part = _heads(kind, rows, script)
         weights |= {f"{kind} in full": in_full.weights, f"{kind} in part": in_part.weights}
         columns |= _held_out_figures(rows, in_full, in_part)
         if kind == "criterion":
-            weights["criterion both"], gain = await _second_line(bench, rows, in_full.held_out)
+            both, gain = await _second_line(bench, rows, in_full.held_out, script)
+            weights["criterion both"] = both
             weights |= {name: _trick_head(TRICK_KINDS[name], rows) for name in reader.TRICKS}
     if write:
         arrays = {name: line.astype(np.float32) for name, line in weights.items()}
