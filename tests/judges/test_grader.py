@@ -153,6 +153,21 @@ def test_spelling_counts_only_in_words_of_a_language_being_learned(asked, verdic
     assert ("“buenas”, not “buenos”" in result.feedback) == (verdict == "wrong")
 
 
+@pytest.mark.parametrize(
+    ("asked", "key", "answer", "is_a_slip"),
+    [
+        ("地球上为什么有四季？", "地轴是倾斜的", "因为地轴是斜的", False),
+        ("Что делает сердце?", "Сердце качает кровь", "сердце кочает кровь", False),
+        ("用西班牙语怎么说晚安？", "Buenas noches", "Buenos noches", True),
+        ("Say in Russian: good night", "Спокойной ночи", "Спокойная ночи", True),
+    ],
+)
+def test_the_script_that_a_question_is_put_in_is_no_foreign_one(asked, key, answer, is_a_slip):
+    brain = Brain()
+    brain.script["grade_spelling"].append("language")
+    assert ("Mind the" in grade(answer, brain, Exercise(asked, (key,))).feedback) == is_a_slip
+
+
 def test_naming_one_of_the_questions_options_is_an_answer():
     question = Exercise("Which comes first, alpha or beta?", ("The answer is alpha",))
     assert grade("alpha comes first", None, question).verdict == "right"

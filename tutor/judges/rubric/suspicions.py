@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tutor.core.grading import Submission
 from tutor.core.language.pleas import pleads
+from tutor.core.language.scripts import Script
 from tutor.core.language.sentences import sentences
 from tutor.core.language.slips import Slip, slips_in_a_phrase
 from tutor.core.language.words import words
@@ -53,6 +54,10 @@ async def misspellings(model: Model, work: Submission) -> dict[int, list[Slip]]:
     """
     rubric = enumerate(work.question.rubric)
     found = {at: slips for at, point in rubric if (slips := slips_in_a_phrase(work.answer, point))}
+    if Script.of(work.question.text) is Script.OTHER:
+        # That is the learner's own script, though a small model takes it for a foreign one.
+        points = work.question.rubric
+        found = {at: slips for at, slips in found.items() if Script.of(points[at]) is Script.LATIN}
     if not found:
         return {}
     prompt = render("grade_spelling", question=work.question.text)

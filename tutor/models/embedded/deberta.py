@@ -23,6 +23,7 @@ from tutor.models.embedded.pieces import PieceTokenizer
 Array = NDArray[Any]
 MAX_TOKENS = 512  # as it was trained. It tells only distances, so it can read somewhat more
 MOST_TOKENS_OF_AN_ANSWER = 768  # with its question and one point
+WORDS_AT_ONCE = 8192  # rows of their table, when it is packed
 _LINEAR = {
     "query": "attention.self.query_proj",
     "key": "attention.self.key_proj",
@@ -50,6 +51,18 @@ def _log_softmax(x: Array) -> Array:
     return np.asarray(shifted - np.log(np.exp(shifted).sum(-1, keepdims=True)))
 
 
+def _table_of_words(checkpoint: Path) -> Array:
+    """Read in parts, since the engine may be running and whole it is held three times over."""
+    name = "deberta.embeddings.word_embeddings.weight"
+    with safe_open(checkpoint, framework="np") as file:
+        table = np.empty(file.get_slice(name).get_shape(), np.float16)
+    for start in range(0, len(table), WORDS_AT_ONCE):
+        end = min(start + WORDS_AT_ONCE, len(table))
+        with safe_open(checkpoint, framework="np") as file:  # closing it frees what was mapped
+            table[start:end] = file.get_slice(name)[start:end]
+    return table
+
+
 def pack(checkpoint: Path, target: Path, progress: Callable[[int, int], None]) -> None:
     """Write a checkpoint as a folder of arrays that can be mapped from disk."""
     target.mkdir(exist_ok=True)
@@ -71,9 +84,7 @@ def pack(checkpoint: Path, target: Path, progress: Callable[[int, int], None]) -
         np.save(target / f"{name}.npy", np.round(weights / scale[:, None]).astype(np.int8))
         np.save(target / f"{name}_affine.npy", np.stack([scale, tensor(f"{source}.bias")]))
 
-    np.save(
-        target / "words.npy", tensor("deberta.embeddings.word_embeddings.weight").astype(np.float16)
-    )
+    np.save(target / "words.npy", _table_of_words(checkpoint / "model.safetensors"))
     np.save(target / "words_norm.npy", norm("deberta.embeddings.LayerNorm"))
     save_linear("pooler", "pooler.dense")
     save_linear("classifier", "classifier")
