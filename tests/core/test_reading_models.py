@@ -68,5 +68,11 @@ def test_a_rewording_keeps_the_code_and_leaks_nothing():
     assert not asks_the_same(f"{wording} Why does using it fail to compile?", SOUND)
 
 
+def test_a_rewording_is_no_translation_into_another_script():
+    question = Exercise("冰为什么浮在水上？", ("它的密度较小",))
+    assert asks_the_same("是什么让冰浮在水面上？", question)
+    assert not asks_the_same("Why does ice float on water?", question)
+
+
 def test_titles_lose_their_numbers_and_repeats():
     assert distinct_titles(["1. Moves", "Unit 2: Borrows.", "The moves"]) == ["Moves", "Borrows"]

@@ -159,7 +159,7 @@ def test_spelling_counts_only_in_words_of_a_language_being_learned(asked, verdic
         ("地球上为什么有四季？", "地轴是倾斜的", "因为地轴是斜的", False),
         ("Что делает сердце?", "Сердце качает кровь", "сердце кочает кровь", False),
         ("用西班牙语怎么说晚安？", "Buenas noches", "Buenos noches", True),
-        ("Say in Russian: good night", "Спокойной ночи", "Спокойная ночи", True),
+        ("Say in Russian: good night", "Спокойной ночи", "Спокойной ночь", True),
     ],
 )
 def test_the_script_that_a_question_is_put_in_is_no_foreign_one(asked, key, answer, is_a_slip):

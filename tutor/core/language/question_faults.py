@@ -11,6 +11,7 @@ from itertools import combinations
 from tutor.core.exercise import Exercise
 from tutor.core.language import set_apart
 from tutor.core.language.repeats import gist, is_same_title, notation, says_the_same, terms
+from tutor.core.language.scripts import Script
 from tutor.core.language.sentences import sentences, without_full_stop
 from tutor.core.language.words import likeness, stems, words
 from tutor.core.material.sections import Spot
@@ -294,6 +295,7 @@ def asks_the_same(wording: str, question: Exercise) -> bool:
     fixed += re.findall(r"“[^”]+”|«[^»]+»|「[^」]+」", question.text)
     return (
         len(terms(wording)) > 1
+        and Script.of(wording) is Script.of(question.text)  # a small model drifts into English
         and all(piece in wording for piece in fixed)
         and _numbers(question.text) <= _numbers(wording)
         and not _is_cut_off(wording)
