@@ -67,6 +67,10 @@ def test_a_short_line_at_the_foot_is_not_joined_to_the_next_page(pdf):
     assert texts(pdf(rows([FILLER, "Clay and water"]), rows([FILLER])))[1] == "Clay and water"
 
 
+def test_a_line_that_recurs_down_the_page_is_no_running_head(pdf):
+    assert texts(pdf(*[rows([START, REST] * 4)] * 3)) == [WHOLE] * 12
+
+
 def test_running_heads_and_page_numbers_stay_out(pdf):
     bodies = [[FILLER, START], [REST, FILLER], [FILLER]]
     pages = [
@@ -220,7 +224,8 @@ def test_a_page_that_chromium_printed(tmp_path):
     from playwright.sync_api import sync_playwright
 
     arabic = "لا يجف الطين خلال 25 ساعة (تقريبا) في الظلام."
-    prose = [f"Batch {n}: {WHOLE}" for n in range(150)]
+    # No colon: where the machine's font ends a page on one, it may as well end a paragraph.
+    prose = [WHOLE.replace("A kiln", f"Kiln {n}") for n in range(150)]
     fraction = "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

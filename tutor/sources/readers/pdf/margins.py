@@ -23,8 +23,8 @@ def remove_running_heads(pages: list[Page], layout: Layout) -> None:
     edges = [_edges(page) for page in pages]
     repeats = Counter(
         shape
-        for both in edges
-        for shape in {_shape(row) for edge in both for row in edge[:MOST_ROWS]}
+        for page, both in zip(pages, edges, strict=True)
+        for shape in {_shape(row) for edge in both for row in edge[:MOST_ROWS]} - _refrains(page)
     )
     for page, both in zip(pages, edges, strict=True):
         unwanted = {id(row) for edge in both for row in _running(edge, page, layout, repeats)}
@@ -40,6 +40,12 @@ def _edges(page: Page) -> tuple[list[Row], list[Row]]:
 def _shape(row: Row) -> str:
     """What a running head has in common from page to page: all but its numbers."""
     return re.sub(r"\d+", "0", row.text)
+
+
+def _refrains(page: Page) -> set[str]:
+    """The shapes that one page has more often than a head and a foot could account for."""
+    counts = Counter(map(_shape, page.rows))
+    return {shape for shape, count in counts.items() if count > 2}
 
 
 def _running(edge: list[Row], page: Page, layout: Layout, repeats: Counter[str]) -> Iterator[Row]:
