@@ -4,6 +4,8 @@ import re
 import unicodedata
 from enum import StrEnum
 
+from tutor.core.language.folding import folded
+
 WIDE_LETTER = 3  # a Chinese, Japanese or Korean character says about as much as three letters
 _GREEK_SYMBOLS = re.compile(r"(?<![Ά-ώ])[Ά-ώ]{1,2}(?![Ά-ώ])")  # as in a formula, and so no word
 
@@ -19,7 +21,7 @@ class Script(StrEnum):
 
 
 def _is_latin(text: str) -> bool:
-    plain = unicodedata.normalize("NFKC", text)  # mathematical and full-width letters are Latin
+    plain = folded(text)  # mathematical and full-width letters are Latin
     latin = other = 0
     for letter in filter(str.isalpha, _GREEK_SYMBOLS.sub("", plain)):
         if unicodedata.name(letter, "").startswith("LATIN"):
